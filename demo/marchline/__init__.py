@@ -1,0 +1,37 @@
+"""Marchline's public API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from marchline.errors import MarchlineError as MarchlineError
+    from marchline.plugin import Clock as Clock
+    from marchline.plugin import Effect as Effect
+    from marchline.plugin import Filter as Filter
+    from marchline.plugin import Function as Function
+    from marchline.plugin import Transition as Transition
+    from marchline.plugin import hookimpl as hookimpl
+    from marchline.render import Renderer as Renderer
+    from marchline.timeline import Timeline as Timeline
+    from marchline.timeline import load as load
+
+# Each name is imported on first use, so that `marchline --help` loads neither numpy nor OpenGL.
+_HOMES = {
+    "Clock": "plugin",
+    "Effect": "plugin",
+    "Filter": "plugin",
+    "Function": "plugin",
+    "MarchlineError": "errors",
+    "Renderer": "render",
+    "Timeline": "timeline",
+    "Transition": "plugin",
+    "hookimpl": "plugin",
+    "load": "timeline",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'marchline' has no attribute {name!r}")
+    return getattr(import_module(f"marchline.{_HOMES[name]}"), name)

@@ -1,0 +1,52 @@
+"""The application, and the arguments that its commands share."""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from marchline.errors import MarchlineError
+
+if TYPE_CHECKING:
+    from marchline.timeline import Timeline
+
+app = typer.Typer(
+    help="Play, author and record raymarched demos.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+TimelineArgument = Annotated[
+    Path | None, typer.Argument(metavar="[TIMELINE]", help="A timeline. Default: the showcase.")
+]
+Plugins = Annotated[
+    list[Path] | None,
+    typer.Option("--plugins", metavar="DIR", help="A folder of plugins. Its Python is run."),
+]
+From = Annotated[
+    str | None,
+    typer.Option("--from", metavar="T", help="Start here: 12, 1:30.5, '8 bars' or a shot's name."),
+]
+To = Annotated[
+    str | None,
+    typer.Option("--to", metavar="T", help="Stop before this time, or at the end of this shot."),
+]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing file.")]
+
+
+def open_timeline(path: Path | None, plugins: list[Path] | None) -> "Timeline":
+    from marchline.plugin import BUNDLED
+    from marchline.timeline import load
+
+    return load(path or BUNDLED / "timelines" / "showcase.yaml", plugins=plugins or ())
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*0*([1-9]\d{0,5})\s*[xX\u00d7*]\s*0*([1-9]\d{0,5})\s*", text)
+    if not match:
+        raise MarchlineError(f'"{text}" is not a size. Write width and height, as in 1280x720.')
+    return int(match[1]), int(match[2])

@@ -1,0 +1,1 @@
+"""`check`, `values`, `schema` and `new`."""

@@ -1,0 +1,1 @@
+"""`record`, `still` and `sheet`."""

@@ -1,0 +1,17 @@
+"""Shader text: declarations, includes, namespacing and line origins. Opens no GL context."""
+
+from marchline.glsl.shader import LIBRARY, Shader, parse_shader, read_shader, settings
+from marchline.glsl.source import Source
+from marchline.glsl.uniforms import Uniform, Value, Values
+
+__all__ = [
+    "LIBRARY",
+    "Shader",
+    "Source",
+    "Uniform",
+    "Value",
+    "Values",
+    "parse_shader",
+    "read_shader",
+    "settings",
+]

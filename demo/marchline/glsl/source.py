@@ -1,0 +1,52 @@
+"""GLSL text that remembers where each of its lines came from.
+
+Mesa loses the file number of `#line`, so none is emitted: driver logs are mapped back from here.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from marchline.errors import MarchlineError, Position
+
+# Mesa "0:100(20): error: ...", NVIDIA "0(13) : error C1008: ...", AMD and Apple "ERROR: 0:13: ...".
+LOGGED_ERROR = re.compile(
+    r"^(?:\d+:(\d+)\(\d+\): (?:preprocessor )?error|\d+\((\d+)\) : error \w+|ERROR: \d+:(\d+))"
+    r": *(.+)$",
+    re.MULTILINE,
+)
+NAMESPACE = re.compile(r"\bfx\d+_")
+
+
+@dataclass(frozen=True)
+class Source:
+    lines: tuple[str, ...] = ()
+    origins: tuple[Position, ...] = ()
+
+    @classmethod
+    def of(cls, text: str, file: Path) -> "Source":
+        lines = tuple(text.split("\n"))
+        return cls(lines, tuple(Position(file, number + 1) for number in range(len(lines))))
+
+    @classmethod
+    def join(cls, parts: Iterable["Source"]) -> "Source":
+        parts = list(parts)
+        return cls(
+            tuple(line for part in parts for line in part.lines),
+            tuple(origin for part in parts for origin in part.origins),
+        )
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.lines)
+
+    def explain(self, log: str, fallback: Position | None = None) -> list[MarchlineError]:
+        """A driver's compile log as errors at the authors' own lines, one a line."""
+        errors: dict[Position, MarchlineError] = {}
+        for *numbers, message in LOGGED_ERROR.findall(log):
+            origin = self.origins[min(int("".join(numbers)), len(self.origins)) - 1]
+            errors.setdefault(origin, MarchlineError(NAMESPACE.sub("", message.strip()), origin))
+        # Link errors have no line.
+        cause = NAMESPACE.sub("", log.strip().rpartition("\n\n")[2])
+        return list(errors.values()) or [MarchlineError(cause, fallback)]

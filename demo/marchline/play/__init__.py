@@ -1,0 +1,1 @@
+"""The window, the audio clock and pacing."""

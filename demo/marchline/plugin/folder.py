@@ -1,0 +1,64 @@
+"""A folder as a source of plugins: its .py files, and the .glsl files that stand alone."""
+
+import hashlib
+import re
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+from typing import TypeVar
+
+from marchline.glsl.includes import read_text
+from marchline.glsl.tokens import COMMENT
+from marchline.plugin.types import Effect, Filter, Shaded, Transition
+
+Kind = TypeVar("Kind", bound=Shaded)
+
+
+@dataclass(frozen=True)
+class LoneShader:
+    """A .glsl file as a plugin. The function that it defines decides what it is."""
+
+    path: Path
+
+    def marchline_effects(self) -> list[Effect]:
+        return self._as(Effect)
+
+    def marchline_filters(self) -> list[Filter]:
+        return self._as(Filter)
+
+    def marchline_transitions(self) -> list[Transition]:
+        return self._as(Transition)
+
+    def _as(self, kind: type[Kind]) -> list[Kind]:
+        # A glance rather than a parse, so that only the shaders in use cost time or can fail.
+        code = COMMENT.sub("", read_text(self.path))
+        entries = (r"\s+".join(entry.split("(")[0].split()) for entry in kind.ENTRIES.values())
+        found = re.search(rf"\b(?:{'|'.join(entries)})\s*\(", code)
+        return [kind(self.path.stem, self.path)] if found else []
+
+
+def plugin_files(folder: Path) -> list[Path]:
+    """A .glsl file with a .py of the same name is that module's to register."""
+    files = sorted(path for path in folder.iterdir() if path.name[0] not in "._")
+    modules = [path for path in files if path.suffix == ".py"]
+    shaders = [path for path in files if path.suffix.lower() == ".glsl"]
+    return modules + [path for path in shaders if path.with_suffix(".py") not in modules]
+
+
+def load_file(path: Path) -> object:
+    """The plugin in a file. Modules are named by their code, so an edited one runs afresh."""
+    if path.suffix != ".py":
+        return LoneShader(path)
+    code = path.read_bytes()
+    name = f"marchline_plugin_{path.stem}_{hashlib.sha256(code).hexdigest()[:12]}"
+    file = str(path.resolve())
+    if getattr(sys.modules.get(name), "__file__", None) != file:
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = file
+        try:
+            exec(compile(code, file, "exec"), vars(module))
+        except BaseException:
+            del sys.modules[name]
+            raise
+    return sys.modules[name]

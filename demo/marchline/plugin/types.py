@@ -1,0 +1,87 @@
+"""The values that plugins return from their hooks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from marchline.errors import MarchlineError, Position
+from marchline.glsl import Shader, Value, Values, parse_shader, read_shader
+
+
+@dataclass(frozen=True, slots=True)
+class Clock:
+    """One moment of one shot. Expressions and the GLSL library use the same names."""
+
+    t: float = 0.0  # seconds into the shot
+    time: float = 0.0  # seconds into the demo
+    beat: float = 0.0  # beats into the demo; 0 without a tempo
+    progress: float = 0.0  # through the shot, from 0 to 1
+    level: float = 0.0
+    bass: float = 0.0
+    mid: float = 0.0
+    treble: float = 0.0
+    level_sum: float = 0.0
+    bass_sum: float = 0.0
+    mid_sum: float = 0.0
+    treble_sum: float = 0.0
+
+
+@dataclass(frozen=True)
+class Shaded:
+    """Something named and written in GLSL. `source` is the path of a file, or the text itself."""
+
+    name: str
+    source: Path | str
+
+    # The functions that the engine can call, of which the shader must define one.
+    ENTRIES: ClassVar[dict[str, str]]
+
+    def read(self, named_at: Position | None = None) -> Shader:
+        """Read and parse the source afresh."""
+        if isinstance(self.source, str) and "{" in self.source:
+            shader = parse_shader(self.source, Path(f"<{self.name}>"))
+        else:
+            shader = read_shader(Path(self.source), named_at)
+        if shader.functions.isdisjoint(self.ENTRIES):
+            wanted = next(iter(self.ENTRIES.values()))
+            raise MarchlineError(
+                f'This file needs a function "{wanted}". If it has one, check its brackets.',
+                Position(shader.path, 1),
+            )
+        return shader
+
+
+@dataclass(frozen=True)
+class Effect(Shaded):
+    """A distance function.
+
+    `animate(clock, params)` is pure. It returns values for uniforms by name, and may return
+    mappings under "camera" and "look", which rank as the effect's defaults.
+    """
+
+    animate: Callable[[Clock, Values], Values] | None = None
+
+    ENTRIES: ClassVar = {"sdf": "float sdf(vec3 p)", "mainImage": "void mainImage(out vec4, vec2)"}
+
+
+@dataclass(frozen=True)
+class Filter(Shaded):
+    """A post filter, in linear light."""
+
+    ENTRIES: ClassVar = {"post": "vec3 post(vec2 uv)"}
+
+
+@dataclass(frozen=True)
+class Transition(Shaded):
+    """A way from one shot to the next, which mixes their pictures or their distance fields."""
+
+    ENTRIES: ClassVar = {"transition": "vec3 transition(vec2 uv)", "morph": "float morph(vec3 p)"}
+
+
+@dataclass(frozen=True)
+class Function:
+    """A pure function that timeline expressions can call."""
+
+    name: str
+    call: Callable[..., Value]

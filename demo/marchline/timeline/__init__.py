@@ -1,0 +1,1 @@
+"""YAML to a frozen Timeline, and a Timeline to a Frame."""

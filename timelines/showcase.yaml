@@ -1,0 +1,2 @@
+shots:
+  - {effect: sphere_field, duration: 8}
