@@ -1,0 +1,168 @@
+"""Titles, credits, scrollers and logos, drawn over the finished picture.
+
+Each distinct word is rasterised once, into the overlay's one texture, and stamped wherever it
+occurs. So a text of any length is one draw call, and moving it costs nothing.
+"""
+
+import math
+from collections import OrderedDict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import moderngl
+import numpy as np
+
+from marchline.timeline.frame import Asset, Overlay
+
+if TYPE_CHECKING:
+    from marchline.render.artwork import Artwork, Pixels
+
+OVERSAMPLING = 2  # texels to a pixel, so that motion by part of a pixel keeps its sharpness
+FEWEST_ROWS = 64  # below this, hinting would change the letters' shapes
+LARGEST_SIDE = 8192  # of a texture; beyond it, the shader sharpens magnified text
+CACHE_BYTES = 256 << 20
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """An artwork on the GPU."""
+
+    size: tuple[float, float]
+    texture: moderngl.Texture
+    stamps: moderngl.Buffer
+    quads: moderngl.VertexArray
+
+    @property
+    def weight(self) -> int:
+        """Roughly its bytes, with the driver's own."""
+        return self.texture.width * self.texture.height * self.texture.components + 32768
+
+    def release(self) -> None:
+        for resource in (self.quads, self.stamps, self.texture):
+            resource.release()
+
+
+class Overlays:
+    """Draws overlays, and keeps the textures of those seen lately."""
+
+    def __init__(self, gl: moderngl.Context) -> None:
+        self._gl = gl
+        self._size = (0, 0)
+        self._cache: OrderedDict[object, tuple[Sheet, ...]] = OrderedDict()
+
+    def draw(self, overlays: Sequence[Overlay], size: tuple[int, int], fade: float) -> None:
+        """Blend over the bound framebuffer, whose viewport holds an sRGB picture of `size`."""
+        if size != self._size:
+            self._trim(0)
+            self._size = size
+        for overlay in overlays:
+            sheets = self._sheets(overlay)
+            if sheets and overlay.opacity > 0 and overlay.size > 0:
+                self._blend(overlay, *sheets, fade=fade)
+
+    def release(self) -> None:
+        self._trim(0)
+        if program := vars(self).pop("_program", None):
+            program.release()
+
+    @cached_property
+    def _program(self) -> moderngl.Program:
+        folder = Path(__file__).parent / "shaders"
+        return self._gl.program(
+            vertex_shader=(folder / "overlay_vertex.glsl").read_text("utf-8"),
+            fragment_shader=(folder / "overlay_fragment.glsl").read_text("utf-8"),
+        )
+
+    def _sheets(self, overlay: Overlay) -> tuple[Sheet, ...]:
+        """The overlay's halo and ink, or nothing if it is blank."""
+        key = (overlay.content, overlay.font, overlay.align, overlay.largest)
+        if key not in self._cache:
+            self._trim(CACHE_BYTES)
+            self._cache[key] = sheets = self._rasterise(overlay)
+            if sheets:  # drivers compile at the first draw, so make one that changes nothing
+                self._blend(overlay, *sheets, fade=0.0, visible=False)
+        self._cache.move_to_end(key)
+        return self._cache[key]
+
+    def _trim(self, budget: int) -> None:
+        weight = sum(sheet.weight for sheets in self._cache.values() for sheet in sheets)
+        while self._cache and weight >= budget:
+            for sheet in self._cache.popitem(last=False)[1]:
+                weight -= sheet.weight
+                sheet.release()
+
+    def _rasterise(self, overlay: Overlay) -> tuple[Sheet, ...]:
+        from marchline.render import artwork  # pygame is slow to import
+
+        side = min(LARGEST_SIDE, self._gl.info["GL_MAX_TEXTURE_SIZE"])
+        rows = max(OVERSAMPLING * overlay.largest * min(self._size), FEWEST_ROWS)
+        if isinstance(overlay.content, Asset):
+            ink = artwork.load_image(overlay.content, rows, side)
+        else:
+            ink = artwork.set_text(overlay.content, overlay.font, overlay.align, rows, side)
+        if not ink.stamps:
+            return ()
+        return self._upload(artwork.halo_of(ink, side), side), self._upload(ink, side)
+
+    def _upload(self, artwork: "Artwork", side: int) -> Sheet:
+        atlas, cells = _pack(artwork.pieces, side)
+        height, width, channels = atlas.shape
+        texture = self._gl.texture((width, height), channels, atlas)
+        texture.build_mipmaps()
+        texture.repeat_x = texture.repeat_y = False
+        if channels == 1:
+            texture.swizzle = "RRRR"
+        rows = [(*box, *cells[piece]) for piece, box in artwork.stamps]
+        stamps = self._gl.buffer(np.array(rows, np.float32))
+        quads = self._gl.vertex_array(self._program, [(stamps, "4f 4f/i", "box", "cell")])
+        quads.instances = len(rows)
+        return Sheet(artwork.size, texture, stamps, quads)
+
+    def _blend(
+        self, overlay: Overlay, halo: Sheet, ink: Sheet, *, fade: float, visible: bool = True
+    ) -> None:
+        opacity = min(overlay.opacity, 1.0) * visible
+        self._set(
+            pictureSize=self._size,
+            position=np.multiply(overlay.position, self._size),
+            anchor=np.multiply(overlay.anchor, ink.size),
+            unit=max(overlay.size * min(self._size), 1e-3),
+            rotation=math.radians(overlay.rotation % 360),
+            wave=(overlay.wave[0], overlay.wave[1] % 1),
+            fade=fade,
+        )
+        self._gl.enable(moderngl.BLEND)
+        self._gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
+        if overlay.shadow > 0:
+            self._stamp(halo, color=(0, 0, 0), opacity=opacity * min(overlay.shadow, 1), sharp=0)
+        self._stamp(ink, color=overlay.color, opacity=opacity, sharp=ink.texture.components == 1)
+        self._gl.disable(moderngl.BLEND)
+
+    def _stamp(self, sheet: Sheet, **uniforms: Any) -> None:
+        self._set(**uniforms)
+        sheet.texture.use(0)
+        sheet.quads.render(moderngl.TRIANGLE_STRIP, vertices=4)
+
+    def _set(self, **uniforms: Any) -> None:
+        for name, value in uniforms.items():
+            self._program[name] = tuple(value) if np.ndim(value) else value
+
+
+def _pack(pieces: "list[Pixels]", side: int) -> "tuple[Pixels, list[tuple[int, int, int, int]]]":
+    """Set the pieces on shelves, and give each one's left, top, width and height."""
+    gap = len(pieces[0]) // 6  # keeps neighbours apart in the smaller mipmaps
+    cells, left, top, bottom = [], 0, 0, 0
+    for piece in pieces:
+        height, width, _ = piece.shape
+        if left and left + width > side:
+            left, top = 0, bottom + gap
+        cells.append((left, top, width, height))
+        left, bottom = left + width + gap, max(bottom, top + height)
+    right = max(left + width for left, _, width, _ in cells)
+    atlas = np.zeros((bottom, right, pieces[0].shape[2]), np.uint8)
+    for piece, (left, top, width, height) in zip(pieces, cells, strict=True):
+        atlas[top : top + height, left : left + width] = piece
+    return atlas, cells

@@ -1,0 +1,43 @@
+#version 330 core
+// Filters one stamp of an overlay. The texture and the result are premultiplied sRGB.
+uniform sampler2D atlas;
+uniform float unit;
+uniform vec2 wave;
+uniform vec3 color;
+uniform float opacity;
+uniform float fade;
+uniform bool sharp;  // the texture holds outlines, which stay crisp when magnified
+
+in vec2 inBox;
+in float ripple;
+flat in vec2 boxSize;
+flat in vec4 texels;
+
+out vec4 result;
+
+vec3 encode(vec3 linear) {
+    vec3 curve = 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055;
+    return mix(12.92 * linear, curve, step(0.0031308, linear));
+}
+
+vec4 tap(vec2 texel, float level) {
+    vec2 inside = texels.xy + clamp(texel, vec2(0.5), texels.zw - 0.5);
+    return textureLod(atlas, inside / vec2(textureSize(atlas, 0)), level);
+}
+
+void main() {
+    vec2 p = inBox + vec2(0.0, wave.x * sin(ripple));
+    vec2 texel = p / boxSize * texels.zw;
+    float footprint = texels.w / (boxSize.y * unit);  // texels in a pixel
+
+    // Four taps from a finer mipmap are sharper than one from the usual one, and as steady.
+    float level = log2(footprint) - 1.25;
+    vec2 reach = vec2(0.25, -0.25) * footprint;
+    vec4 ink = 0.25 * (tap(texel + reach.xx, level) + tap(texel + reach.xy, level)
+                     + tap(texel + reach.yx, level) + tap(texel + reach.yy, level));
+    if (sharp) ink = clamp((ink - 0.5) / min(footprint, 1.0) + 0.5, 0.0, 1.0);
+
+    vec2 covered = clamp(min(p, boxSize - p) * unit + 0.5, 0.0, 1.0);
+    vec3 tint = encode(clamp(color, 0.0, 1.0)) * fade;
+    result = vec4(tint, 1.0) * ink * (covered.x * covered.y * opacity);
+}
