@@ -1,0 +1,54 @@
+// A quaternion Julia set, pulled like toffee as its constant wanders.
+// camera:
+//   position: [2.9 * sin(0.17 * t + 0.3), 1.2 * cos(0.13 * t), 2.9 * cos(0.17 * t + 0.3)]
+//   target: [0, 0, 0]
+//   fov: 42
+// look:
+//   far: 6
+//   sun: {direction: [-0.4, 0.75, 0.5], color: [1, 0.95, 0.88], intensity: 2.2}
+//   ambient: {color: [0.7, 0.85, 1], ground: [0.3, 0.5, 0.5], intensity: 0.5}
+//   sky: {zenith: [0.5, 0.7, 0.75], horizon: [0.03, 0.16, 0.17], ground: [0.002, 0.02, 0.03]}
+//   shadows: {reach: 1.5}
+
+#include "clock"
+#include "palette"
+
+uniform int iterations = 9;                       // [1, 24] How fine the strands are.
+uniform vec4 seed = vec4(-0.45, 0.55, 0.2, 0.0);  // [-1, 1] The constant c in z * z + c.
+uniform float wander = 0.16;                      // [0, 0.5] How far it drifts with time.
+uniform float slice = 0.0;                        // [-1, 1] Where we are in the fourth dimension.
+uniform vec3 color = vec3(0.9, 0.12, 0.1);        // The strands' colour.
+uniform vec3 tip_color = vec3(1.0, 0.8, 0.55);    // The colour of their edges.
+uniform vec3 core_color = vec3(0.15, 0.01, 0.12); // The colour of their cores.
+
+vec4 c = seed + wander * sin(t * vec4(0.41, 0.29, 0.37, 0.53));
+
+// `trap` is how near to the middle the point's orbit comes.
+float fractal(vec3 p, out float trap) {
+    vec4 z = vec4(p, slice);
+    float r2 = dot(z, z), slope2 = 1.0;  // both squared, so the loop needs no root
+    trap = r2;
+    int i = 0;
+    do {
+        slope2 *= 4.0 * r2;
+        z = vec4(2.0 * z.x * z.x - r2, 2.0 * z.x * z.yzw) + c;
+        r2 = dot(z, z);
+        trap = min(trap, r2);
+    } while (++i < iterations && r2 < 16.0);
+    // From afar the estimate is too long, so rays head for the sphere that holds the set.
+    float toBound = length(p) - 0.5 - sqrt(0.25 + length(c));
+    float estimate = 0.25 * log(r2 + 1e-30) * sqrt(r2 / (slope2 + 1e-30));
+    return toBound > 0.5 ? toBound : min(estimate, 0.5);
+}
+
+float sdf(vec3 p) {
+    float trap;
+    return fractal(p, trap);
+}
+
+void surface(vec3 p, inout Material m) {
+    float trap;
+    fractal(p, trap);
+    m.color = ramp(1.4 * sqrt(trap), core_color, color, tip_color);
+    m.roughness = 0.25;
+}

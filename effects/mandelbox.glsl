@@ -1,0 +1,52 @@
+// The Mandelbox: a box fold, a sphere fold and a scaling, over and over.
+// camera:
+//   position: [4.3 * sin(0.12 * t + 0.6), 1.7 + 0.9 * sin(0.17 * t), 4.3 * cos(0.12 * t + 0.6)]
+//   target: [0, 0.5, 0]
+//   fov: 55
+// look:
+//   far: 9
+//   sun: {direction: [-0.3, 0.55, 0.8], color: [1, 0.8, 0.55], intensity: 2.8}
+//   ambient: {color: [0.35, 0.6, 1], intensity: 0.45}
+//   sky: {zenith: [0.01, 0.04, 0.1], horizon: [0.3, 0.36, 0.4], ground: [0.01, 0.04, 0.07]}
+//   shadows: {reach: 1.2}
+//   occlusion: {radius: 0.15}
+
+#include "palette"
+#include "shapes"
+#include "space"
+
+uniform int iterations = 8;                      // [1, 20] How many times space is folded.
+uniform float scale = -1.8;                      // [-3, 3] Its character; keep clear of -1 to 1.
+uniform float fold = 1.0;                        // [0.5, 1.5] Half the box fold's width.
+uniform float inner = 0.5;                       // [0.1, 1] The sphere fold's inner radius.
+uniform vec3 color = vec3(0.75, 0.62, 0.45);     // The stonework's colour.
+uniform vec3 trim_color = vec3(0.02, 0.2, 0.25); // The colour round the hollows.
+uniform vec3 core_color = vec3(1.0, 0.3, 0.04);  // The colour deep within them.
+
+// `trap` is how near to the middle the point's orbit comes.
+float fractal(vec3 c, out float trap) {
+    vec3 z = c;
+    float slope = 1.0;
+    trap = 1e9;
+    for (int i = 0; i < iterations; i++) {
+        z = foldBox(z, fold);
+        trap = min(trap, dot(z, z));
+        z = scale * foldSphere(z, inner, 1.0, slope) + c;
+        slope = abs(scale) * slope + 1.0;
+    }
+    // No orbit that stays for ever leaves this cube.
+    float bound = 2.0 * fold * (scale > 1.0 ? (scale + 1.0) / (scale - 1.0) : 1.0);
+    return max((length(z) - 2.0 * bound) / slope, box(c, vec3(bound)));
+}
+
+float sdf(vec3 p) {
+    float trap;
+    return fractal(p, trap);
+}
+
+void surface(vec3 p, inout Material m) {
+    float trap;
+    fractal(p, trap);
+    m.color = ramp(sqrt(trap), core_color, trim_color, color);
+    m.roughness = 0.4;
+}

@@ -1,0 +1,72 @@
+// The Mandelbulb: the Mandelbrot set's rule, with powers taken in spherical coordinates.
+// camera:
+//   position: [2.3 * sin(0.14 * t + 0.4), 1 + 0.5 * sin(0.19 * t), 2.3 * cos(0.14 * t + 0.4)]
+//   target: [0, 0.1, 0]
+//   fov: 50
+// look:
+//   far: 6
+//   sun: {direction: [-0.5, 0.7, 0.5], intensity: 2.6}
+//   ambient: {color: [0.35, 0.55, 1], ground: [0.5, 0.2, 0.15], intensity: 0.5}
+//   sky: {zenith: [0.004, 0.01, 0.03], horizon: [0.03, 0.08, 0.14], ground: [0.002, 0.004, 0.015]}
+//   shadows: {reach: 1}
+//   occlusion: {radius: 0.08}
+
+#include "palette"
+
+uniform float power = 8.0;                       // [2, 12] [constant] The exponent; 8 is fastest.
+uniform int iterations = 6;                      // [1, 16] How fine the detail is.
+uniform vec3 color = vec3(0.85, 0.35, 0.06);     // The body's colour.
+uniform vec3 tip_color = vec3(0.9, 0.8, 0.6);    // The colour of the buds.
+uniform vec3 core_color = vec3(0.2, 0.01, 0.04); // The colour in the folds.
+
+vec2 squared(vec2 z) {
+    return vec2(z.x * z.x - z.y * z.y, 2.0 * z.x * z.y);
+}
+
+// Raises z's length to the power, and multiplies its angles from and round the y axis by it.
+// `gain` is the length to one power less.
+vec3 raised(vec3 z, float r2, out float gain) {
+    float q2 = dot(z.xz, z.xz) + 1e-30;  // never 0, even on the axis
+    vec2 polar, azimuth;
+    if (power == 8.0) {
+        // Squaring a complex number doubles its angle, so three squarings replace trigonometry.
+        gain = r2 * r2 * r2 * sqrt(r2);
+        polar = squared(squared(squared(vec2(z.y, sqrt(q2)))));
+        azimuth = squared(squared(squared(z.zx) / q2));
+    } else {
+        vec2 angles = power * vec2(atan(sqrt(q2), z.y), atan(z.x, z.z + 1e-15));
+        gain = pow(r2 + 1e-30, 0.5 * (power - 1.0));
+        polar = gain * sqrt(r2) * vec2(cos(angles.x), sin(angles.x));
+        azimuth = vec2(cos(angles.y), sin(angles.y));
+    }
+    return vec3(polar.y * azimuth.y, polar.x, polar.y * azimuth.x);
+}
+
+// `trap` is how near to the middle the point's orbit comes.
+float fractal(vec3 c, out float trap) {
+    vec3 z = c;
+    float r2 = dot(z, z), slope = 1.0, gain;
+    trap = r2;
+    int i = 0;
+    do {  // with the test at the top, a software renderer takes one turn too many
+        z = raised(z, r2, gain) + c;
+        slope = power * gain * slope + 1.0;
+        r2 = dot(z, z);
+        trap = min(trap, r2);
+    } while (++i < iterations && r2 < 4.0);
+    // From afar the estimate is too long, so rays head for the sphere that holds the set.
+    float toBound = length(c) - pow(2.0, 1.0 / (power - 1.0));
+    return toBound > 0.9 ? toBound : 0.25 * log(r2 + 1e-30) * sqrt(r2) / slope;
+}
+
+float sdf(vec3 p) {
+    float trap;
+    return fractal(p, trap);
+}
+
+void surface(vec3 p, inout Material m) {
+    float trap;
+    fractal(p, trap);
+    m.color = ramp(1.6 * trap - 0.4, core_color, color, tip_color);
+    m.roughness = 0.45;
+}

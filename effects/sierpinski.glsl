@@ -1,0 +1,51 @@
+// The Sierpinski tetrahedron: three mirrors and a doubling, over and over.
+// camera:
+//   position: [2.1 * sin(0.2 * t + 0.5), 0.25 + 0.45 * sin(0.23 * t), 2.1 * cos(0.2 * t + 0.5)]
+//   target: [0, 0.2, 0]
+//   fov: 46
+// look:
+//   far: 5
+//   sun: {direction: [-0.4, 0.6, 0.7], intensity: 2.6}
+//   ambient: {color: [0.3, 0.45, 1], ground: [0.9, 0.25, 0.3], intensity: 0.5}
+//   sky: {zenith: [0, 0.003, 0.02], horizon: [0.015, 0.04, 0.13], ground: [0.12, 0.015, 0.08], stars: 1}
+//   shadows: {reach: 1.2}
+
+#include "palette"
+#include "shapes"
+
+uniform int iterations = 6;                      // [0, 12] How many times it divides in four.
+uniform float scale = 2.0;                       // [1.5, 2.5] How much smaller each copy is.
+uniform vec3 color = vec3(1.0, 0.62, 0.12);      // The outer corners' colour.
+uniform vec3 core_color = vec3(0.7, 0.02, 0.1);  // The colour towards the middle.
+
+// Stands the corner at (1, 1, 1) on the y axis, one unit up.
+const mat3 UPRIGHT = mat3(vec3(1, -1, 0) * sqrt(1.5), vec3(1), vec3(-1, -1, 2) * sqrt(0.5));
+
+// `trap` is how near to the middle the point's orbit comes.
+float fractal(vec3 p, out float trap) {
+    p = UPRIGHT * p;
+    float size = 1.0 / sqrt(3.0);
+    trap = dot(p, p);
+    for (int i = 0; i < iterations; i++) {
+        // Mirrors in x + y = 0, x + z = 0 and y + z = 0 bring every corner onto (1, 1, 1).
+        p.xy = max(p.xy, -p.yx);
+        p.xz = max(p.xz, -p.zx);
+        p.yz = max(p.yz, -p.zy);
+        p = scale * p - (scale - 1.0);
+        size /= scale;
+        if (i < 2) trap = min(trap, dot(p, p));
+    }
+    return tetrahedron(p, 1.0) * size;
+}
+
+float sdf(vec3 p) {
+    float trap;
+    return fractal(p, trap);
+}
+
+void surface(vec3 p, inout Material m) {
+    float trap;
+    fractal(p, trap);
+    m.color = mix(core_color, color, smoothstep(0.3, 1.1, trap));
+    m.roughness = 0.35;
+}
