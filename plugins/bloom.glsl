@@ -1,0 +1,48 @@
+// Bright light bleeds into its surroundings, as it does in a lens.
+uniform float strength = 0.35;   // [0, 2] How much of the bright light is spread.
+uniform float threshold = 0.8;   // [0, 4] The brightness around which light starts to bloom.
+uniform float radius = 0.6;      // [0, 1] From a tight halo to a wide haze.
+uniform vec3 tint = vec3(1.0);   // The colour of the bloom.
+
+// The light is halved in size four times, and the levels are summed on the way back up.
+#pragma pass bright 96
+#pragma pass down48 48
+#pragma pass down24 24
+#pragma pass down12 12
+#pragma pass down6 6
+#pragma pass up12 12
+#pragma pass up24 24
+#pragma pass up48 48
+#pragma pass up96 96
+
+const float BRIGHTEST = 50.0;  // one stray glint must not light the whole picture
+
+vec3 light(vec2 uv) {
+    vec3 color = picture(uv);
+    float peak = max(max(color.r, color.g), max(color.b, 1e-4));
+    float share = smoothstep(0.5 * threshold, 1.5 * threshold + 1e-4, peak);
+    return color * share * min(1.0, BRIGHTEST / peak);
+}
+
+#include "_shrink.glsl"
+
+// Four bilinear taps, each `reach` pixels away on both axes.
+#define BLUR(from, at, reach) (0.25 * ( \
+    from(at + vec2(reach, reach) / resolution) + from(at + vec2(reach, -reach) / resolution) + \
+    from(at - vec2(reach, reach) / resolution) + from(at - vec2(reach, -reach) / resolution)))
+
+float spread() { return mix(0.2, 0.85, clamp(radius, 0.0, 1.0)); }
+
+vec3 bright(vec2 uv) { return shrink(uv); }
+vec3 down48(vec2 uv) { return BLUR(brightPass, uv, 0.45); }
+vec3 down24(vec2 uv) { return BLUR(down48Pass, uv, 0.45); }
+vec3 down12(vec2 uv) { return BLUR(down24Pass, uv, 0.45); }
+vec3 down6(vec2 uv) { return BLUR(down12Pass, uv, 0.45); }
+vec3 up12(vec2 uv) { return mix(BLUR(down12Pass, uv, 0.5), BLUR(down6Pass, uv, 1.0), spread()); }
+vec3 up24(vec2 uv) { return mix(BLUR(down24Pass, uv, 0.5), BLUR(up12Pass, uv, 1.0), spread()); }
+vec3 up48(vec2 uv) { return mix(BLUR(down48Pass, uv, 0.5), BLUR(up24Pass, uv, 1.0), spread()); }
+vec3 up96(vec2 uv) { return BLUR(up48Pass, uv, 1.0); }
+
+vec3 post(vec2 uv) {
+    return picture(uv) + strength * tint * up96Pass(uv);
+}
