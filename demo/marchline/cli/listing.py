@@ -1,1 +1,106 @@
 """`effects`."""
+
+import logging
+import textwrap
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from marchline.cli.app import Plugins, app
+from marchline.errors import MarchlineError, did_you_mean, raise_all
+
+if TYPE_CHECKING:
+    from marchline.glsl import Uniform, Value
+    from marchline.plugin import Registered
+
+log = logging.getLogger("marchline")
+
+
+@app.command()
+def effects(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="Show this one in full.")
+    ] = None,
+    plugins: Plugins = None,
+) -> None:
+    """List effects, filters and transitions, with their parameters and origin."""
+    from marchline.plugin import discover
+
+    registry = discover(plugins or ())
+    for error in registry.broken:
+        log.warning("%s", error)
+    kinds: dict[str, dict[str, Registered[Any]]] = {
+        "effect": registry.effects,
+        "filter": registry.filters,
+        "transition": registry.transitions,
+    }
+    if name is not None:
+        found = [_details(kind, named[name]) for kind, named in kinds.items() if name in named]
+        if not found:
+            hint = did_you_mean(name, (known for named in kinds.values() for known in named))
+            raise MarchlineError(f'No effect, filter or transition is named "{name}".{hint}')
+        print("\n\n".join("\n".join(lines) for lines in found))
+        return
+
+    unreadable = []
+    for kind, named in kinds.items():
+        print(f"{kind.capitalize()}s")
+        for _, entry in sorted(named.items()):
+            try:
+                print(_overview(entry))
+            except MarchlineError as error:
+                unreadable.append(error)
+        print()
+    if registry.functions:
+        print("Expression functions")
+        print(*_table([(n, f.origin) for n, f in sorted(registry.functions.items())]), "", sep="\n")
+    print("For defaults, ranges and help: marchline effects NAME")
+    raise_all(unreadable)
+
+
+def _overview(entry: "Registered[Any]") -> str:
+    shader = entry.item.read()
+    parameters = f"Parameters: {', '.join(shader.parameters) or 'none'}"
+    indent = " " * 6
+    body = (
+        textwrap.fill(text, 100, initial_indent=indent, subsequent_indent=indent)
+        for text in (shader.summary, parameters)
+        if text
+    )
+    return "\n".join([f"  {entry.item.name}: {entry.origin}", *body])
+
+
+def _details(kind: str, entry: "Registered[Any]") -> Iterator[str]:
+    shader = entry.item.read()
+    yield f"{entry.item.name} ({kind})"
+    if shader.summary:
+        yield textwrap.fill(shader.summary, 100)
+    yield f"\nOrigin: {entry.origin}\nSource: {shader.path}"
+    if getattr(entry.item, "animate", None):
+        yield "Python animates it."
+    rows = [_parameter(uniform) for uniform in shader.parameters.values()]
+    yield "\nParameters:" + ("" if rows else " none")
+    if rows:
+        yield from _table([("name", "type", "default", "range", ""), *rows])
+    if shader.defaults:
+        yield "\nShot defaults:"
+        yield textwrap.indent(textwrap.dedent(shader.defaults).strip(), "  ")
+
+
+def _parameter(uniform: "Uniform") -> tuple[str, ...]:
+    kind = "colour" if uniform.is_color else uniform.type
+    span = " to ".join(map(_spelt, uniform.range or ()))
+    return uniform.name, kind, _spelt(uniform.default), span, uniform.help
+
+
+def _spelt(value: "Value") -> str:
+    """A value as a timeline would write it."""
+    if isinstance(value, tuple):
+        return f"[{', '.join(map(_spelt, value))}]"
+    return f"{value:g}" if isinstance(value, float) else str(value).lower()
+
+
+def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
