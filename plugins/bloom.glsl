@@ -26,22 +26,21 @@ vec3 light(vec2 uv) {
 
 #include "_shrink.glsl"
 
-// Four bilinear taps, each `reach` pixels away on both axes.
-#define BLUR(from, at, reach) (0.25 * ( \
-    from(at + vec2(reach, reach) / resolution) + from(at + vec2(reach, -reach) / resolution) + \
-    from(at - vec2(reach, reach) / resolution) + from(at - vec2(reach, -reach) / resolution)))
+// The mean of four bilinear taps around uv, each r pixels away on both axes.
+#define TAP(pass, x, y) pass(uv + vec2(x, y) / resolution)
+#define BLUR(f, r) (0.25 * (TAP(f, r, r) + TAP(f, r, -r) + TAP(f, -r, r) + TAP(f, -r, -r)))
 
 float spread() { return mix(0.2, 0.85, clamp(radius, 0.0, 1.0)); }
 
 vec3 bright(vec2 uv) { return shrink(uv); }
-vec3 down48(vec2 uv) { return BLUR(brightPass, uv, 0.45); }
-vec3 down24(vec2 uv) { return BLUR(down48Pass, uv, 0.45); }
-vec3 down12(vec2 uv) { return BLUR(down24Pass, uv, 0.45); }
-vec3 down6(vec2 uv) { return BLUR(down12Pass, uv, 0.45); }
-vec3 up12(vec2 uv) { return mix(BLUR(down12Pass, uv, 0.5), BLUR(down6Pass, uv, 1.0), spread()); }
-vec3 up24(vec2 uv) { return mix(BLUR(down24Pass, uv, 0.5), BLUR(up12Pass, uv, 1.0), spread()); }
-vec3 up48(vec2 uv) { return mix(BLUR(down48Pass, uv, 0.5), BLUR(up24Pass, uv, 1.0), spread()); }
-vec3 up96(vec2 uv) { return BLUR(up48Pass, uv, 1.0); }
+vec3 down48(vec2 uv) { return BLUR(brightPass, 0.45); }
+vec3 down24(vec2 uv) { return BLUR(down48Pass, 0.45); }
+vec3 down12(vec2 uv) { return BLUR(down24Pass, 0.45); }
+vec3 down6(vec2 uv) { return BLUR(down12Pass, 0.45); }
+vec3 up12(vec2 uv) { return mix(BLUR(down12Pass, 0.5), BLUR(down6Pass, 1.0), spread()); }
+vec3 up24(vec2 uv) { return mix(BLUR(down24Pass, 0.5), BLUR(up12Pass, 1.0), spread()); }
+vec3 up48(vec2 uv) { return mix(BLUR(down48Pass, 0.5), BLUR(up24Pass, 1.0), spread()); }
+vec3 up96(vec2 uv) { return BLUR(up48Pass, 1.0); }
 
 vec3 post(vec2 uv) {
     return picture(uv) + strength * tint * up96Pass(uv);
