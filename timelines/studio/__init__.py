@@ -1,0 +1,1 @@
+"""The score, instruments and signal processing that soundtrack.py is made with."""
