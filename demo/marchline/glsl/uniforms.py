@@ -1,6 +1,7 @@
 """A parameter, read from the one line that declares it."""
 
 import ast
+import builtins
 import math
 import operator
 import re
@@ -24,7 +25,8 @@ TYPES = {name: (kind, 1) for name, kind in SCALARS.items()} | {
     f"{name}{size}": (kind, size) for name, kind in VECTORS.items() for size in (2, 3, 4)
 }
 NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-HINT = re.compile(rf"\s*(?:\[\s*(?:({NUMBER})\s*,\s*({NUMBER})|(colou?r))\s*\])?(.*)", re.I)
+RANGE = re.compile(rf"\s*\[\s*({NUMBER})\s*,\s*({NUMBER})\s*\]")
+TAG = re.compile(r"\[(colou?r|constant)\]", re.IGNORECASE)
 COLOUR_NAME = re.compile(r"colou?r|tint", re.IGNORECASE)
 
 
@@ -38,9 +40,10 @@ class Uniform:
     help: str = ""
     is_color: bool = False
     is_array: bool = False
+    bakes: bool = False  # compiled in as a constant wherever it is not animated
 
     @property
-    def kind(self) -> "type[Any]":
+    def kind(self) -> builtins.type[Any]:
         """float, int or bool."""
         return TYPES[self.type][0]
 
@@ -62,9 +65,9 @@ def read_uniform(
     constants: Mapping[str, str],
 ) -> Uniform:
     """Read `uniform TYPE NAME = DEFAULT;  // [MIN, MAX] Help.`"""
-    hint = HINT.match(comment)
-    assert hint  # every part of the pattern is optional
-    low, high, marked_colour, text = hint.groups()
+    tags = {tag.lower().replace("colour", "color") for tag in TAG.findall(comment)}
+    text = TAG.sub("", comment)
+    bounds = RANGE.match(text)
     default = None
     if declarator.initialiser and type_name in TYPES and not declarator.size:
         try:
@@ -81,10 +84,12 @@ def read_uniform(
         type_name,
         position,
         default,
-        range=(float(low), float(high)) if low else None,
-        help=text.strip(),
-        is_color=type_name == "vec3" and bool(marked_colour or COLOUR_NAME.search(declarator.name)),
+        range=(float(bounds[1]), float(bounds[2])) if bounds else None,
+        help=text[bounds.end() if bounds else 0 :].strip(),
+        is_color=type_name == "vec3"
+        and bool("color" in tags or COLOUR_NAME.search(declarator.name)),
         is_array=bool(declarator.size),
+        bakes=default is not None and (TYPES[type_name][0] is not float or "constant" in tags),
     )
 
 

@@ -1,0 +1,43 @@
+"""OpenGL contexts, with a way out for each failure to get one."""
+
+import sys
+from typing import Any
+
+import moderngl
+
+from marchline.errors import MarchlineError
+
+SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
+
+
+def headless_context(gpu: int | None = None) -> moderngl.Context:
+    """A context that needs no display. `gpu` counts EGL's devices from 0."""
+    if sys.platform == "linux":
+        return _create(standalone=True, backend="egl", device_index=gpu or 0)
+    if gpu is not None:
+        raise MarchlineError("A GPU can be chosen only on Linux. Use the system's settings here.")
+    return _create(standalone=True)
+
+
+def window_context() -> moderngl.Context:
+    """The context of the window that was opened last."""
+    return _create()
+
+
+def is_software(gl: moderngl.Context) -> bool:
+    return any(name in gl.info["GL_RENDERER"].lower() for name in SOFTWARE)
+
+
+def _create(**options: Any) -> moderngl.Context:
+    try:
+        return moderngl.create_context(require=330, **options)
+    except Exception as error:  # moderngl raises nothing narrower
+        advice = "Marchline needs OpenGL 3.3: update the graphics driver."
+        if options.get("device_index"):
+            advice = "GPUs count from 0."
+        elif sys.platform == "linux":
+            advice = (
+                "On Debian or Ubuntu, install it with: "
+                "sudo apt-get install libgl1 libegl1 libgl1-mesa-dri"
+            )
+        raise MarchlineError(f"Cannot start OpenGL ({error}).\n{advice}") from None

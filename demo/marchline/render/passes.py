@@ -1,0 +1,174 @@
+"""A pass: one GLSL function, `vec4 runPass(ivec2 pixel)`, run over a region of a buffer.
+
+The same text runs as a fragment shader or as a compute shader.
+"""
+
+import functools
+import time
+from collections.abc import Callable, Hashable, Mapping
+from pathlib import Path
+
+import moderngl
+import numpy as np
+
+from marchline.errors import Position, raise_all
+from marchline.glsl import Shader, Source, Value, Values, read_shader
+from marchline.render.buffers import Buffer, Region, shrunk
+
+SHADERS = Path(__file__).parent / "shaders"
+GROUP = 8  # a compute group's side; compute.glsl has the same
+SAMPLER_2D = 0x8B5E
+DTYPES = {"f": np.float32, "i": np.int32, "I": np.uint32}
+UNSET = object()
+
+
+@functools.cache
+def engine(name: str) -> Shader:
+    return read_shader(SHADERS / f"{name}.glsl")
+
+
+def define(macros: Mapping[str, object]) -> Source:
+    """Set macros, replacing any earlier meaning. They are the only GLSL that Python writes."""
+    lines = (
+        f"#undef {name}\n#define {name} {int(value) if isinstance(value, bool) else value}"
+        for name, value in macros.items()
+    )
+    return Source.of("\n".join(lines), Path(__file__))
+
+
+def complete(body: Source, compute: bool) -> Source:
+    """A pass as a whole shader."""
+    version = Source.of(f"#version {430 if compute else 330} core", Path(__file__))
+    return Source.join([version, engine("compute" if compute else "fragment").code, body])
+
+
+class Pass:
+    def __init__(self, passes: "Passes", name: str, source: Source, compute: bool) -> None:
+        self.name, self.source = name, source
+        self._passes, gl = passes, passes.gl
+        self._program: moderngl.Program | moderngl.ComputeShader
+        self._triangle = None
+        if compute:
+            self._program = gl.compute_shader(source.text)
+        else:
+            self._program = gl.program((SHADERS / "triangle.glsl").read_text(), source.text)
+            self._triangle = gl.vertex_array(self._program, [])
+        # Drivers drop unused uniforms, so ask the program which are left.
+        members = {name: self._program[name] for name in self._program}
+        self._uniforms = {n: u for n, u in members.items() if isinstance(u, moderngl.Uniform)}
+        self._samplers = [n for n, u in self._uniforms.items() if u.gl_type == SAMPLER_2D]
+        for unit, sampler in enumerate(self._samplers):
+            self._uniforms.pop(sampler).value = unit
+        self._held: dict[str, Value] = {}
+
+    def run(
+        self,
+        target: Buffer | moderngl.Framebuffer,
+        values: Values,
+        region: Region | None = None,
+        *,
+        add: bool = False,
+        blank: tuple[float, float, float, float] | None = None,
+    ) -> None:
+        """Draw, or with `add` add to what is there. `blank` is what the pass's LEAVE() means."""
+        gl, started = self._passes.gl, time.perf_counter()
+        region = region or (0, 0, *target.size)
+        self._set(values)
+        if self._triangle:
+            framebuffer = target.framebuffer if isinstance(target, Buffer) else target
+            framebuffer.viewport = region
+            framebuffer.use()
+            if blank:
+                framebuffer.clear(*blank, viewport=region)
+            gl.enable_only(moderngl.BLEND if add else moderngl.NOTHING)
+            if add:
+                gl.blend_func = moderngl.ONE, moderngl.ONE
+            self._triangle.render(vertices=3)
+        else:
+            assert isinstance(target, Buffer) and isinstance(self._program, moderngl.ComputeShader)
+            self._set({"computeRegion": region, "computeAdds": add, "computeSum": target})
+            target.texture.bind_to_image(0, read=False)
+            self._program.run(*shrunk(region[2:], GROUP))
+            gl.memory_barrier()
+        if (timings := self._passes.timings) is not None:
+            gl.finish()
+            timings[self.name] = timings.get(self.name, 0.0) + time.perf_counter() - started
+
+    def _set(self, values: Values) -> None:
+        for unit, name in enumerate(self._samplers):
+            if isinstance(source := values.get(name), Buffer):
+                source.texture.use(unit)
+                if extent := self._uniforms.get(f"{name}Extent"):
+                    extent.value = source.extent
+            elif source is not None:
+                source.use(unit)
+        held = self._held
+        for name, uniform in self._uniforms.items():
+            value = values.get(name, UNSET)
+            if value is not held.get(name, UNSET) and value is not UNSET:
+                _write(uniform, value)
+                held[name] = None if isinstance(value, np.ndarray | list) else value
+
+    def release(self) -> None:
+        if self._triangle:
+            self._triangle.release()
+        self._program.release()
+
+
+def _write(uniform: moderngl.Uniform, value: Value) -> None:
+    if type(value) is float and uniform.fmt == "1f" and uniform.array_length == 1:
+        uniform.value = value
+        return
+    numbers = np.asarray(value, DTYPES[uniform.fmt[-1]])
+    if uniform.matrix and numbers.ndim > 1:
+        numbers = numbers.swapaxes(-1, -2)  # GLSL stores columns
+    # Drivers shorten an array to the highest index in use.
+    size = uniform.element_size * uniform.array_length
+    uniform.write(numbers.tobytes()[:size].ljust(size, b"\0"))
+
+
+class Passes:
+    """Compiles each distinct text once."""
+
+    def __init__(self, gl: moderngl.Context, compute: bool) -> None:
+        self.gl, self.compute = gl, compute
+        self.timings: dict[str, float] | None = None  # seconds by pass, while profiling
+        self._by_key: dict[Hashable, Pass] = {}
+        self.compiled: dict[str, Pass] = {}
+
+    def get(
+        self,
+        name: str,
+        key: Hashable = None,
+        build: Callable[[], Source] | None = None,
+        *,
+        marches: bool = False,
+        blame: Path | None = None,
+    ) -> Pass:
+        """The pass that `build` composes, or else the engine's shader of that name."""
+        if found := self._by_key.get((name, key)):
+            return found
+        compute = marches and self.compute
+        source = complete(build() if build else engine(name).code, compute)
+        if source.text not in self.compiled:
+            try:
+                self.compiled[source.text] = Pass(self, name, source, compute)
+            except moderngl.Error as error:
+                mistakes = source.explain(str(error), Position(blame, 1) if blame else None)
+                # An author's mistake can upset the engine's lines after it, which would mislead.
+                theirs = [m for m in mistakes if not _is_engines(m.position)]
+                for mistake in mistakes if blame else ():
+                    if _is_engines(mistake.position):
+                        mistake.position = Position(blame or Path(), 1)
+                raise_all(theirs or mistakes[:1])
+        self._by_key[name, key] = self.compiled[source.text]
+        return self.compiled[source.text]
+
+    def release(self) -> None:
+        self._by_key.clear()
+        while self.compiled:
+            self.compiled.popitem()[1].release()
+
+
+def _is_engines(position: Position | None) -> bool:
+    return position is not None and SHADERS.parent in position.file.parents

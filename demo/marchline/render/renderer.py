@@ -1,0 +1,173 @@
+"""Frames as arrays, with no window. Each is a pure function of its time."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from marchline.errors import MarchlineError, raise_all
+from marchline.render import optics
+from marchline.render.buffers import Buffer, Size
+from marchline.render.context import headless_context
+from marchline.render.overlays import Overlays
+from marchline.render.pipeline import Exposure, Pipeline, takes
+from marchline.render.shadertoy import is_shadertoy
+from marchline.timeline.frame import Frame
+
+if TYPE_CHECKING:
+    from marchline.timeline import Timeline
+
+MAX_SAMPLES = 1024
+INSIDE = 1e-6  # seconds before a shot's end that still belong to it
+
+
+def key_frames(timeline: "Timeline") -> Iterator[Frame]:
+    """Frames that between them use every program and overlay."""
+    for shot in timeline.shots:
+        first = timeline.at(shot.start)
+        yield first
+        if first.handover:
+            yield timeline.at(shot.end - INSIDE)
+
+
+class Renderer:
+    """Draws a timeline's frames.
+
+    `samples` are spread over the pixel, the lens and `shutter` seconds together. `reference`
+    takes no shortcut. `view` is one of VIEWS. `gpu` counts EGL's devices from 0. `compute` forces
+    compute or fragment shaders.
+    """
+
+    def __init__(
+        self,
+        timeline: "Timeline",
+        size: Size = (1280, 720),
+        samples: int = 1,
+        reference: bool = False,
+        *,
+        shutter: float = 0.0,
+        view: str | None = None,
+        gpu: int | None = None,
+        compute: bool | None = None,
+    ) -> None:
+        if not 1 <= samples <= MAX_SAMPLES:
+            raise MarchlineError(f"Samples must be from 1 to {MAX_SAMPLES}, not {samples}.")
+        self.timeline, self.samples, self.shutter, self.view = timeline, samples, shutter, view
+        self._gl = headless_context(gpu)
+        self._closed = False
+        try:
+            self.description: str = self._gl.info["GL_RENDERER"]
+            width, height = size
+            self._pipeline = Pipeline(
+                self._gl, (width, height), reference=reference, compute=compute
+            )
+            self._overlays = Overlays(self._gl)
+        except BaseException:
+            self._gl.release()
+            raise
+
+    @property
+    def size(self) -> Size:
+        return self._pipeline.size
+
+    def frame(self, seconds: float) -> NDArray[np.uint8]:
+        """sRGB, of shape (height, width, 3), top row first."""
+        return self._read(seconds, 3, 8)
+
+    def pixels(self, seconds: float, bits: int = 8) -> NDArray[Any]:
+        """As `frame`, but RGBA with 8 or 16 bits a channel, as encoders like it."""
+        return self._read(seconds, 4, bits)
+
+    def depth(self, seconds: float) -> NDArray[np.float32]:
+        """The distance along each pixel's ray, top row first; infinity for a miss."""
+        take = takes(self.timeline.at(seconds))[0]
+        if is_shadertoy(take.scene):
+            return np.full(self.size[::-1], np.inf, np.float32)
+        with self._current() as pipeline:
+            stage = pipeline.stage(take)
+            rays = optics.rays(stage.camera, self.size, optics.Sample(), pipeline.aspect)
+            return pipeline.raymarcher.depth(stage, rays, self.size)[::-1].copy()
+
+    def distances(self, seconds: float, points: ArrayLike) -> NDArray[np.float32]:
+        """The scene's distance field at points of shape (n, 3)."""
+        with self._current() as pipeline:
+            return pipeline.distances(self.timeline.at(seconds), points)
+
+    def prepare(self) -> None:
+        """Compile every shot, and raise all the mistakes in their GLSL."""
+        errors, size = [], self.size
+        self.resize((16, 16))
+        with self._current():
+            for frame in key_frames(self.timeline):
+                try:
+                    self._draw(frame, 8)
+                except MarchlineError as error:
+                    errors.append(error)
+        self.resize(size)
+        raise_all(errors)
+
+    def resize(self, size: Size) -> None:
+        with self._current() as pipeline:
+            pipeline.resize(size)
+
+    def close(self) -> None:
+        if not self._closed:
+            with self._current() as pipeline:
+                self._overlays.release()
+                pipeline.release()
+            self._gl.release()
+            self._closed = True
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextlib.contextmanager
+    def _current(self) -> Iterator[Pipeline]:
+        """Make this renderer's context the current one, since several can be open."""
+        if self._closed:
+            raise MarchlineError("This renderer is closed.")
+        with self._gl:
+            yield self._pipeline
+
+    def _read(self, seconds: float, channels: int, bits: int) -> NDArray[Any]:
+        dtype = np.uint16 if bits > 8 else np.uint8
+        pixels = np.empty((*self.size[::-1], channels), dtype)
+        with self._current():
+            output = self._draw(self.timeline.at(seconds), bits)
+            output.framebuffer.read_into(pixels, components=channels, dtype=output.texture.dtype)
+        return np.ascontiguousarray(pixels[::-1])
+
+    def _draw(self, frame: Frame, bits: int) -> Buffer:
+        pipeline, size = self._pipeline, self.size
+        samples = optics.pattern(self.samples)
+        moments = [takes(self._moment(frame, sample.moment)) for sample in samples]
+        exposures = []
+        for slot, take in enumerate(takes(frame)):
+            picture = pipeline.buffer(slot, size)
+            for index, (sample, moment) in enumerate(zip(samples, moments, strict=True)):
+                # A transition may end while the shutter is open.
+                sampled = moment[slot] if slot < len(moment) else take
+                weight = 1 / len(samples)
+                camera = pipeline.expose(
+                    sampled, sample, picture, weight=weight, add=index > 0, view=self.view
+                )
+            exposures.append(Exposure(picture, camera, len(samples)))
+        output = pipeline.buffers.get(("output", bits), size, size, "nu2" if bits > 8 else "f1")
+        dither = 1 / 1023 if bits > 8 else 1 / 255
+        pipeline.develop(frame, exposures, output, (0, 0, *size), view=self.view, dither=dither)
+        if frame.overlays and not self.view:
+            self._overlays.draw(frame.overlays, size, frame.fade)
+        return output
+
+    def _moment(self, frame: Frame, moment: float) -> Frame:
+        """The frame at a moment of the shutter, which never opens across a cut."""
+        if not (self.shutter and moment):
+            return frame
+        shot = self.timeline.shots[frame.scene.shot]
+        seconds = frame.time + moment * self.shutter
+        return self.timeline.at(max(min(seconds, shot.end - INSIDE), shot.start))

@@ -1,0 +1,17 @@
+// The last pass over the picture: tone map, transition, fade, sRGB and dither.
+uniform ivec4 region;
+uniform float fade;
+uniform float dither;
+
+vec4 runPass(ivec2 pixel) {
+    pixel -= region.xy;
+    vec2 uv = (vec2(pixel) + 0.5) / resolution;
+#if HAS_TRANSITION
+    vec3 light = fx0_transition(uv);
+#elif HANDS_OVER
+    vec3 light = mix(outgoing(uv), incoming(uv), handover);  // a morph's two sets of filters
+#else
+    vec3 light = shown(texelFetch(incomingPicture, pixel, 0), incomingRaw);
+#endif
+    return encode(clamp(light, 0.0, 1.0) * fade, pixel, dither);
+}

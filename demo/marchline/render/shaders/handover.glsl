@@ -1,0 +1,1 @@
+uniform float handover;  // How far the transition has come, from 0 to 1.

@@ -1,0 +1,16 @@
+// From linear light to what a screen can show.
+#include "srgb.glsl"
+
+// Leaves dark colours as they are and eases bright ones towards 1. Light far past white spills into
+// the other channels, as on film.
+vec3 toneMap(vec3 light) {
+    light = max(light, 0.0);
+    light += 0.06 * max(max(light.r, max(light.g, light.b)) - 1.0, 0.0);
+    return light * inversesqrt(light * light + 1.0);
+}
+
+// Encodes, and adds just under one code `step` of even noise, so that gradients show no bands.
+vec4 encode(vec3 light, ivec2 pixel, float step) {
+    float noise = fract(dot(vec2(pixel & 1023), vec2(0.7548777, 0.5698403))) - 0.5;
+    return vec4(toSrgb(light) + 0.9 * step * noise, 1.0);
+}

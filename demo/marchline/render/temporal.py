@@ -1,0 +1,63 @@
+"""Temporal anti-aliasing and upscaling: each frame adds its samples to those before it."""
+
+from dataclasses import dataclass
+
+from marchline.render import optics
+from marchline.render.buffers import Buffer, Size
+from marchline.render.pipeline import Exposure, Pipeline, Take
+from marchline.timeline.frame import Camera
+
+LONGEST_GAP = 0.25  # seconds between frames; any more is a seek
+UPSCALE = 1.5  # of the history over the samples
+
+
+@dataclass(frozen=True, slots=True)
+class Past:
+    shot: int
+    time: float
+    count: int  # of frames so far
+    picture: Buffer
+    camera: Camera
+
+
+class History:
+    """The last picture of each shot on screen. Two neighbours can be, so it keeps odd and even."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
+        self._pasts: dict[int, Past] = {}
+
+    def forget(self) -> None:
+        self._pasts.clear()
+
+    def expose(self, take: Take, fresh: Buffer) -> Exposure:
+        pipeline, shot, time = self._pipeline, take.scene.shot, take.scene.clock.time
+        past = self._pasts.get(shot % 2)
+        if past and not (past.shot == shot and 0 <= time - past.time <= LONGEST_GAP):
+            past = None
+        count = past.count if past else 0
+        sample = optics.progressive(count)
+        camera = pipeline.expose(take, sample, fresh)
+
+        size = self._size(fresh.size)
+        pair = [("history", shot % 2, turn % 2) for turn in (count, count + 1)]
+        picture = pipeline.buffer(pair[0], size)
+        before = past.picture if past else pipeline.buffer(pair[1], size)
+        values = {
+            **optics.rays(camera, size, optics.Sample(), pipeline.aspect),
+            **optics.projection(past.camera if past else camera, pipeline.aspect),
+            "fresh": fresh,
+            "freshSize": fresh.size,
+            "jitter": sample.jitter,
+            "past": before,
+            "pastSize": before.size,
+            "resolution": size,
+            "frames": float(count),
+        }
+        pipeline.passes.get("temporal").run(picture, values)
+        self._pasts[shot % 2] = Past(shot, time, count + 1, picture, camera)
+        return Exposure(picture, camera)
+
+    def _size(self, fresh: Size) -> Size:
+        width, height = self._pipeline.size
+        return min(round(fresh[0] * UPSCALE), width), min(round(fresh[1] * UPSCALE), height)

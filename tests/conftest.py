@@ -1,0 +1,69 @@
+"""Fixtures for every area: files to write, the real command, and a real X server."""
+
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("MARCHLINE_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return write
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs `marchline` in the test's folder. A variable given as None is removed."""
+
+    def run(*args, env=None, timeout=300):
+        merged = {**os.environ, **(env or {})}
+        return subprocess.run(
+            [sys.executable, "-m", "marchline", *map(str, args)],
+            cwd=tmp_path,
+            env={name: value for name, value in merged.items() if value is not None},
+            capture_output=True,
+            text=True,
+            timeout=timeout,
+        )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def needs():
+    """Skips a test whose programs are not installed, except in CI, where it fails."""
+
+    def needs(*programs):
+        if missing := [program for program in programs if not shutil.which(program)]:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}")
+
+    return needs
+
+
+@pytest.fixture(scope="session")
+def display(needs):
+    """The DISPLAY of a 1280x720 Xvfb."""
+    needs("Xvfb", "xdotool")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]
+    with subprocess.Popen(
+        [*command, "-noreset"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as server:
+        yield f":{server.stdout.readline().strip()}"
+        server.terminate()
