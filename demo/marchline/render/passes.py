@@ -30,7 +30,8 @@ def engine(name: str) -> Shader:
 def define(macros: Mapping[str, object]) -> Source:
     """Set macros, replacing any earlier meaning. They are the only GLSL that Python writes."""
     lines = (
-        f"#undef {name}\n#define {name} {int(value) if isinstance(value, bool) else value}"
+        f"#undef {name.partition('(')[0]}\n"
+        f"#define {name} {int(value) if isinstance(value, bool) else value}"
         for name, value in macros.items()
     )
     return Source.of("\n".join(lines), Path(__file__))
