@@ -7,6 +7,7 @@ import functools
 import time
 from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
+from typing import Any
 
 import moderngl
 import numpy as np
@@ -56,7 +57,9 @@ class Pass:
             self._triangle = gl.vertex_array(self._program, [])
         # Drivers drop unused uniforms, so ask the program which are left.
         members = {name: self._program[name] for name in self._program}
-        self._uniforms = {n: u for n, u in members.items() if isinstance(u, moderngl.Uniform)}
+        self._uniforms: dict[str, Any] = {
+            name: member for name, member in members.items() if isinstance(member, moderngl.Uniform)
+        }
         self._samplers = [n for n, u in self._uniforms.items() if u.gl_type == SAMPLER_2D]
         for unit, sampler in enumerate(self._samplers):
             self._uniforms.pop(sampler).value = unit
@@ -116,7 +119,7 @@ class Pass:
         self._program.release()
 
 
-def _write(uniform: moderngl.Uniform, value: Value) -> None:
+def _write(uniform: Any, value: Value) -> None:
     if type(value) is float and uniform.fmt == "1f" and uniform.array_length == 1:
         uniform.value = value
         return

@@ -13,5 +13,5 @@ vec4 runPass(ivec2 pixel) {
 #else
     vec3 light = shown(texelFetch(incomingPicture, pixel, 0), incomingRaw);
 #endif
-    return encode(clamp(light, 0.0, 1.0) * fade, pixel, dither);
+    return dithered(fade * toSrgb(clamp(light, 0.0, 1.0)), pixel, dither);
 }

@@ -9,8 +9,8 @@ vec3 toneMap(vec3 light) {
     return light * inversesqrt(light * light + 1.0);
 }
 
-// Encodes, and adds just under one code `step` of even noise, so that gradients show no bands.
-vec4 encode(vec3 light, ivec2 pixel, float step) {
+// Adds just under one code `step` of even noise, so that gradients show no bands.
+vec4 dithered(vec3 code, ivec2 pixel, float step) {
     float noise = fract(dot(vec2(pixel & 1023), vec2(0.7548777, 0.5698403))) - 0.5;
-    return vec4(toSrgb(light) + 0.9 * step * noise, 1.0);
+    return vec4(code + 0.9 * step * noise, 1.0);
 }
