@@ -16,8 +16,8 @@
 #include "shapes"
 #include "space"
 
-uniform float radius = 0.95;                       // [0.6, 1.2] The sphere's mean size.
-uniform float swell = 0.07;                        // [0, 0.3] How much it grows and shrinks.
+uniform float radius = 0.9;                        // [0.6, 1.2] The sphere's mean size.
+uniform float swell = 0.06;                        // [0, 0.3] How much it grows and shrinks.
 uniform float bevel = 0.04;                        // [0, 0.4] How round the seams are.
 uniform vec3 cube_color = vec3(0.8, 0.78, 0.72);   // Faces that come from the cube.
 uniform vec3 sphere_color = vec3(0.9, 0.2, 0.02);  // Faces that come from the sphere.

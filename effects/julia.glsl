@@ -1,6 +1,6 @@
 // A quaternion Julia set, pulled like toffee as its constant wanders.
 // camera:
-//   position: [2.9 * sin(0.17 * t + 0.3), 1.2 * cos(0.13 * t), 2.9 * cos(0.17 * t + 0.3)]
+//   position: [1.4 * sin(0.21 * t + 0.3), 1.2 * cos(0.13 * t), 2.4]
 //   target: [0, 0, 0]
 //   fov: 42
 // look:
@@ -12,6 +12,7 @@
 
 #include "clock"
 #include "palette"
+#include "shapes"
 
 uniform int iterations = 9;                       // [1, 24] How fine the strands are.
 uniform vec4 seed = vec4(-0.45, 0.55, 0.2, 0.0);  // [-1, 1] The constant c in z * z + c.
@@ -34,11 +35,11 @@ float fractal(vec3 p, out float trap) {
         z = vec4(2.0 * z.x * z.x - r2, 2.0 * z.x * z.yzw) + c;
         r2 = dot(z, z);
         trap = min(trap, r2);
-    } while (++i < iterations && r2 < 16.0);
+        i += r2 < 16.0 ? 1 : iterations;  // unrolled, a `break` saves a software renderer nothing
+    } while (i < iterations);
     // From afar the estimate is too long, so rays head for the sphere that holds the set.
     float toBound = length(p) - 0.5 - sqrt(0.25 + length(c));
-    float estimate = 0.25 * log(r2 + 1e-30) * sqrt(r2 / (slope2 + 1e-30));
-    return toBound > 0.5 ? toBound : min(estimate, 0.5);
+    return toBound > 0.5 ? toBound : min(escapeDistance(r2, sqrt(slope2) + 1e-15), 0.5);
 }
 
 float sdf(vec3 p) {

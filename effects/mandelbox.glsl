@@ -1,6 +1,6 @@
 // The Mandelbox: a box fold, a sphere fold and a scaling, over and over.
 // camera:
-//   position: [4.3 * sin(0.12 * t + 0.6), 1.7 + 0.9 * sin(0.17 * t), 4.3 * cos(0.12 * t + 0.6)]
+//   position: [1.2 + 1.6 * sin(0.13 * t), 1.2 + 1.1 * cos(0.17 * t), 4.3]
 //   target: [0, 0.5, 0]
 //   fov: 55
 // look:

@@ -1,6 +1,6 @@
 // The Mandelbulb: the Mandelbrot set's rule, with powers taken in spherical coordinates.
 // camera:
-//   position: [2.3 * sin(0.14 * t + 0.4), 1 + 0.5 * sin(0.19 * t), 2.3 * cos(0.14 * t + 0.4)]
+//   position: [1.3 * sin(0.16 * t + 0.4), 1 + 0.5 * sin(0.19 * t), 1.9]
 //   target: [0, 0.1, 0]
 //   fov: 50
 // look:
@@ -12,6 +12,7 @@
 //   occlusion: {radius: 0.08}
 
 #include "palette"
+#include "shapes"
 
 uniform float power = 8.0;                       // [2, 12] [constant] The exponent; 8 is fastest.
 uniform int iterations = 6;                      // [1, 16] How fine the detail is.
@@ -19,8 +20,11 @@ uniform vec3 color = vec3(0.85, 0.35, 0.06);     // The body's colour.
 uniform vec3 tip_color = vec3(0.9, 0.8, 0.6);    // The colour of the buds.
 uniform vec3 core_color = vec3(0.2, 0.01, 0.04); // The colour in the folds.
 
-vec2 squared(vec2 z) {
-    return vec2(z.x * z.x - z.y * z.y, 2.0 * z.x * z.y);
+// The cosine and sine of four times an angle, from its own. Each is scaled by the radius, whose
+// square is given, and the result by its fourth power.
+vec2 quadrupled(vec2 z, float r2) {
+    float cosDouble = 2.0 * z.x * z.x - r2;
+    return vec2(2.0 * cosDouble * cosDouble - r2 * r2, 4.0 * z.x * z.y * cosDouble);
 }
 
 // Raises z's length to the power, and multiplies its angles from and round the y axis by it.
@@ -29,10 +33,10 @@ vec3 raised(vec3 z, float r2, out float gain) {
     float q2 = dot(z.xz, z.xz) + 1e-30;  // never 0, even on the axis
     vec2 polar, azimuth;
     if (power == 8.0) {
-        // Squaring a complex number doubles its angle, so three squarings replace trigonometry.
-        gain = r2 * r2 * r2 * sqrt(r2);
-        polar = squared(squared(squared(vec2(z.y, sqrt(q2)))));
-        azimuth = squared(squared(squared(z.zx) / q2));
+        // The double-angle formulas, three times over, replace all trigonometry.
+        gain = r2 * r2 * (r2 * sqrt(r2));
+        polar = quadrupled(vec2(z.y * z.y - q2, 2.0 * z.y * sqrt(q2)), r2 * r2);
+        azimuth = quadrupled(vec2(z.z * z.z - z.x * z.x, 2.0 * z.z * z.x) / q2, 1.0);
     } else {
         vec2 angles = power * vec2(atan(sqrt(q2), z.y), atan(z.x, z.z + 1e-15));
         gain = pow(r2 + 1e-30, 0.5 * (power - 1.0));
@@ -48,15 +52,16 @@ float fractal(vec3 c, out float trap) {
     float r2 = dot(z, z), slope = 1.0, gain;
     trap = r2;
     int i = 0;
-    do {  // with the test at the top, a software renderer takes one turn too many
+    do {
         z = raised(z, r2, gain) + c;
         slope = power * gain * slope + 1.0;
         r2 = dot(z, z);
         trap = min(trap, r2);
-    } while (++i < iterations && r2 < 4.0);
+        i += r2 < 4.0 ? 1 : iterations;  // unrolled, a `break` saves a software renderer nothing
+    } while (i < iterations);
     // From afar the estimate is too long, so rays head for the sphere that holds the set.
     float toBound = length(c) - pow(2.0, 1.0 / (power - 1.0));
-    return toBound > 0.9 ? toBound : 0.25 * log(r2 + 1e-30) * sqrt(r2) / slope;
+    return toBound > 0.9 ? toBound : escapeDistance(r2, slope);
 }
 
 float sdf(vec3 p) {

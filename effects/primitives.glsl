@@ -1,6 +1,6 @@
 // A bouncing sphere and a turning cube on a chequered plane, each in its own colour.
 // camera:
-//   position: [5.4 * sin(0.2 * t + 0.4), 1.5 + 0.4 * sin(0.3 * t), 5.4 * cos(0.2 * t + 0.4)]
+//   position: [3.4 * sin(0.25 * t + 0.3), 1.5 + 0.5 * sin(0.3 * t), 4.8]
 //   target: [0, 1.15, 0]
 //   fov: 42
 // look:

@@ -1,6 +1,6 @@
 // The Sierpinski tetrahedron: three mirrors and a doubling, over and over.
 // camera:
-//   position: [2.1 * sin(0.2 * t + 0.5), 0.25 + 0.45 * sin(0.23 * t), 2.1 * cos(0.2 * t + 0.5)]
+//   position: [1.4 * sin(0.2 * t + 0.3), 0.2 + 0.45 * sin(0.23 * t), 1.5]
 //   target: [0, 0.2, 0]
 //   fov: 46
 // look:

@@ -86,3 +86,12 @@ float gyroid(vec3 p, float period, float thickness) {
     float wave = dot(sin(frequency * p), cos(frequency * p.yzx));
     return abs(wave) / (sqrt(3.0) * frequency) - 0.5 * thickness;  // sqrt(3): its steepest slope
 }
+
+// The usual estimate for an escape-time fractal, r log(r) / (2 slope), from the orbit's last
+// squared length and its derivative.
+float escapeDistance(float r2, float slope) {
+    // A float's bits are nearly its logarithm, and a parabola leaves under 0.01 of the rest.
+    float octaves = float(floatBitsToInt(r2) - floatBitsToInt(1.0)) / 8388608.0;
+    float part = fract(octaves);
+    return 0.25 * log(2.0) * (octaves + 0.3466 * part * (1.0 - part)) * sqrt(r2) / slope;
+}
