@@ -8,6 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+import numpy as np
+from numpy.typing import NDArray
+
 from marchline.glsl import Shader, Values
 from marchline.plugin import Clock
 
@@ -59,6 +62,7 @@ class Channel:
     wrap: Literal["repeat", "clamp"] = "repeat"
     filter: Literal["mipmap", "linear", "nearest"] = "mipmap"
     flip: bool = True
+    sound: NDArray[np.uint8] | None = field(default=None, compare=False)  # the music, (2, 512)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,178 @@
+"""The camera: placed by position or path, then orbited, dollied and shaken."""
+
+import bisect
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from marchline.errors import MarchlineError, Position
+from marchline.glsl import Values
+from marchline.timeline.curves import Constant, hermite
+from marchline.timeline.document import Node
+from marchline.timeline.frame import Camera, Vec3
+from marchline.timeline.functions import clamp, cross, mix, noise
+from marchline.timeline.moment import Moment
+from marchline.timeline.reader import Fields, Reader
+from marchline.timeline.settings import BOUNDS, Group, engine_form
+from marchline.timeline.timing import Span
+from marchline.timeline.values import read_curve
+
+SAMPLES_A_LEG = 48
+ORBIT = ("orbit_speed", "orbit_angle", "orbit_elevation", "orbit_radius")
+# Whoever gives a position or a path means that place, so weaker defaults for these are dropped.
+MOVES = frozenset({"position", "path", "along", "ahead", "dolly", *ORBIT})
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """A centripetal Catmull-Rom spline, which never loops between points, measured by length."""
+
+    legs: tuple[tuple[tuple[float, ...], ...], ...]  # for each axis: both ends, and their slopes
+    lengths: tuple[float, ...]  # from the start to each sample
+    is_closed: bool
+
+    @classmethod
+    def through(cls, points: list[Vec3]) -> "Route":
+        is_closed = points[0] == points[-1]
+        given = np.array(points)
+        ends = (given[-2], given[1]) if is_closed else 2 * given[[0, -1]] - given[[1, -2]]
+        chords = np.diff([ends[0], *given, ends[1]], axis=0)
+        times = np.sqrt(np.linalg.norm(chords, axis=1, keepdims=True))
+        speeds = chords / times
+        slopes = (speeds[:-1] * times[1:] + speeds[1:] * times[:-1]) / (times[:-1] + times[1:])
+        legs = np.stack(
+            [given[:-1], given[1:], slopes[:-1] * times[1:-1], slopes[1:] * times[1:-1]], axis=-1
+        )
+        shares = np.linspace(0, 1, SAMPLES_A_LEG + 1)
+        samples = hermite(*np.moveaxis(legs, -1, 0)[..., None], shares)  # type: ignore
+        steps = np.linalg.norm(np.diff(samples), axis=1).ravel()
+        return cls(
+            tuple(tuple(map(tuple, leg)) for leg in legs.tolist()),
+            (0.0, *np.cumsum(steps).tolist()),
+            is_closed,
+        )
+
+    def at(self, distance: float) -> Vec3:
+        """The point so far along. An open route goes straight on past its ends."""
+        lengths = self.lengths
+        if self.is_closed:
+            distance %= lengths[-1]
+        sample = bisect.bisect_right(lengths, distance, 1, len(lengths) - 1) - 1
+        leg, step = divmod(sample, SAMPLES_A_LEG)
+        share = (distance - lengths[sample]) / (lengths[sample + 1] - lengths[sample] or 1.0)
+        u = (step + share) / SAMPLES_A_LEG
+        inside = clamp(u)
+        x, y, z = (
+            hermite(a, b, slope_a, slope_b, inside) + (u - inside) * (slope_a if u < 0 else slope_b)
+            for a, b, slope_a, slope_b in self.legs[leg]
+        )
+        return x, y, z
+
+
+@dataclass(frozen=True, slots=True)
+class Rig:
+    group: Group
+    route: Route | None
+    position: Position  # where to point for a camera that makes no sense
+
+    def at(self, moment: Moment, defaults: Values | None = None) -> Camera:
+        values = self.group.at(moment, defaults)
+        position, target = values["position"], values["target"]
+        if self.route:
+            distance = values.setdefault("along", moment["progress"]) * self.route.lengths[-1]
+            position = self.route.at(distance)
+            if "ahead" in values:
+                target = self.route.at(distance + values["ahead"])
+        if values["orbit_speed"] or not values.keys().isdisjoint(ORBIT[1:]):
+            position = _orbit(position, target, values, moment["t"])
+        fov, roll = values["fov"], values["roll"]
+        if values["dolly"]:
+            nearer = 10 ** values["dolly"]
+            x, y, z = (mix(aim, eye, 1 / nearer) for aim, eye in zip(target, position, strict=True))
+            position = x, y, z
+            spread = math.tan(math.radians(fov / 2)) * nearer ** clamp(values["vertigo"])
+            fov = clamp(2 * math.degrees(math.atan(spread)), *BOUNDS["camera"]["fov"])
+        distance = math.dist(position, target)
+        if not 1e-30 < distance < 1e30:
+            place = "at" if distance < 1 else "too far from"
+            raise moment.failure(f"the camera is {place} its own target.", self.position)
+        if amount := values["shake_amount"]:
+            phase, seed = moment.time * values["shake_speed"], 3 * values["shake_seed"]
+            pan, tilt, twist = (amount * noise(phase + axis / 3, seed + axis) for axis in range(3))
+            target, roll = _turned(position, target, pan, tilt), roll + twist / 2
+        return Camera(
+            position, target, fov, roll, values["aperture"], values.get("focus", distance)
+        )
+
+
+def _orbit(position: Vec3, target: Vec3, values: Values, t: float) -> Vec3:
+    x, y, z = (eye - aim for eye, aim in zip(position, target, strict=True))
+    radius = values.get("orbit_radius", math.hypot(x, y, z))
+    angle = values.get("orbit_angle", math.degrees(math.atan2(-x, -z) if x or z else 0.0))
+    elevation = values.get("orbit_elevation", math.degrees(math.atan2(y, math.hypot(x, z))))
+    angle, elevation = math.radians(angle + values["orbit_speed"] * t), math.radians(elevation)
+    level = radius * math.cos(elevation)
+    return (
+        target[0] - level * math.sin(angle),
+        target[1] + radius * math.sin(elevation),
+        target[2] - level * math.cos(angle),
+    )
+
+
+def _turned(position: Vec3, target: Vec3, pan: float, tilt: float) -> Vec3:
+    """The target after turning the view by some small angles, in degrees."""
+    forward = tuple(aim - eye for aim, eye in zip(target, position, strict=True))
+    level = math.hypot(forward[0], forward[2])
+    right = (-forward[2] / level, 0.0, forward[0] / level) if level else (1.0, 0.0, 0.0)
+    across, upward = math.radians(pan) * math.hypot(*forward), math.radians(tilt)
+    x, y, z = (
+        aim + across * sideways + upward * up
+        for aim, sideways, up in zip(target, right, cross(right, forward), strict=True)
+    )
+    return x, y, z
+
+
+def read_rig(
+    reader: Reader, effect: Node | None, timeline: list[Node], span: Span, position: Position
+) -> Rig:
+    """The camera from an effect's defaults and the timeline's mappings, weakest first."""
+    form = engine_form("camera")
+    weaker = form.gather(reader, effect, ["path"])
+    given: Fields = {}
+    is_placed = False
+    for node in timeline:
+        written = form.gather(reader, node, ["path"])
+        if "position" in written and "path" in written:
+            reader.mistakes.add('A camera takes "position" or "path", not both.', node.position)
+        if "position" in written or "path" in written:
+            weaker, given = (
+                {n: v for n, v in d.items() if n not in MOVES} for d in (weaker, given)
+            )
+            is_placed = True
+        if "target" in written:
+            weaker.pop("ahead", None)
+            given.pop("ahead", None)
+        given |= written
+        position = node.position
+    group = form.read(reader, ("camera",), span, given, weaker)
+    route, written = None, weaker | given
+    with reader.mistakes:
+        if "path" in written:
+            route = _read_route(reader, written["path"])
+        elif stray := written.get("along") or written.get("ahead"):
+            raise MarchlineError('"along" and "ahead" need a "path".', stray.position)
+    return Rig(replace(group, given=group.given | MOVES) if is_placed else group, route, position)
+
+
+def _read_route(reader: Reader, node: Node) -> Route:
+    points: list[Vec3] = []
+    for item in node.items():
+        curve = read_curve(reader, item, engine_form("camera").declarations["position"], None)
+        if not isinstance(curve, Constant):
+            raise MarchlineError('A path cannot move. Animate "along" instead.', item.position)
+        if not points or math.dist(points[-1], curve.value) > 1e-12:
+            points.append(curve.value)
+    if len(points) < 2:
+        raise MarchlineError("A path needs at least two different points.", node.position)
+    return Route.through(points)

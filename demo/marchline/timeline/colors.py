@@ -1,0 +1,49 @@
+"""Colours: written in sRGB, kept in linear light, blended in Oklab."""
+
+import functools
+import math
+
+from pydantic.color import COLORS_BY_NAME, parse_str
+
+from marchline.timeline.frame import Vec3
+
+NAMES = frozenset(COLORS_BY_NAME)
+# Björn Ottosson's matrices between linear sRGB and cone responses. Oklab is a linear map of the
+# responses' cube roots, so mixing those roots is mixing in Oklab.
+TO_CONES = (
+    (0.4122214708, 0.5363325363, 0.0514459929),
+    (0.2119034982, 0.6806995451, 0.1073969566),
+    (0.0883024619, 0.2817188376, 0.6299787005),
+)
+FROM_CONES = (
+    (4.0767416621, -3.3077115913, 0.2309699292),
+    (-1.2684380046, 2.6097574011, -0.3413193965),
+    (-0.0041960863, -0.7034186147, 1.7076147010),
+)
+
+
+@functools.lru_cache(1024)
+def parse_color(text: str) -> Vec3 | None:
+    """`#f80`, `#ff8800` or a CSS name as linear light. None for any other text."""
+    try:
+        if text.lower() not in NAMES and not (text.startswith("#") and len(text) in (4, 7)):
+            return None
+        rgb = parse_str(text)
+        red, green, blue = map(to_linear, (rgb.r, rgb.g, rgb.b))
+    except ValueError:
+        return None
+    return red, green, blue
+
+
+def to_perceptual(color: tuple[float, ...]) -> tuple[float, ...]:
+    red, green, blue = color
+    return tuple([math.cbrt(r * red + g * green + b * blue) for r, g, b in TO_CONES])
+
+
+def from_perceptual(roots: tuple[float, ...]) -> tuple[float, ...]:
+    long, medium, short = (root**3 for root in roots)
+    return tuple([max(a * long + b * medium + c * short, 0.0) for a, b, c in FROM_CONES])
+
+
+def to_linear(encoded: float) -> float:
+    return encoded / 12.92 if encoded <= 0.04045 else math.pow((encoded + 0.055) / 1.055, 2.4)

@@ -1,0 +1,270 @@
+"""Expressions: checked and rewritten once, then evaluated by simpleeval."""
+
+import ast
+import math
+import operator
+import re
+import threading
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+from simpleeval import SimpleEval
+
+from marchline.errors import MarchlineError, Position, did_you_mean
+from marchline.glsl import Value
+from marchline.plugin import Function, blame
+from marchline.timeline import colors
+from marchline.timeline.document import quoted
+from marchline.timeline.functions import CONSTANTS, FUNCTIONS, component, componentwise, vec
+from marchline.timeline.moment import CLOCK_NAMES, TRACK, Moment, Score
+
+MAX_LENGTH = 2000
+MAX_DEPTH = 100
+LARGEST = 3.4e38  # of a float on the GPU
+ARITHMETIC: dict[type[ast.AST], Callable[..., float]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.FloorDiv: operator.floordiv,
+    ast.Mod: operator.mod,
+    ast.Pow: math.pow,  # in floats, a runaway power overflows at once
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+}
+OPERATORS = {node: partial(componentwise, function) for node, function in ARITHMETIC.items()} | {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Not: operator.not_,
+}
+PLAIN = (ast.BinOp, ast.UnaryOp, ast.BoolOp, ast.Compare, ast.IfExp, ast.And, ast.Or, *OPERATORS)
+# What authors write and Python reads otherwise: quoted text stays; #f80, 010 and ^ change.
+SPELLINGS = re.compile(r"""("[^"]*"|'[^']*')|(#\w*)|(?<![\w.])0+(?=\d)|(\^)""")
+CAUSES = {
+    ZeroDivisionError: "it divides by zero",
+    OverflowError: "it overflows",
+    ValueError: "it has no real value, like the root or logarithm of a negative number",
+    RecursionError: "its variables are nested too deeply",
+}
+
+
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.evaluator = SimpleEval(OPERATORS)
+
+
+_per_thread = _PerThread()
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    """The checked form of a text, shared by every place that has it."""
+
+    text: str
+    tree: ast.expr = field(repr=False)
+    functions: Mapping[str, Callable[..., Value]] = field(repr=False)
+    names: frozenset[str]  # of the clock, variables and tracks that it reads
+
+    def evaluate(self, moment: Moment) -> Value:
+        evaluator = _per_thread.evaluator
+        # Variables have formulas of their own, so read them before the evaluator is set up.
+        evaluator.names = {name: moment[name] for name in self.names}
+        evaluator.functions = self.functions
+        value = evaluator.eval(self.text, self.tree)
+        for part in value if type(value) is tuple else (value,):
+            if not abs(part) <= LARGEST:
+                raise OverflowError
+        return value
+
+
+@dataclass(frozen=True, slots=True)
+class Expression:
+    formula: Formula
+    position: Position
+    size: int
+    is_color: bool = False
+
+    def at(self, moment: Moment) -> Value:
+        try:
+            return self.fit(self.formula.evaluate(moment))
+        except (ArithmeticError, ValueError, TypeError, RecursionError) as error:
+            raise moment.failure(self.explain(error), self.position) from None
+
+    def fit(self, value: Value) -> Value:
+        size = len(value) if type(value) is tuple else 1
+        if size == self.size:
+            return value if size > 1 else float(value)
+        if size == 1 and self.is_color:
+            return (float(value),) * 3
+        raise TypeError(f"it gives {_numbers(size)} in a place that takes {_numbers(self.size)}")
+
+    def explain(self, error: Exception) -> str:
+        return f"{quoted(self.formula.text)} fails: {CAUSES.get(type(error), error)}."
+
+
+def _numbers(count: int) -> str:
+    return "one number" if count == 1 else f"{count} numbers"
+
+
+def parse_formula(
+    text: str, position: Position, score: Score, plugins: Mapping[str, Function]
+) -> Formula:
+    if len(text) > MAX_LENGTH:
+        raise MarchlineError(f"An expression can have {MAX_LENGTH} characters at most.", position)
+    text = " ".join(text.split())
+    source = SPELLINGS.sub(lambda m: m[1] or (f'"{m[2]}"' if m[2] else "**" * bool(m[3])), text)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(source, mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        raise MarchlineError(
+            f"{quoted(text)} is neither a number nor an expression.{_syntax_hint(text)}", position
+        ) from None
+    checker = _Checker(text, position, score, plugins)
+    tree = checker.visit(tree)
+    return Formula(text, tree, checker.functions, frozenset(checker.names))
+
+
+def _syntax_hint(text: str) -> str:
+    if text.count("(") != text.count(")"):
+        return " Its brackets do not match. (A # after a space starts a YAML comment.)"
+    if re.search(r"\d\s*%$|\d\s*(?:s|beats?|bars?|deg|°)$", text):
+        return " Write the number without a unit."
+    if re.search(r"\d[a-z(]", text):
+        return ' To multiply, write "*".'
+    if "?" in text or "&&" in text or "||" in text:
+        return ' Conditions are written "a if x > 1 and y > 1 else b".'
+    if not text.isascii():
+        return f' It has the character "{next(c for c in text if not c.isascii())}".'
+    return " A vector is written [1, 2, 3]." if re.search(r"\d;? +-?\d", text) else ""
+
+
+def _call_plugin(function: Function, *arguments: Value) -> Value:
+    try:
+        numbers = np.ravel(np.asarray(function.call(*arguments), float)).tolist()
+        (_, *others) = numbers
+    except Exception as error:
+        raise ArithmeticError(str(blame(error, f"in {function.name}()"))) from None
+    return tuple(numbers) if others else numbers[0]
+
+
+class _Checker(ast.NodeTransformer):
+    """Refuses all but arithmetic on known names, and leaves only what simpleeval evaluates."""
+
+    def __init__(
+        self, text: str, position: Position, score: Score, plugins: Mapping[str, Function]
+    ) -> None:
+        self.text, self.position, self.score, self.plugins = text, position, score, plugins
+        self.functions: dict[str, Callable[..., Value]] = {}
+        self.names: set[str] = set()
+        self.depth = 0
+
+    def _refuse(self, message: str) -> MarchlineError:
+        return MarchlineError(message, self.position)
+
+    def _call(self, name: str, function: Callable[..., Value], *arguments: ast.expr) -> ast.expr:
+        self.functions[name] = function
+        return ast.Call(ast.Name(name), [self.visit(argument) for argument in arguments], [])
+
+    def _read(self, name: str) -> ast.expr:
+        self.names.add(name)
+        return ast.Name(name)
+
+    def _need_tempo(self, what: str) -> None:
+        if self.score.tempo is None:
+            raise self._refuse(f'{what} needs a tempo. Add "bpm:" at the top of the timeline.')
+
+    def visit(self, node: ast.AST) -> ast.expr:
+        self.depth += 1
+        if self.depth > MAX_DEPTH:
+            raise self._refuse(f"This expression is nested more than {MAX_DEPTH} deep.")
+        checked: ast.expr = super().visit(node)
+        self.depth -= 1
+        return checked
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        if isinstance(node, ast.Attribute):
+            raise self._refuse("Expressions have no attributes. A vector's first number is v[0].")
+        if isinstance(node, ast.Tuple):
+            if re.fullmatch(r"[^,]*\d,\d[^,]*", self.text):
+                raise self._refuse(f"Write {quoted(self.text)} with a decimal point, not a comma.")
+            raise self._refuse("Put a vector in square brackets, as in [1, 2, 3].")
+        if not isinstance(node, PLAIN):
+            raise self._refuse(f"{quoted(self.text)} is not arithmetic that expressions allow.")
+        return super().generic_visit(node)
+
+    def visit_Constant(self, node: ast.Constant) -> ast.expr:
+        if isinstance(node.value, int | float):
+            return ast.Constant(float(min(node.value, 2 * LARGEST)))
+        if color := colors.parse_color(str(node.value)):
+            return ast.Constant(color)  # type: ignore[arg-type]
+        raise self._refuse(
+            f'{quoted(str(node.value))} is not a number or a colour, such as "#ff8800" or "#f80".'
+        )
+
+    def visit_List(self, node: ast.List) -> ast.expr:
+        if not 2 <= len(node.elts) <= 4:
+            raise self._refuse("A vector has two, three or four numbers.")
+        return self._call("[]", vec, *node.elts)
+
+    def visit_Subscript(self, node: ast.Subscript) -> ast.expr:
+        return self._call("[i]", component, node.value, node.slice)
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        name = node.id
+        if name == "beat":
+            self._need_tempo('"beat"')
+        if name in CLOCK_NAMES or name in self.score.variables:
+            return self._read(name)
+        if (value := CONSTANTS.get(name.lower(), colors.parse_color(name))) is not None:
+            return ast.Constant(value)  # type: ignore[arg-type]
+        if name in FUNCTIONS or name in self.plugins:
+            raise self._refuse(f'"{name}" is a function. Call it: {name}(...).')
+        hint = did_you_mean(name, [*CLOCK_NAMES, *self.score.variables, *CONSTANTS])
+        hint = hint or did_you_mean(name, colors.NAMES)
+        raise self._refuse(f"Unknown name {quoted(name)} in an expression.{hint}")
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        if not isinstance(node.func, ast.Name):
+            self.visit(node.func)
+            raise self._refuse('Only functions can be called. To multiply, write "*".')
+        name = node.func.id
+        if node.keywords:
+            raise self._refuse(f"Give the arguments of {name}() in order, without names.")
+        if name == "track":
+            return self._track(node.args)
+        if name == "pulse":
+            self._need_tempo("pulse()")
+            node.args.insert(0, ast.Name("beat"))
+        if name in FUNCTIONS and name in self.plugins:
+            raise self._refuse(f'Two functions are named "{name}": a plugin\'s and a built-in one.')
+        if name in FUNCTIONS:
+            return self._call(name, FUNCTIONS[name], *node.args)
+        if name in self.plugins:
+            return self._call(name, partial(_call_plugin, self.plugins[name]), *node.args)
+        hint = did_you_mean(name, [*FUNCTIONS, *self.plugins, "track"])
+        if name.startswith("rand"):
+            hint = " Every run must look the same: use noise(t, seed) or hash(n, seed)."
+        raise self._refuse(f"Unknown function {quoted(name)} in an expression.{hint}")
+
+    def _track(self, arguments: list[ast.expr]) -> ast.expr:
+        match arguments:
+            case [ast.Constant(value=str(name))]:
+                pass
+            case _:
+                raise self._refuse('Name the track in quotes, as in track("camera:x").')
+        if (rocket := self.score.rocket) is None:
+            raise self._refuse('track() needs "rocket: {file: ...}" at the top of the timeline.')
+        try:
+            rocket.tracks[name]
+        except KeyError:
+            hint = did_you_mean(name, rocket.tracks)
+            raise self._refuse(f"{rocket.path.name} has no track {quoted(name)}.{hint}") from None
+        return self._read(TRACK + name)

@@ -1,0 +1,204 @@
+"""A timeline file, read from top to bottom."""
+
+import logging
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from marchline.audio import open_music
+from marchline.errors import MarchlineError, Position, raise_all
+from marchline.plugin import discover
+from marchline.plugin.folder import plugin_files
+from marchline.timeline.document import Node, parse, quoted, read_text
+from marchline.timeline.model import Shot, Timeline, locate
+from marchline.timeline.moment import Score
+from marchline.timeline.overlays import read_captions, read_fade
+from marchline.timeline.reader import Fields, Reader, TooManyMistakes, required
+from marchline.timeline.rocket import Track
+from marchline.timeline.score import TEMPO_KEYS, read_rocket, read_tempo, read_variables
+from marchline.timeline.shaders import SUFFIXES, Catalogue
+from marchline.timeline.shots import SHOT_KEYS, ShotReader
+from marchline.timeline.timing import INSTANT, Span
+
+TOP_KEYS = (
+    *("title", "music", *TEMPO_KEYS, "rocket", "variables", "anchors", "defaults", "fade"),
+    *("overlays", "shots"),
+)
+LONE_SHADER_SECONDS = 60
+log = logging.getLogger("marchline")
+
+
+@dataclass(frozen=True)
+class Draft:
+    """As much of a timeline as could be read."""
+
+    timeline: Timeline | None  # with defaults in place of mistakes, and without unreadable shots
+    mistakes: list[MarchlineError]
+    warnings: list[MarchlineError]
+    files: tuple[Path, ...]  # that were read or looked for: a change to one might mend it
+
+
+def load(path: Path | str, plugins: Iterable[Path | str] = ()) -> Timeline:
+    """Read a timeline, or a lone .glsl effect as one shot. Raises all its mistakes as one error."""
+    draft = read_draft(path, plugins)
+    for warning in draft.warnings:
+        log.warning("%s", warning)
+    raise_all(draft.mistakes)
+    assert draft.timeline
+    return draft.timeline
+
+
+def read_draft(
+    path: Path | str,
+    plugins: Iterable[Path | str] = (),
+    *,
+    text: str | None = None,
+    tracks: Mapping[str, Track] | None = None,
+) -> Draft:
+    """`text` stands in for the file's contents, and `tracks` for those of its Rocket project."""
+    path = Path(path)
+    folders = [plugins] if isinstance(plugins, str | Path) else list(plugins)
+    reader = Reader(discover(folders))
+    for broken in reader.registry.broken:
+        reader.warn(broken.message, broken.position)
+    for file in (path, *(file for folder in folders for file in plugin_files(Path(folder)))):
+        reader.files[file.resolve()] = None
+    timeline = None
+    try:
+        with reader.mistakes:
+            if text is None and path.suffix.lower() in SUFFIXES:
+                root = _lone_shader(path)
+            else:
+                root = parse(read_text(path) if text is None else text, path, reader.mistakes)
+            timeline = _read_timeline(reader, root, path, tracks)
+    except TooManyMistakes:
+        reader.mistakes.append(MarchlineError("There are more mistakes; mend these first."))
+    return Draft(timeline, in_order(reader.mistakes), in_order(reader.warnings), (*reader.files,))
+
+
+def in_order(errors: Iterable[MarchlineError]) -> list[MarchlineError]:
+    """By file and line, without the repeats that defaults and aliases cause."""
+
+    def place(error: MarchlineError) -> tuple[bool, Path, int, int]:
+        at = error.position or Position(Path())
+        return error.position is None, at.file, at.line or 0, at.column or 0
+
+    return sorted({str(m): m for error in errors for m in error.mistakes}.values(), key=place)
+
+
+def _lone_shader(path: Path) -> Node:
+    def mapping(**values: "str | list[Node]") -> Node:
+        nodes = {key: Node(value, Position(path)) for key, value in values.items()}
+        return Node(nodes, Position(path), dict.fromkeys(values, Position(path)))
+
+    return mapping(bpm="120", shots=[mapping(effect=path.name, duration=str(LONE_SHADER_SECONDS))])
+
+
+def _read_timeline(
+    reader: Reader, root: Node, path: Path, tracks: Mapping[str, Track] | None
+) -> Timeline | None:
+    if not isinstance(root.value, dict):
+        raise root.mismatch('a timeline, with a list under "shots:"')
+    fields = reader.fields(root, TOP_KEYS, "a timeline")
+    title, music = path.stem, None
+    with reader.mistakes:
+        title = fields["title"].text("a title") if "title" in fields else title
+    with reader.mistakes:
+        if (node := fields.get("music")) and node.value is not None:
+            music = open_music(reader.path(node), node.position)
+    tempo = read_tempo(reader, fields)
+    rocket = read_rocket(reader, fields["rocket"], tracks) if "rocket" in fields else None
+    reader.score = Score(tempo, None, rocket)
+
+    listing = required(fields, "shots", "A timeline", root)
+    if not isinstance(listing.value, list) or not listing.value:
+        raise listing.mismatch('a list of shots, each starting with "- "')
+    defaults = reader.fields(fields.get("defaults"), SHOT_KEYS[1:], "defaults")
+    written = [(node, reader.fields(node, SHOT_KEYS, "a shot")) for node in listing.value]
+    written = [(node, own) for node, own in written if node.keys or node.value is None]
+    spans = _read_spans(reader, written, defaults)
+    names = _read_names(reader, written, defaults)
+    whole = Span(0.0, spans[-1].end if spans else 1.0, tempo)
+    with reader.mistakes:
+        read_variables(reader, fields.get("variables"), whole)
+
+    shots: list[Shot] = []
+    catalogue = Catalogue(reader)
+    for index, ((node, own), span, name) in enumerate(zip(written, spans, names, strict=True)):
+        shot_reader = ShotReader(reader, catalogue, node, own, defaults, span, "music" in fields)
+        if shot := shot_reader.read(index, name):
+            if index > len(shots):  # some were unreadable
+                shot = replace(shot, index=len(shots), entrance=shot.entrance if shots else None)
+            shots.append(shot)
+
+    def time_of(node: Node, is_end: bool) -> float:
+        by_name = dict(zip(names, spans, strict=True))
+        return locate(node.text("a time or a shot's name"), node.position, is_end, whole, by_name)
+
+    captions = read_captions(reader, fields.get("overlays"), whole, time_of)
+    lit = 0.0, whole.end or 0.0
+    with reader.mistakes:
+        lit = read_fade(reader, fields["fade"], whole) if "fade" in fields else lit
+    if not shots:
+        if not reader.mistakes:
+            raise listing.mismatch("shots that each have an effect and a duration")
+        return None
+    score = replace(reader.score, music=music)
+    return Timeline(path, title, score, tuple(shots), captions, lit, tuple(reader.files))
+
+
+def _read_spans(reader: Reader, shots: list[tuple[Node, Fields]], defaults: Fields) -> list[Span]:
+    spans, start, tempo = [], 0.0, reader.score.tempo
+    for node, own in shots:
+        end = start + 1000  # after a mistake: long enough for what the shot holds
+        with reader.mistakes:
+            length = required(defaults | own, "duration", "A shot", node)
+            asked = Span(start, None, tempo).time(length)
+            lead_in = tempo.seconds_at(0) if tempo and not start else None
+            if asked < start + 10 * INSTANT or (asked == lead_in and "b" in str(length.value)):
+                raise length.mismatch("a duration above zero")
+            end = round(asked, 12)
+        spans.append(Span(start, end, tempo))
+        start = end
+    return spans
+
+
+def _read_names(reader: Reader, shots: list[tuple[Node, Fields]], defaults: Fields) -> list[str]:
+    """A shot with no name takes its effect's. Repeats of that, or of an alias, are numbered."""
+    named: dict[str, Node] = {}
+    for _, own in shots:
+        with reader.mistakes:
+            if (node := own.get("name")) and named.setdefault(
+                node.text("a name"), node
+            ) is not node:
+                first = named[node.text("a name")].position.line
+                message = f"The shot on line {first} is named {quoted(node.text('a name'))} too."
+                raise MarchlineError(message, node.position)
+    names, taken = [], set(named)
+    counts: Counter[str] = Counter()
+    for _, own in shots:
+        node = own.get("name")
+        if node and isinstance(node.value, str) and node.value in named:
+            name = node.value
+            del named[name]
+        else:
+            name = stem = (
+                node.value if node and isinstance(node.value, str) else _stem(own, defaults)
+            )
+            while name in taken:
+                counts[stem] += 1
+                name = f"{stem}_{counts[stem] + 1}"
+        taken.add(name)
+        names.append(name)
+    return names
+
+
+def _stem(*levels: Fields) -> str:
+    for fields in levels:
+        node = fields.get("effect")
+        if "layers" in fields and (layers := fields["layers"].items()):
+            node = layers[0].get("effect") or layers[0]
+        if node and isinstance(node.value, str):
+            return Path(node.value.replace("\\", "/")).stem
+    return "shot"

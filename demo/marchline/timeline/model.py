@@ -1,0 +1,202 @@
+"""The frozen timeline, and its frame at any time."""
+
+import bisect
+import math
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from operator import attrgetter
+from pathlib import Path
+
+from marchline.audio import Music
+from marchline.errors import MarchlineError, Position, did_you_mean
+from marchline.glsl import Shader, Value
+from marchline.timeline.camera import Rig
+from marchline.timeline.document import quoted
+from marchline.timeline.easing import Ease, ease
+from marchline.timeline.frame import Channel, Combine, Frame, Handover, Layer, Scene
+from marchline.timeline.functions import clamp, smoothstep
+from marchline.timeline.moment import Moment, Overrides, Score
+from marchline.timeline.overlays import Caption
+from marchline.timeline.settings import Group, Setting
+from marchline.timeline.shaders import Binding
+from marchline.timeline.shadertoy import channel_at
+from marchline.timeline.timing import INSTANT, Span, Tempo, is_time
+
+
+@dataclass(frozen=True, slots=True)
+class Part:
+    """A layer through time."""
+
+    effect: Binding
+    combine: Combine
+    placement: Group
+    material: Group
+
+
+@dataclass(frozen=True, slots=True)
+class Entrance:
+    """The transition into a shot."""
+
+    transition: Binding
+    end: float
+    ease: Ease
+
+
+@dataclass(frozen=True, slots=True)
+class Shot:
+    index: int
+    name: str
+    position: Position
+    start: float
+    end: float
+    parts: tuple[Part, ...]
+    rig: Rig
+    look: Group
+    lights: tuple[Group, ...]
+    filters: tuple[Binding, ...]
+    entrance: Entrance | None
+    captions: tuple[Caption, ...]
+    common: Shader | None = None
+    channels: tuple[Channel | None, ...] = ()
+
+    @property
+    def duration(self) -> float:
+        return self.end - self.start
+
+    @property
+    def settings(self) -> list[Setting]:
+        """Every value that the shot can set, whether or not it does."""
+        return [setting for group in self._groups() for setting in group.settings.values()]
+
+    def _groups(self) -> Iterator[Group]:
+        for part in self.parts:
+            yield from (part.effect.params, part.placement, part.material)
+        yield from (self.rig.group, self.look, *self.lights)
+        yield from (binding.params for binding in self.filters)
+        if self.entrance:
+            yield self.entrance.transition.params
+        yield from (caption.group for caption in self.captions)
+
+    def scene(self, moment: Moment) -> Scene:
+        effects = [part.effect.at(moment) for part in self.parts]
+        layers = tuple(
+            Layer(
+                instance,
+                part.combine,
+                part.placement.at(moment),
+                part.material.at(moment),
+                part.placement.animated,
+            )
+            for part, (instance, _) in zip(self.parts, effects, strict=True)
+        )
+        camera, look = (effects[0][1].get(section, {}) for section in ("camera", "look"))
+        animated = self.look.animated | (look.keys() - self.look.given)
+        if "aperture" in self.rig.group.animated | (camera.keys() - self.rig.group.given):
+            animated |= {"aperture"}
+        look = self.look.at(moment, look)
+        if not any(look["sun_direction"]):
+            position = self.look.settings["sun_direction"].position or self.position
+            raise moment.failure("the sun's direction is [0, 0, 0].", position)
+        return Scene(
+            self.index,
+            moment.clock(),
+            self.rig.at(moment, camera),
+            look,
+            tuple([light.at(moment) for light in self.lights]),
+            layers,
+            tuple([binding.at(moment)[0] for binding in self.filters]),
+            frozenset(animated),
+            self.common,
+            tuple([channel_at(channel, moment) for channel in self.channels]),
+        )
+
+
+@dataclass(frozen=True, repr=False)
+class Timeline:
+    path: Path
+    title: str
+    score: Score
+    shots: tuple[Shot, ...]
+    captions: tuple[Caption, ...]  # those that belong to no shot
+    lit: tuple[float, float]  # from the end of the fade in to the start of the fade out
+    files: tuple[Path, ...]  # everything that was read
+
+    def __repr__(self) -> str:
+        return f"<Timeline {self.title!r}: {len(self.shots)} shots, {self.duration:g} s>"
+
+    @property
+    def duration(self) -> float:
+        return self.shots[-1].end
+
+    @property
+    def music(self) -> Music | None:
+        return self.score.music
+
+    @property
+    def tempo(self) -> Tempo | None:
+        return self.score.tempo
+
+    def shot_at(self, seconds: float) -> Shot:
+        after = bisect.bisect_right(self.shots, seconds + INSTANT, 1, key=attrgetter("start"))
+        return self.shots[after - 1]
+
+    def at(self, seconds: float, overrides: Mapping[int, Overrides] | None = None) -> Frame:
+        """The frame at a time. `overrides` replaces values, by shot index and setting path."""
+        if math.isnan(seconds):
+            raise MarchlineError("The time is not a number.")
+        time = clamp(float(seconds), 0.0, self.duration)
+        shot = self.shot_at(time)
+        moment = self._moment(shot, time, overrides)
+        handover, overlays, share = None, [], 1.0
+        if (entrance := shot.entrance) and time < entrance.end - INSTANT:
+            share = clamp(ease(entrance.ease, clamp(moment["t"] / (entrance.end - shot.start))))
+            outgoing = self.shots[shot.index - 1]
+            overtime = self._moment(outgoing, time, overrides)
+            handover = Handover(entrance.transition.at(moment)[0], share, outgoing.scene(overtime))
+            overlays = [caption.at(overtime, 1 - share) for caption in outgoing.captions]
+        overlays += [caption.at(moment, share) for caption in shot.captions]
+        if self.captions:
+            whole = Moment(self.score, time, 0.0, self.duration)
+            overlays += [caption.at(whole) for caption in self.captions]
+        return Frame(time, shot.scene(moment), handover, tuple(overlays), self._fade(time))
+
+    def value(self, shot: Shot, setting: Setting, seconds: float) -> Value | None:
+        """One of a shot's settings at a time in the demo. None if it is optional and not given."""
+        return setting.at(self._moment(shot, seconds, None))
+
+    def seconds(self, text: str, end: bool = False) -> float:
+        """A time in any spelling, a shot's start (or `end`) by its name, or `name + 2 bars`."""
+        spans = {shot.name: Span(shot.start, shot.end, self.tempo) for shot in self.shots}
+        return locate(text, None, end, Span(0.0, self.duration, self.tempo), spans)
+
+    def _moment(self, shot: Shot, time: float, overrides: Mapping[int, Overrides] | None) -> Moment:
+        own = overrides.get(shot.index) if overrides else None
+        return Moment(self.score, time, shot.start, shot.end, own)
+
+    def _fade(self, time: float) -> float:
+        risen, falling = self.lit
+        rise = smoothstep(0.0, risen, time) if time < risen else 1.0
+        fall = smoothstep(self.duration, falling, time) if time > falling else 1.0
+        return math.pow(rise * fall, 2.2)  # even to the eye, where light is linear
+
+
+def locate(
+    text: str, position: Position | None, end: bool, whole: Span, shots: Mapping[str, Span]
+) -> float:
+    """The seconds into the demo that a time or a shot's name stands for."""
+    text = text.strip()
+    if not is_time(text):
+        by_case = {name.casefold(): span for name, span in shots.items()}
+        if span := shots.get(text) or by_case.get(text.casefold()):
+            return span.end if end and span.end else span.start
+        name, _, offset = text.partition("+")
+        if span := by_case.get(name.strip().casefold()):
+            return span.seconds(offset, position)
+        if not re.match(r"[-+.\d]", text):
+            hint = did_you_mean(name, shots)
+            raise MarchlineError(f"{quoted(text)} is neither a time nor a shot.{hint}", position)
+    seconds = whole.seconds(text, position)
+    if text.startswith("-") and seconds < 0:
+        raise MarchlineError(f"{quoted(text)} is before the demo starts.", position)
+    return max(seconds, 0.0)

@@ -1,0 +1,70 @@
+"""A moment of a shot, as the names that expressions can read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Protocol, TypeAlias
+
+from marchline.audio import Music
+from marchline.errors import MarchlineError, Position
+from marchline.glsl import Value
+from marchline.plugin import Clock
+from marchline.timeline.functions import clamp
+from marchline.timeline.rocket import Rocket
+from marchline.timeline.timing import Tempo
+
+CLOCK_NAMES = tuple(entry.name for entry in fields(Clock))
+TRACK = "track:"  # `track("x")` is read as the name "track:x"
+SILENCE = dict.fromkeys(CLOCK_NAMES, 0.0)
+
+KeyPath: TypeAlias = tuple[str | int, ...]  # the way to a value from its shot in the YAML
+Overrides: TypeAlias = Mapping[KeyPath, Value]
+
+
+class Curve(Protocol):
+    """A value over time: a float, or a tuple of them."""
+
+    def at(self, moment: "Moment") -> Value: ...
+
+
+@dataclass(frozen=True)
+class Score:
+    """What every shot's values can follow."""
+
+    tempo: Tempo | None = None
+    music: Music | None = None
+    rocket: Rocket | None = None
+    variables: dict[str, Curve] = field(default_factory=dict)
+
+
+class Moment(dict[str, Value]):
+    """The clock's names. Variables and tracks join them when they are first read."""
+
+    def __init__(
+        self,
+        score: Score,
+        time: float,
+        start: float,
+        end: float,
+        overrides: Overrides | None = None,
+    ) -> None:
+        super().__init__(SILENCE)
+        if score.music:
+            self.update(score.music.analysis.loudness(time))
+        t = max(time - start, 0.0)
+        beat = round(score.tempo.beat_at(time), 9) if score.tempo else 0.0
+        self.update(t=t, time=time, beat=beat, progress=clamp(t / (end - start)))
+        self.score, self.time, self.overrides = score, time, overrides
+
+    def __missing__(self, name: str) -> Value:
+        if name.startswith(TRACK) and (rocket := self.score.rocket):
+            row = round(self["beat"] * rocket.rows_per_beat, 6)
+            self[name] = rocket.tracks[name.removeprefix(TRACK)].at(row)
+        else:
+            self[name] = self.score.variables[name].at(self)
+        return self[name]
+
+    def clock(self) -> Clock:
+        return Clock(*[self[name] for name in CLOCK_NAMES])
+
+    def failure(self, message: str, position: Position | None) -> MarchlineError:
+        return MarchlineError(f"At {round(self.time, 3):g} s, {message}", position)

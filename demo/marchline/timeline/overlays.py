@@ -1,0 +1,185 @@
+"""Titles, captions, credits, scrollers and logos."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from marchline.errors import MarchlineError
+from marchline.glsl import Values
+from marchline.timeline.document import Node
+from marchline.timeline.frame import Asset, Overlay
+from marchline.timeline.functions import clamp, mix, smoothstep
+from marchline.timeline.moment import KeyPath, Moment
+from marchline.timeline.reader import Reader, choice, listed
+from marchline.timeline.settings import Form, Group, engine_form
+from marchline.timeline.timing import INSTANT, Span
+
+MAX_CHARACTERS = 20_000
+ALIGNMENTS: tuple[Literal["left", "center", "right"], ...] = ("center", "left", "right")
+OTHER_KEYS = ("from", "to", "fade", "font", "align")
+USUAL_FADE = 0.5  # seconds
+
+
+def _form(owner: str, **defaults: object) -> Form:
+    form = engine_form("overlay")
+    changed = {n: replace(form.declarations[n], default=value) for n, value in defaults.items()}
+    return Form(owner, {**form.declarations, **changed}, "setting", True, form.bounds)
+
+
+KINDS = {
+    "title": _form("a title", size=0.14),
+    "text": _form("a text", position=(0.5, 0.88)),
+    "credits": _form("a credit roll", size=0.06),
+    "scroller": _form("a scroller", size=0.07, position=(0.5, 0.88), wave_height=0.2),
+    "logo": _form("a logo", size=0.3, shadow=0.0),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Caption:
+    """An overlay through time."""
+
+    kind: str
+    hidden: Overlay  # how it stands in the frames that do not show it
+    group: Group
+    start: float
+    end: float
+    solid: tuple[float, float]  # from the end of its fade in to the start of its fade out
+    lingers: bool  # whether it stays while its shot hands over to the next
+
+    def at(self, moment: Moment, strength: float = 1.0) -> Overlay:
+        time = moment.time
+        if time < self.start - INSTANT or (time >= self.end - INSTANT and not self.lingers):
+            return self.hidden
+        if self.solid[0] > self.start:
+            strength *= smoothstep(self.start, self.solid[0], time)
+        if self.solid[1] < self.end:
+            strength *= smoothstep(self.end, self.solid[1], time)
+        values = self.group.at(moment)
+        (x, y), (anchor_x, anchor_y) = values["position"], values["anchor"]
+        # Its leading edge enters at one side and its trailing edge leaves at the other.
+        travel = values.get("travel", clamp((time - self.start) / (self.end - self.start)))
+        if self.kind == "credits":
+            y, anchor_y = 1 - travel, travel
+        elif self.kind == "scroller":
+            x, anchor_x = 1 - travel, travel
+        values.update(position=(x, y), anchor=(anchor_x, anchor_y))
+        values["opacity"] *= strength
+        hidden = self.hidden
+        largest = hidden.largest if "size" in self.group.animated else values["size"]
+        return _overlay(
+            hidden.content, hidden.font, hidden.align, largest, values, time - self.start
+        )
+
+
+def _overlay(
+    content: str | Asset,
+    font: Asset | None,
+    align: Literal["left", "center", "right"],
+    largest: float,
+    values: Values,
+    seconds: float,
+) -> Overlay:
+    return Overlay(
+        content,
+        font,
+        values["position"],
+        values["anchor"],
+        values["size"],
+        largest,
+        values["color"],
+        values["opacity"],
+        values["rotation"],
+        align,
+        values["shadow"],
+        (values["wave_height"], values["wave_speed"] * seconds),
+    )
+
+
+def read_captions(
+    reader: Reader, node: Node | None, span: Span, time_of: Callable[[Node, bool], float] | None
+) -> tuple[Caption, ...]:
+    """`time_of(node, is_end)` reads `from` and `to` where they can be more than times in `span`."""
+    captions = []
+    for index, item in enumerate(node.items() if node else ()):
+        with reader.mistakes:
+            read_time = time_of or (lambda node, _: span.time(node))
+            captions.append(_read_caption(reader, item, ("overlays", index), span, read_time))
+    return tuple(captions)
+
+
+def _read_caption(
+    reader: Reader, node: Node, path: KeyPath, span: Span, time_of: Callable[[Node, bool], float]
+) -> Caption:
+    kinds = [kind for kind in KINDS if node.get(kind)]
+    if len(kinds) != 1:
+        reader.fields(node, [*KINDS, *engine_form("overlay").tree, *OTHER_KEYS], "an overlay")
+        raise MarchlineError(f"An overlay needs exactly one of {listed(KINDS)}.", node.position)
+    kind, form = kinds[0], KINDS[kinds[0]]
+    fields = form.gather(reader, node, [kind, *OTHER_KEYS])
+    group = form.read(reader, path, span, fields)
+    content: str | Asset = ""
+    font, align = None, ALIGNMENTS[0]
+    with reader.mistakes:
+        content = reader.asset(fields[kind]) if kind == "logo" else _read_words(fields[kind], kind)
+    with reader.mistakes:
+        font = reader.asset(fields["font"]) if "font" in fields else None
+    with reader.mistakes:
+        align = choice(fields.get("align"), ALIGNMENTS)
+
+    assert span.end is not None
+    start = time_of(fields["from"], False) if "from" in fields else span.start
+    end = time_of(fields["to"], True) if "to" in fields else span.end
+    if end < start + INSTANT:
+        raise MarchlineError(
+            f"This overlay is never seen: it starts at {start - span.start:g} s and ends at"
+            f" {end - span.start:g} s.",
+            node.position,
+        )
+    # It fades where it comes and goes within its shot, and otherwise cuts with the shot.
+    usual = 0.0 if kind in ("credits", "scroller") else min(USUAL_FADE, (end - start) / 3)
+    solid = start + usual * ("from" in fields), end - usual * ("to" in fields)
+    if "fade" in fields:
+        solid = read_fade(reader, fields["fade"], Span(start, end, span.tempo))
+    values = group.constants | {"opacity": 0.0}
+    hidden = _overlay(content, font, align, _largest(reader, group, span, start, end), values, 0.0)
+    return Caption(kind, hidden, group, start, end, solid, lingers="to" not in fields)
+
+
+def read_fade(reader: Reader, node: Node, span: Span) -> tuple[float, float]:
+    """When a fade in is over and when a fade out begins, from one length or `{in, out}`."""
+    assert span.end is not None
+    is_pair = isinstance(node.value, dict)
+    fields = reader.fields(node, ("in", "out"), "a fade") if is_pair else {"in": node, "out": node}
+    risen = span.time(fields["in"]) if "in" in fields else span.start
+    falling = span.time(fields["out"], backwards=True) if "out" in fields else span.end
+    if risen < span.start - INSTANT or falling > span.end + INSTANT:
+        raise MarchlineError("A fade cannot be shorter than nothing.", node.position)
+    return risen, falling
+
+
+def _read_words(node: Node, kind: str) -> str:
+    lines = ["" if line.value is None else line.text("a line of text") for line in node.items()]
+    if sum(map(len, lines)) > MAX_CHARACTERS:
+        raise MarchlineError(
+            f"A text can have {MAX_CHARACTERS:,} characters at most.", node.position
+        )
+    text = "\n".join(lines).strip("\n")
+    if not text.strip():
+        raise node.mismatch("some text (in quotes, if it starts with #)")
+    return text.replace("\n", " ") if kind == "scroller" else text
+
+
+def _largest(reader: Reader, group: Group, span: Span, start: float, end: float) -> float:
+    """The greatest size, by sampling in silence and at full loudness."""
+    size, sizes = group.settings["size"], [0.0]
+    if "size" not in group.animated:
+        return float(group.constants["size"])
+    for time in (*size.key_times, *(mix(start, end, step / 24) for step in range(25))):
+        for loudness in (0.0, 1.0):
+            moment = Moment(reader.score, clamp(time, start, end), span.start, span.end or end)
+            moment.update(dict.fromkeys(("level", "bass", "mid", "treble"), loudness))
+            with contextlib.suppress(MarchlineError):
+                sizes.append(size.at(moment) or 0.0)
+    return max(sizes) or float(size.declaration.default or 0.0)

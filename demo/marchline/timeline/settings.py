@@ -1,0 +1,173 @@
+"""Settable values. Parameters, the camera, the look and the rest are all groups of these."""
+
+import functools
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TypeAlias
+
+from marchline import glsl
+from marchline.errors import MarchlineError, Position
+from marchline.glsl import Uniform, Value, Values
+from marchline.timeline.curves import Constant, key_times
+from marchline.timeline.document import Node
+from marchline.timeline.expressions import LARGEST
+from marchline.timeline.functions import clamp, nearest, vec
+from marchline.timeline.moment import Curve, KeyPath, Moment
+from marchline.timeline.reader import Fields, Reader
+from marchline.timeline.timing import Span
+from marchline.timeline.values import read_curve
+
+Tree: TypeAlias = dict[str, "Uniform | Tree"]
+# Beyond these a picture has no meaning. A constant outside is a mistake; an animation is held in.
+POSITIVE, NOT_NEGATIVE = (1e-30, LARGEST), (0.0, LARGEST)
+BOUNDS = {
+    "camera": {"fov": (1e-3, 179.0), "aperture": NOT_NEGATIVE, "focus": POSITIVE}
+    | {"dolly": (-30.0, 30.0), "orbit_radius": POSITIVE},
+    "layer": {"scale": (1e-6, LARGEST), "blend": NOT_NEGATIVE},
+    "look": {"far": POSITIVE, "stride": (1e-3, 10.0)},
+    "overlay": {"size": (0.0, 100.0), "opacity": (0.0, 1.0)},
+}
+WHOLE = {"int": (-(2.0**31), 2.0**31 - 1), "uint": (0.0, 2.0**32 - 1)}
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    path: KeyPath  # from its shot in the YAML, such as ("look", "sun", "color")
+    declaration: Uniform
+    curve: Curve | None  # None for an optional setting that nothing gives
+    position: Position | None = None  # where its value is written; None for a declared default
+    bounds: tuple[float, float] | None = None
+
+    @property
+    def key_times(self) -> tuple[float, ...]:
+        """In seconds into the demo."""
+        return key_times(self.curve)
+
+    def at(self, moment: Moment) -> Value | None:
+        if self.curve is None:
+            return None
+        value = self.curve.at(moment)
+        return self.typed(value) if self.bounds or self.declaration.kind is bool else value
+
+    def typed(self, value: Value) -> Value:
+        """Floats as the declared kind of number, within bounds."""
+        if type(value) is tuple:
+            return tuple(map(self.typed, value))
+        value, kind = clamp(value, *self.bounds) if self.bounds else value, self.declaration.kind
+        return kind(nearest(value) if kind is int else value)
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """Settings by the names that the renderer knows them by."""
+
+    settings: dict[str, Setting]
+    constants: dict[str, Value]
+    animated: frozenset[str] = frozenset()
+    given: frozenset[str] = frozenset()  # by the timeline, which outranks an effect's defaults
+
+    def at(self, moment: Moment, defaults: Values | None = None) -> dict[str, Value]:
+        values = self.constants.copy()
+        for name in self.animated:
+            values[name] = self.settings[name].at(moment)
+        if defaults:
+            values.update({name: defaults[name] for name in defaults.keys() - self.given})
+        if moment.overrides:
+            for name, setting in self.settings.items():
+                if setting.path in moment.overrides:
+                    values[name] = setting.typed(moment.overrides[setting.path])
+        return values
+
+
+@dataclass(frozen=True, eq=False)
+class Form:
+    """The declarations of a group, and how they are laid out in YAML."""
+
+    owner: str  # its name in messages
+    declarations: Mapping[str, Uniform]
+    noun: str = "parameter"
+    is_nested: bool = False  # whether `sun_color` is written `sun: {color: ...}`
+    bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    _defaults: dict[KeyPath, Group] = field(default_factory=dict)
+
+    def keys_of(self, name: str) -> list[str]:
+        return name.split("_", 1) if self.is_nested else [name]
+
+    @functools.cached_property
+    def tree(self) -> Tree:
+        tree: Tree = {}
+        for name, declared in self.declarations.items():
+            *sections, key = self.keys_of(name)
+            branch = tree.setdefault(sections[0], {}) if sections else tree
+            assert isinstance(branch, dict), f"{name} is inside another setting"
+            branch[key] = declared
+        return tree
+
+    def gather(self, reader: Reader, node: Node | None, others: Iterable[str] = ()) -> Fields:
+        """What a mapping gives, by declared name, and any of its `others` keys."""
+        written: Fields = {}
+        for key, value in reader.fields(node, [*self.tree, *others], self.owner, self.noun).items():
+            if isinstance(section := self.tree.get(key), dict):
+                entries = reader.fields(value, section, key, self.noun)
+                written |= {f"{key}_{name}": entry for name, entry in entries.items()}
+            else:
+                written[key] = value
+        return written
+
+    def read(
+        self, reader: Reader, path: KeyPath, span: Span, given: Fields, weaker: Fields | None = None
+    ) -> Group:
+        """The group at `path`, from what the timeline gives and from an effect's defaults."""
+        defaults = self.defaults(path)
+        written = weaker | given if weaker else given
+        if not written:
+            return defaults
+        settings, constants, animated = defaults.settings.copy(), defaults.constants.copy(), set()
+        for name, node in written.items():
+            if name in settings:
+                with reader.mistakes:
+                    setting = settings[name] = _read_setting(reader, settings[name], node, span)
+                    if isinstance(setting.curve, Constant):
+                        constants[name] = setting.typed(setting.curve.value)
+                    else:
+                        animated.add(name)
+        return Group(settings, constants, frozenset(animated), frozenset(given))
+
+    def defaults(self, path: KeyPath) -> Group:
+        if path not in self._defaults:
+            settings = {
+                name: Setting(
+                    (*path, *self.keys_of(name)),
+                    declared,
+                    None if declared.default is None else Constant(declared.default),
+                    bounds=self.bounds.get(name) or _whole_bounds(declared),
+                )
+                for name, declared in self.declarations.items()
+            }
+            constants = {n: s.declaration.default for n, s in settings.items() if s.curve}
+            self._defaults[path] = Group(settings, constants)
+        return self._defaults[path]
+
+
+@functools.cache
+def engine_form(name: str) -> Form:
+    """The form of `look`, `light`, `layer`, `material`, `camera` or `overlay`."""
+    own = Path(__file__).with_name("declarations") / f"{name}.glsl"
+    shader = glsl.read_shader(own) if own.exists() else glsl.settings(name)
+    return Form(f"the {name}", shader.uniforms, "setting", True, BOUNDS.get(name, {}))
+
+
+def _whole_bounds(declared: Uniform) -> tuple[float, float] | None:
+    return WHOLE["uint" if declared.type[0] == "u" else "int"] if declared.kind is int else None
+
+
+def _read_setting(reader: Reader, default: Setting, node: Node, span: Span) -> Setting:
+    curve = read_curve(reader, node, default.declaration, span)
+    if default.bounds and isinstance(curve, Constant):
+        low, high = default.bounds
+        if not all(low <= number <= high for number in vec(curve.value)):
+            least = "above 0" if 0 < low < 1e-3 else f"at least {low:.10g}"
+            most = f" and at most {high:.10g}" if high < LARGEST else ""
+            raise MarchlineError(f'"{default.path[-1]}" must be {least}{most}.', node.position)
+    return replace(default, curve=curve, position=node.position)

@@ -1,0 +1,247 @@
+"""Reads one shot, over the timeline's `defaults` and its effect's own."""
+
+import re
+from dataclasses import dataclass
+
+from marchline.errors import MarchlineError, Position
+from marchline.glsl import Shader
+from marchline.plugin import Effect, Filter, Transition
+from marchline.timeline.camera import read_rig
+from marchline.timeline.document import Node
+from marchline.timeline.easing import Ease, read_ease
+from marchline.timeline.frame import Channel, Combine
+from marchline.timeline.model import Entrance, Part, Shot
+from marchline.timeline.moment import KeyPath
+from marchline.timeline.overlays import read_captions
+from marchline.timeline.reader import Fields, Reader, choice, required
+from marchline.timeline.settings import Form, Group, engine_form
+from marchline.timeline.shaders import Binding, Blueprint, Catalogue
+from marchline.timeline.shadertoy import read_channels, read_common
+from marchline.timeline.timing import INSTANT, Span
+
+MAX_ITEMS = 64  # layers, lights or filters in a shot
+COMBINES: tuple[Combine, ...] = ("union", "subtract", "intersect")
+LAYER_KEYS = ("effect", "params", *engine_form("layer").tree, "material", "combine")
+TRANSITION_KEYS = ("type", "duration", "ease")
+SHOT_KEYS = (
+    *("name", "duration", *LAYER_KEYS, "layers", "camera", "look", "post", "transition"),
+    *("overlays", "common", "channels"),
+)
+USUAL_TRANSITION = 1.0  # seconds
+
+
+@dataclass
+class ShotReader:
+    reader: Reader
+    catalogue: Catalogue
+    node: Node
+    own: Fields
+    defaults: Fields
+    span: Span
+    has_music: bool
+
+    def read(self, index: int, name: str) -> Shot | None:
+        """The shot, or None if it has no effect that can be read."""
+        reader, span = self.reader, self.span
+        parts: list[Part] = []
+        header: Fields = {}
+        channels: tuple[Channel | None, ...] = ()
+        common = None
+        with reader.mistakes:
+            common = read_common(reader, node) if (node := self._get("common")) else None
+        with reader.mistakes:
+            for path, node, levels in self._layers():
+                with reader.mistakes:
+                    blueprint, part = self._part(path, node, levels, common)
+                    header = header if parts else blueprint.header
+                    parts.append(part)
+        if parts and "mainImage" in parts[0].effect.shader.functions:
+            with reader.mistakes:
+                channels = self._channels(parts[0].effect.shader, common)
+        else:
+            common = None
+            for key in self.own.keys() & ("common", "channels") if parts else ():
+                message = f'"{key}" is only for a Shadertoy shader, which has mainImage().'
+                reader.mistakes.add(message, self.own[key].position)
+        position = self.node.position
+        rig = read_rig(reader, header.get("camera"), self._levels("camera"), span, position)
+        look, lights = self._look(header.get("look"))
+        filters, entrance = self._filters(), None
+        with reader.mistakes:
+            entrance = self._entrance(index)
+        captions = read_captions(reader, self._get("overlays"), span, None)
+        if not parts:
+            return None
+        assert span.end is not None
+        return Shot(
+            *(index, name, position, span.start, span.end, tuple(parts), rig, look, lights),
+            *(filters, entrance, captions, common, channels),
+        )
+
+    def _get(self, key: str) -> Node | None:
+        return self.own.get(key) or self.defaults.get(key)
+
+    def _levels(self, key: str) -> list[Node]:
+        """What the defaults and the shot give for a key, weakest first."""
+        return [level[key] for level in (self.defaults, self.own) if key in level]
+
+    def _items(self, node: Node | None, noun: str) -> list[Node]:
+        items = node.items() if node else []
+        if node and len(items) > MAX_ITEMS:
+            self.reader.mistakes.add(f"A shot can have {MAX_ITEMS} {noun} at most.", node.position)
+        return items[:MAX_ITEMS]
+
+    def _merged(self, form: Form, nodes: list[Node], *others: str) -> Fields:
+        gathered = (form.gather(self.reader, node, others) for node in nodes)
+        return {name: value for fields in gathered for name, value in fields.items()}
+
+    def _layers(self) -> list[tuple[KeyPath, Node, list[Fields]]]:
+        """The path, the place and the keys (weakest first) of each layer."""
+        own, defaults = self.own, self.defaults
+        layers = None if "effect" in own and "layers" not in own else self._get("layers")
+        if layers is None:
+            if {"effect"} <= own.keys() & defaults.keys() and _differ(own, defaults, "effect"):
+                defaults = {key: node for key, node in defaults.items() if key != "params"}
+            return [((), self.node, [defaults, own])]
+        for key in own.keys() & LAYER_KEYS:
+            message = f'In a shot with "layers", "{key}" belongs inside a layer.'
+            self.reader.mistakes.add(message, own[key].position)
+        if not layers.items():
+            raise layers.mismatch("a list of layers")
+        # A default material serves every layer; the other keys describe one particular layer.
+        shared = {key: node for key, node in defaults.items() if key == "material"}
+        found = []
+        for index, node in enumerate(self._items(layers, "layers")):
+            is_name = isinstance(node.value, str)
+            fields = (
+                {"effect": node} if is_name else self.reader.fields(node, LAYER_KEYS, "a layer")
+            )
+            found.append((("layers", index), node, [shared, fields]))
+        return found  # type: ignore[return-value]
+
+    def _part(
+        self, path: KeyPath, node: Node, levels: list[Fields], common: Shader | None
+    ) -> tuple[Blueprint, Part]:
+        reader, span = self.reader, self.span
+        fields = levels[0] | levels[1]
+
+        def group(form: Form, key: str) -> Group:
+            given = self._merged(form, [level[key] for level in levels if key in level])
+            return form.read(reader, (*path, key), span, given)
+
+        form = engine_form("layer")
+        placement = form.read(reader, path, span, {k: fields[k] for k in fields if k in form.tree})
+        material, combine = group(engine_form("material"), "material"), COMBINES[0]
+        with reader.mistakes:
+            combine = choice(fields.get("combine"), COMBINES)
+        if combine != "union" and levels[1].get("combine") and path in ((), ("layers", 0)):
+            message = f"The first layer has nothing before it to {combine}."
+            reader.mistakes.add(message, fields["combine"].position)
+        named = required(fields, "effect", "A layer" if path else "A shot", node)
+        blueprint = self.catalogue.find(Effect, named)
+        form = blueprint.form
+        if blueprint.is_shadertoy:
+            if path or levels[1].keys() & set(LAYER_KEYS) - {"effect", "params"}:
+                raise MarchlineError(
+                    f"{blueprint.name} is a Shadertoy shader. It draws a picture and has no shape,"
+                    " so it cannot be a layer, be placed or take a material.",
+                    named.position,
+                )
+            if common:
+                form = Form(form.owner, {**common.parameters, **form.declarations})
+        return blueprint, Part(blueprint.bind(group(form, "params")), combine, placement, material)
+
+    def _channels(self, shader: Shader, common: Shader | None) -> tuple[Channel | None, ...]:
+        node = self._get("channels")
+        channels = read_channels(self.reader, node, self.has_music) if node else ()
+        code = shader.code.text + (common.code.text if common else "")
+        given = {index for index, item in enumerate(node.items() if node else ()) if item.value}
+        for index in sorted({int(n) for n in re.findall(r"\biChannel([0-3])\b", code)} - given):
+            self.reader.warn(
+                f'{shader.path.name} reads iChannel{index}, which is black until "channels" gives'
+                " it an image or music. Feedback buffers and cube maps are not supported.",
+                self.node.position,
+            )
+        return channels
+
+    def _look(self, header: Node | None) -> tuple[Group, tuple[Group, ...]]:
+        reader, span, form, light = (
+            self.reader,
+            self.span,
+            engine_form("look"),
+            engine_form("light"),
+        )
+        weaker = form.gather(reader, header, ["lights"])
+        given = self._merged(form, self._levels("look"), "lights")
+        lights = tuple(
+            light.read(reader, ("look", "lights", index), span, light.gather(reader, node))
+            for index, node in enumerate(self._items((weaker | given).get("lights"), "lights"))
+        )
+        return form.read(reader, ("look",), span, given, weaker), lights
+
+    def _filters(self) -> tuple[Binding, ...]:
+        """Each item is a name, or a mapping of names to their parameters."""
+        filters, post = [], self._get("post")
+        for index, item in enumerate(self._items(post, "filters")):
+            entries: list[tuple[Node, Node | None]] = [(item, None)]
+            if isinstance(item.value, dict) and item.keys:
+                entries = [(Node(key, at), item.value[key]) for key, at in item.keys.items()]
+            if len(entries) > 1 and item is not post:
+                message = 'Write each filter as its own item: "- bloom: {intensity: 0.2}".'
+                self.reader.mistakes.add(message, item.position)
+                continue
+            for name, params in entries:
+                with self.reader.mistakes:
+                    blueprint = self.catalogue.find(Filter, name)
+                    path = ("post",) if item is post else ("post", index)
+                    given = blueprint.form.gather(self.reader, params)
+                    group = blueprint.form.read(
+                        self.reader, (*path, name.text("a name")), self.span, given
+                    )
+                    filters.append(blueprint.bind(group))
+        return tuple(filters)
+
+    def _entrance(self, index: int) -> Entrance | None:
+        reader, span = self.reader, self.span
+        merged: Fields = {}
+        keys: dict[str, Position] = {}
+        for node in self._levels("transition"):
+            fields = node.value if isinstance(node.value, dict) else {"type": node}
+            if "type" in fields and "type" in merged and _differ(fields, merged, "type"):
+                merged = {key: merged[key] for key in merged if key in TRANSITION_KEYS}
+            merged, keys = merged | fields, keys | (node.keys or {})
+        if not merged:
+            return None
+        node = Node(merged, node.position, keys)
+        named = required(merged, "type", "A transition", node)
+        if named.value in (None, "cut", "none"):
+            return None
+        blueprint = self.catalogue.find(Transition, named)
+        given = blueprint.form.gather(reader, node, TRANSITION_KEYS)
+        params = {key: value for key, value in given.items() if key not in TRANSITION_KEYS}
+        binding = blueprint.bind(blueprint.form.read(reader, ("transition",), span, params))
+        shape: Ease = "linear"
+        with reader.mistakes:
+            shape = read_ease(given["ease"]) if "ease" in given else shape
+        assert span.end is not None
+        end = span.start + USUAL_TRANSITION
+        if length := given.get("duration"):
+            end = span.time(length)
+            if end < span.start + INSTANT:
+                message = 'A transition needs a duration above zero. For none, write "cut".'
+                raise MarchlineError(message, length.position)
+            is_own = (own := self.own.get("transition")) and own.get("duration")
+            if is_own and end > span.end + INSTANT:
+                raise MarchlineError(
+                    f"This transition lasts {end - span.start:g} s, longer than its shot's"
+                    f" {span.end - span.start:g} s.",
+                    length.position,
+                )
+        if index == 0 and "transition" in self.own:
+            message = 'No shot comes before this transition. To fade in, write "fade:" at the top.'
+            reader.warn(message, node.position)
+        return Entrance(binding, min(end, span.end), shape) if index else None
+
+
+def _differ(a: Fields, b: Fields, key: str) -> bool:
+    return a[key].value != b[key].value
