@@ -1,49 +1,58 @@
 // A dive into the Mandelbulb, to a magnification of 10^24.
 // camera: {fov: 55}
 // look:
-//   far: 7
-//   sun: {direction: [-0.62, 0.75, 0.2], intensity: 2.8}
-//   ambient: {color: [0.3, 0.55, 1], ground: [0.4, 0.15, 0.15], intensity: 0.5}
-//   sky: {zenith: [0.004, 0.01, 0.03], horizon: [0.04, 0.11, 0.18], ground: [0.01, 0.03, 0.07]}
+//   far: 6
+//   sun: {direction: [-0.62, 0.75, 0.2], intensity: 3.4}
+//   ambient: {color: [0.3, 0.55, 1], ground: [0.8, 0.2, 0.15], intensity: 0.55}
+//   sky: {zenith: [0.05, 0.14, 0.22], horizon: [0.03, 0.1, 0.18], ground: [0.002, 0.005, 0.025]}
 //   fog: {density: 0.2}
-//   shadows: {reach: 1}
+//   shadows: {reach: 0.8}
 //   occlusion: {radius: 0.05}
 
 #include "palette"
 
 uniform float depth = -1.0;  // [0, 24] The magnification's power of ten; -1 dives by itself.
 uniform int dive = 0;        // [0, 3] Which of the stored dives to take.
-uniform int iterations = 6;  // [4, 10] How fine the detail is, at every depth.
-uniform vec3 color = vec3(0.85, 0.35, 0.06);      // The body's colour.
-uniform vec3 tip_color = vec3(0.9, 0.8, 0.6);     // The colour of the buds.
-uniform vec3 core_color = vec3(0.2, 0.01, 0.04);  // The colour in the folds.
+uniform int iterations = 6;  // [5, 10] How fine the detail is, at every depth.
+uniform vec3 color = vec3(0.01, 0.1, 0.2);      // The body's colour.
+uniform vec3 tip_color = vec3(1.0, 0.7, 0.35);  // The colour of the buds.
+uniform vec3 core_color = vec3(1.0, 0.2, 0.02);  // The colour of the light in the hollows.
+uniform float core_light = 3.0;                  // [0, 8] How brightly the hollows shine.
+uniform float core_height = 0.78;                // [0.6, 1.1] Where that light lies: raise it to the buds.
 uniform vec3 target = vec3(0.0);       // A dive of your own, as the search prints it.
 uniform vec3 target_rest = vec3(0.0);  // The digits of it that `target` cannot hold.
 
-uniform vec4 series[10];
-uniform vec3 centre;
-uniform mat3 axes;
-uniform float unit;
-uniform float blend;
+// From mandelbulb_zoom.py. A state is a point of an orbit, and in w its slope along p.
+uniform vec4 series[10];  // the state after the shared steps, as a quadratic in p
+uniform mat4x3 toBulb;    // from p to the bulb's own space
+uniform float unit;       // the length there of one unit here
+uniform float blend;      // how far the last step's detail has grown in, from 0 to 1
+
+// llvmpipe fetches a uniform anew at every step of a ray, but a global only once.
+vec4 terms[10] = series;
+mat4x3 placing = toBulb;
+float unitLength = unit, grown = blend;
 
 const float ESCAPED = 4.0;
+
+vec4 skipSharedSteps(vec3 p) {
+    // The large constant comes last, so that the small terms are rounded to its precision once.
+    return terms[0] + (p.x * (terms[1] + p.x * terms[4] + p.y * terms[7])
+                     + p.y * (terms[2] + p.y * terms[5] + p.z * terms[8])
+                     + p.z * (terms[3] + p.z * terms[6] + p.x * terms[9]));
+}
 
 vec2 squared(vec2 z) {
     return vec2(z.x * z.x - z.y * z.y, 2.0 * z.x * z.y);
 }
 
-vec4 skipAhead(vec3 p) {
-    return series[0] + (p.x * (series[1] + p.x * series[4] + p.y * series[7])
-                      + p.y * (series[2] + p.y * series[5] + p.z * series[8])
-                      + p.z * (series[3] + p.z * series[6] + p.x * series[9]));
-}
-
+// One step of z^8 + c. Three complex squarings multiply an angle by eight.
 vec4 iterate(vec4 z, vec3 c) {
     float q2 = dot(z.xz, z.xz) + 1e-30, r2 = q2 + z.y * z.y;
     vec2 polar = squared(squared(squared(vec2(z.y, sqrt(q2)))));
     vec2 azimuth = squared(squared(squared(z.zx) / q2));
-    float gain = 8.0 * r2 * r2 * r2 * sqrt(r2);
-    return vec4(vec3(polar.y * azimuth.y, polar.x, polar.y * azimuth.x) + c, gain * z.w + unit);
+    vec3 raised = vec3(polar.y * azimuth.y, polar.x, polar.y * azimuth.x);
+    return vec4(raised + c, 8.0 * r2 * r2 * r2 * sqrt(r2) * z.w + unitLength);
 }
 
 float estimate(vec4 z) {
@@ -52,26 +61,43 @@ float estimate(vec4 z) {
 }
 
 float sdf(vec3 p) {
-    vec3 c = centre + axes * p;
-    vec4 z = skipAhead(p), before;
+    vec3 c = placing * vec4(p, 1.0);
+    vec4 z = skipSharedSteps(p), before;
     int i = 0;
     do {
         before = z;
         z = iterate(z, c);
     } while (++i < iterations && dot(z.xyz, z.xyz) < ESCAPED);
-    return min(mix(estimate(before), estimate(z), i < iterations ? 1.0 : blend), 1.0);
+    return min(mix(estimate(before), estimate(z), i < iterations ? 1.0 : grown), 1.0);
 }
 
+// How much a step counts for shapes of about this size: 0.9 at best, and 0 from 20 times off.
+// Going by size and not by the step's number is what keeps the colours alike at every depth.
+float shareOf(float slope, float size) {
+    float ratio = slope * size;
+    return max(2.0 * ratio / (1.0 + ratio * ratio) - 0.1, 0.0);
+}
+
+// An orbit's radius at each step says how high the point lies on the shapes of that step's size:
+// about 1.1 on a bud, and 0.7 in a hollow.
 void surface(vec3 p, inout Material m) {
-    vec3 c = centre + axes * p;
-    vec4 z = skipAhead(p);
-    float trap = 2.0;
-    for (int i = 1; i <= iterations; i++) {
+    vec3 c = placing * vec4(p, 1.0);
+    vec4 z = skipSharedSteps(p);
+    vec2 heights = vec2(0.0), shares = vec2(0.05);  // on large shapes, and on small ones
+    float heat = 0.0;
+    for (int i = 0; i < iterations; i++) {
+        float radius = min(length(z.xyz), 1.2);
+        vec2 share = vec2(shareOf(z.w, 0.33), shareOf(z.w, 0.04));
+        if (i == iterations - 1) share *= grown;
+        heights += share * (radius - 0.9);
+        shares += share;
+        float off = (radius - core_height) / 0.045;
+        heat = max(heat, (share.x + share.y) / (1.0 + off * off));
         if (dot(z.xyz, z.xyz) < ESCAPED) z = iterate(z, c);
-        float age = float(i) - blend;
-        float weight = smoothstep(0.0, 2.0, age) * (1.0 - smoothstep(float(iterations) - 2.5, float(iterations) - 1.0, age));
-        trap = min(trap, mix(2.0, dot(z.xyz, z.xyz), weight));
     }
-    m.color = ramp(1.6 * trap - 0.6, core_color, color, tip_color);
-    m.roughness = 0.45;
+    float bud = clamp(dot(heights / shares, vec2(3.4, 1.9)), 0.0, 1.0);
+    m.color = ramp(bud, 0.15 * color, color, tip_color);
+    m.emission = core_light * heat * heat * mix(core_color * core_color, core_color, min(heat, 1.0));
+    m.roughness = 0.35;
+    m.metallic = 0.4 * bud;
 }

@@ -82,7 +82,8 @@ class Dive:
     def axes(self, depth: float) -> Array:
         """The effect's axes in the bulb's space, as columns one unit long."""
         cos, sin = math.cos(TURN * depth), math.sin(TURN * depth)
-        return self.upright @ np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]]) * unit(depth)
+        turn = np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
+        return np.asarray(self.upright @ turn * unit(depth))
 
     def shared_steps(self, depth: float, handover: float = HANDOVER) -> float:
         """How many steps the points in view share, as a number that grows smoothly with depth."""
@@ -125,8 +126,7 @@ def animate(clock: Clock, params: Mapping[str, Any]) -> dict[str, Any]:
     aim = np.array([0, -drop, 0])
     return {
         "series": series,
-        "centre": dive.target,
-        "axes": dive.axes(depth),
+        "toBulb": np.column_stack([dive.axes(depth), dive.target]),
         "unit": unit(depth),
         "blend": blend,
         "camera": {"position": (aim + TO_CAMERA).tolist(), "target": aim.tolist()},
