@@ -10,6 +10,7 @@ from pathlib import Path
 
 from marchline.errors import MarchlineError, Position
 from marchline.glsl.includes import LIBRARY, expand, read_text
+from marchline.glsl.rewrite import bake
 from marchline.glsl.source import Source
 from marchline.glsl.tokens import COMMENT, MACRO, NESTING, blank, rename, statements, tokenise
 from marchline.glsl.uniforms import Uniform, Values, read_uniform
@@ -45,7 +46,8 @@ class Shader:
 
     def source(self, namespace: int | None = None, constants: Values | None = None) -> Source:
         """The code to compile, with some uniforms baked in and its names prefixed `fxN_`."""
-        text = _bake(self.code.text, self.uniforms, constants or {})
+        literals = {name: self.uniforms[name].literal(v) for name, v in (constants or {}).items()}
+        text = bake(self.code.text, literals)
         if namespace is not None:
             text = rename(text, self.names, f"fx{namespace}_")
         return Source(tuple(text.split("\n")), self.code.origins)
@@ -119,20 +121,3 @@ def _read_header(text: str) -> tuple[str, str]:
     if not start:
         return summary, ""
     return summary, "\n" * prose.count("\n") + header[start.start() :].split("\n\n")[0]
-
-
-def _bake(code: str, uniforms: Mapping[str, Uniform], constants: Values) -> str:
-    """Turn the named uniforms into constants, moving no line."""
-    for statement in reversed(list(statements(code)) if constants else []):
-        declared = statement.declarators
-        if "uniform" in statement.qualifiers and any(d.name in constants for d in declared):
-            kind = statement.qualifiers[-1]
-            parts = [
-                f"const {kind} {d.name} = {uniforms[d.name].literal(constants[d.name])};"
-                if d.name in constants
-                else f"uniform {kind} {d.name}{f'[{d.size}]' if d.size else ''};"
-                for d in declared
-            ]
-            line_ends = "\n" * code.count("\n", statement.start, statement.end)
-            code = code[: statement.start] + " ".join(parts) + line_ends + code[statement.end :]
-    return code

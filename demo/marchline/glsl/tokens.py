@@ -9,6 +9,7 @@ COMMENT = re.compile(r"//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 DIRECTIVE = re.compile(r"^[ \t]*#(?:\\\n|[^\n])*", re.MULTILINE)
 MACRO = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)(.*)", re.MULTILINE)
 TOKEN = re.compile(r"[A-Za-z_]\w*|\.?\d(?:[eE][-+]|[\w.])*|\S")
+PLAIN_TYPE = re.compile(r"float|u?int|bool|[iub]?vec[234]|mat[234](x[234])?")
 NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 

@@ -1,10 +1,7 @@
 """Starts variables at zero. WebGL does, so shaders written for it rely on that; OpenGL does not."""
 
-import re
+from marchline.glsl.tokens import NESTING, PLAIN_TYPE, Token, tokenise
 
-from marchline.glsl.tokens import NESTING, Token, tokenise
-
-PLAIN_TYPE = re.compile(r"float|u?int|bool|[iub]?vec[234]|mat[234](x[234])?")
 NOT_VARIABLES = {"uniform", "const", "in", "out", "inout"}
 PRECISIONS = {"lowp", "mediump", "highp"}
 

@@ -14,7 +14,9 @@ import numpy as np
 
 from marchline.errors import Position, raise_all
 from marchline.glsl import Shader, Source, Value, Values, read_shader
+from marchline.glsl.rewrite import HOISTED, hoist
 from marchline.render.buffers import Buffer, Region, shrunk
+from marchline.render.context import is_software
 
 SHADERS = Path(__file__).parent / "shaders"
 GROUP = 8  # a compute group's side; compute.glsl has the same
@@ -50,13 +52,14 @@ class Pass:
         self._passes, gl = passes, passes.gl
         self._program: moderngl.Program | moderngl.ComputeShader
         self._triangle = None
+        text = hoist(source.text) if is_software(gl) else source.text
         if compute:
-            self._program = gl.compute_shader(source.text)
+            self._program = gl.compute_shader(text)
         else:
-            self._program = gl.program((SHADERS / "triangle.glsl").read_text(), source.text)
+            self._program = gl.program((SHADERS / "triangle.glsl").read_text(), text)
             self._triangle = gl.vertex_array(self._program, [])
         # Drivers drop unused uniforms, so ask the program which are left.
-        members = {name: self._program[name] for name in self._program}
+        members = {name.removesuffix(HOISTED): self._program[name] for name in self._program}
         self._uniforms: dict[str, Any] = {
             name: member for name, member in members.items() if isinstance(member, moderngl.Uniform)
         }
