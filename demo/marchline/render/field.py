@@ -83,7 +83,7 @@ class Field(NamedTuple):
                 yield define(
                     {
                         "EFFECT(name)": f"fx{index}_##name",
-                        "BELOW(name)": f"fx{WRAPPER + index - 1}_##name",
+                        "BELOW(name)": f"fx{WRAPPER + index - 1}_stack##name",
                         "LAYER": index,
                         "COMBINE": COMBINES[part.combine] if depth else 0,
                         "PLACED": part.placed,
@@ -94,7 +94,7 @@ class Field(NamedTuple):
                 )
                 yield Baked(engine("layer"), ()).source(WRAPPER + index)
                 index += 1
-            tops.append(f"fx{WRAPPER + index - 1}_##name")
+            tops.append(f"fx{WRAPPER + index - 1}_stack##name")
         macros = {"OUTGOING(name)": tops[0], "INCOMING(name)": tops[-1]}
         yield define({**macros, "MORPHS": bool(self.morph), "MORPH": f"fx{MORPH}_morph"})
         yield engine("field").code

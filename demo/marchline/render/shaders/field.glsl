@@ -2,17 +2,17 @@
 
 float fieldDistance(vec3 p) {
 #if MORPHS
-    return mix(OUTGOING(stackDistance)(p), INCOMING(stackDistance)(p), clamp(MORPH(p), 0.0, 1.0));
+    return mix(OUTGOING(Distance)(p), INCOMING(Distance)(p), clamp(MORPH(p), 0.0, 1.0));
 #else
-    return INCOMING(stackDistance)(p);
+    return INCOMING(Distance)(p);
 #endif
 }
 
 Matter fieldMatter(vec3 p, vec3 normal, float pixel) {
     Material plain = Material(vec3(0.72, 0.66, 0.58), 0.5, 0.0, vec3(0.0), normal, pixel);
-    Matter matter = INCOMING(stackMatter)(p, plain);
+    Matter matter = INCOMING(Matter)(p, plain);
 #if MORPHS
-    matter = mixMatter(OUTGOING(stackMatter)(p, plain), matter, clamp(MORPH(p), 0.0, 1.0), 0.0);
+    matter = mixMatter(OUTGOING(Matter)(p, plain), matter, clamp(MORPH(p), 0.0, 1.0), 0.0);
 #endif
     return matter;
 }

@@ -18,7 +18,7 @@ float own(vec3 p) {
 
 float stackDistance(vec3 p) {
 #if COMBINE
-    return combined(COMBINE, BELOW(stackDistance)(p), own(p), SMOOTH == 1 ? blend : 0.0).x;
+    return combined(COMBINE, BELOW(Distance)(p), own(p), SMOOTH == 1 ? blend : 0.0).x;
 #else
     return own(p);
 #endif
@@ -39,7 +39,7 @@ Matter stackMatter(vec3 p, Material plain) {
 #endif
     Matter matter = Matter(own(p), m, float(LAYER));
 #if COMBINE
-    Matter below = BELOW(stackMatter)(p, plain);
+    Matter below = BELOW(Matter)(p, plain);
     vec2 seam = combined(COMBINE, below.distance, matter.distance, SMOOTH == 1 ? blend : 0.0);
     matter = mixMatter(below, matter, seam.y, seam.x);
 #endif
