@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from marchline.errors import MarchlineError, Position
-from marchline.glsl import Values
+from marchline.glsl import Value, Values
 from marchline.timeline.curves import Constant, hermite
 from marchline.timeline.document import Node
 from marchline.timeline.frame import Camera, Vec3
@@ -80,7 +80,8 @@ class Rig:
         values = self.group.at(moment, defaults)
         position, target = values["position"], values["target"]
         if self.route:
-            distance = values.setdefault("along", moment["progress"]) * self.route.lengths[-1]
+            along: Value = values.get("along", moment["progress"])
+            distance = along * self.route.lengths[-1]
             position = self.route.at(distance)
             if "ahead" in values:
                 target = self.route.at(distance + values["ahead"])

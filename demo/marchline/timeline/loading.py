@@ -19,13 +19,14 @@ from marchline.timeline.rocket import Track
 from marchline.timeline.score import TEMPO_KEYS, read_rocket, read_tempo, read_variables
 from marchline.timeline.shaders import SUFFIXES, Catalogue
 from marchline.timeline.shots import SHOT_KEYS, ShotReader
-from marchline.timeline.timing import INSTANT, Span
+from marchline.timeline.timing import Span
 
 TOP_KEYS = (
     *("title", "music", *TEMPO_KEYS, "rocket", "variables", "anchors", "defaults", "fade"),
     *("overlays", "shots"),
 )
 LONE_SHADER_SECONDS = 60
+SHORTEST_SHOT = 1e-4
 log = logging.getLogger("marchline")
 
 
@@ -156,7 +157,7 @@ def _read_spans(reader: Reader, shots: list[tuple[Node, Fields]], defaults: Fiel
             length = required(defaults | own, "duration", "A shot", node)
             asked = Span(start, None, tempo).time(length)
             lead_in = tempo.seconds_at(0) if tempo and not start else None
-            if asked < start + 10 * INSTANT or (asked == lead_in and "b" in str(length.value)):
+            if asked < start + SHORTEST_SHOT or (asked == lead_in and "b" in str(length.value)):
                 raise length.mismatch("a duration above zero")
             end = round(asked, 12)
         spans.append(Span(start, end, tempo))

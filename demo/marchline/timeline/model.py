@@ -19,7 +19,7 @@ from marchline.timeline.functions import clamp, smoothstep
 from marchline.timeline.moment import Moment, Overrides, Score
 from marchline.timeline.overlays import Caption
 from marchline.timeline.settings import Group, Setting
-from marchline.timeline.shaders import Binding
+from marchline.timeline.shaders import Binding, is_shadertoy
 from marchline.timeline.shadertoy import channel_at
 from marchline.timeline.timing import INSTANT, Span, Tempo, is_time
 
@@ -63,6 +63,10 @@ class Shot:
     @property
     def duration(self) -> float:
         return self.end - self.start
+
+    @property
+    def is_shadertoy(self) -> bool:
+        return is_shadertoy(self.parts[0].effect.shader)
 
     @property
     def settings(self) -> list[Setting]:

@@ -135,10 +135,6 @@ class Blueprint:
     clocked: tuple[str, ...]
     animator: Animator | None
 
-    @property
-    def is_shadertoy(self) -> bool:
-        return "mainImage" in self.shader.functions
-
     def bind(self, params: Group) -> Binding:
         return Binding(self.name, self.shader, params, self.clocked, self.animator)
 
@@ -187,7 +183,7 @@ class Catalogue:
                 header = reader.fields(root, SECTIONS, "an effect's header")
         unset = {name: u for name, u in shader.uniforms.items() if u.default is None}
         clocked = tuple(name for name, uniform in unset.items() if _is_clocked(uniform))
-        owed = frozenset(() if "mainImage" in shader.functions else unset.keys() - clocked)
+        owed = frozenset(() if is_shadertoy(shader) else unset.keys() - clocked)
         form = Form(item.name, shader.parameters)
         animator = None
         if isinstance(item, Effect) and item.animate:
@@ -202,6 +198,10 @@ class Catalogue:
                     unset[name].position,
                 )
         return Blueprint(item.name, shader, form, header, clocked, animator)
+
+
+def is_shadertoy(shader: Shader) -> bool:
+    return "mainImage" in shader.functions
 
 
 def _is_clocked(uniform: Uniform) -> bool:

@@ -15,7 +15,7 @@ from marchline.timeline.moment import KeyPath
 from marchline.timeline.overlays import read_captions
 from marchline.timeline.reader import Fields, Reader, choice, required
 from marchline.timeline.settings import Form, Group, engine_form
-from marchline.timeline.shaders import Binding, Blueprint, Catalogue
+from marchline.timeline.shaders import Binding, Blueprint, Catalogue, is_shadertoy
 from marchline.timeline.shadertoy import read_channels, read_common
 from marchline.timeline.timing import INSTANT, Span
 
@@ -55,7 +55,7 @@ class ShotReader:
                     blueprint, part = self._part(path, node, levels, common)
                     header = header if parts else blueprint.header
                     parts.append(part)
-        if parts and "mainImage" in parts[0].effect.shader.functions:
+        if parts and is_shadertoy(parts[0].effect.shader):
             with reader.mistakes:
                 channels = self._channels(parts[0].effect.shader, common)
         else:
@@ -140,7 +140,7 @@ class ShotReader:
         named = required(fields, "effect", "A layer" if path else "A shot", node)
         blueprint = self.catalogue.find(Effect, named)
         form = blueprint.form
-        if blueprint.is_shadertoy:
+        if is_shadertoy(blueprint.shader):
             if path or levels[1].keys() & set(LAYER_KEYS) - {"effect", "params"}:
                 raise MarchlineError(
                     f"{blueprint.name} is a Shadertoy shader. It draws a picture and has no shape,"

@@ -9,7 +9,7 @@ from marchline.errors import MarchlineError, Position, did_you_mean
 from marchline.timeline.document import Node, quoted
 
 # Times closer than this are the same moment, so that rounding moves no cut and no key.
-INSTANT = 1e-6
+INSTANT = 1e-7
 MAX_SECONDS = 1e7
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 TERM = re.compile(

@@ -1,0 +1,82 @@
+"""What can be found only by running through a timeline."""
+
+import math
+from collections.abc import Callable, Iterator
+
+from marchline.errors import MarchlineError, Position
+from marchline.timeline.curves import Constant
+from marchline.timeline.frame import Vec3
+from marchline.timeline.model import Shot, Timeline
+
+# Roughly how many moments of a whole demo are tried, so that a long one is checked as quickly.
+FRAMES, CAMERAS = 3000, 300
+MUSIC_TOLERANCE = 0.5  # seconds
+# A fractal's distance is about 0 inside it, never negative. As a share of the way to the target:
+TOUCHING = 1e-4
+PART_TIME = ("overlays", "transition")  # settings that only some of a shot's frames use
+
+
+def failures(timeline: Timeline) -> list[MarchlineError]:
+    """The first failure of each expression, camera and `animate`, at the moments tried."""
+    found: dict[Position | None, MarchlineError] = {}
+
+    def attempt(action: Callable[..., object], *arguments: object) -> bool:
+        try:
+            action(*arguments)
+        except MarchlineError as error:
+            found.setdefault(error.position, error)
+            return False
+        return True
+
+    for shot in timeline.shots:
+        moving = [
+            setting
+            for setting in shot.settings
+            if not isinstance(setting.curve, Constant | None) and setting.path[0] not in PART_TIME
+        ]
+        keys = {time for setting in moving for time in setting.key_times}
+        times = {*_moments(timeline, shot, FRAMES), *(t for t in keys if shot.start < t < shot.end)}
+        for time in sorted(times):
+            if not attempt(timeline.at, time):  # one failure would hide the others
+                moving = [s for s in moving if attempt(timeline.value, shot, s, time)]
+    attempt(timeline.at, timeline.duration)
+    return list(found.values())
+
+
+def music_length(timeline: Timeline) -> Iterator[MarchlineError]:
+    if timeline.music and abs(timeline.music.duration - timeline.duration) > MUSIC_TOLERANCE:
+        result = "cut off" if timeline.music.duration > timeline.duration else "followed by silence"
+        yield MarchlineError(
+            f"Warning: The music lasts {timeline.music.duration:.1f} s and the shots"
+            f" {timeline.duration:.1f} s, so the music is {result}.",
+            timeline.shots[-1].position,
+        )
+
+
+def buried_cameras(
+    timeline: Timeline, distance: Callable[[float, Vec3], float]
+) -> Iterator[MarchlineError]:
+    """Warnings for cameras inside a surface. `distance(seconds, point)` is the scene's field."""
+    for shot in timeline.shots:
+        if shot.is_shadertoy:
+            continue
+        inside = []
+        for time in _moments(timeline, shot, CAMERAS):
+            try:
+                camera = timeline.at(time).scene.camera
+                clearance = distance(time, camera.position)
+            except MarchlineError:  # which the other checks report
+                break
+            if clearance < TOUCHING * math.dist(camera.position, camera.target):
+                inside.append(time)
+        if inside:
+            first, last = (f"{round(time, 2):g} s" for time in (inside[0], inside[-1]))
+            when = f"at {first}" if first == last else f"at moments from {first} to {last}"
+            message = f'Warning: The camera of "{shot.name}" is inside a surface {when}.'
+            yield MarchlineError(message, shot.rig.position)
+
+
+def _moments(timeline: Timeline, shot: Shot, budget: int) -> list[float]:
+    """Round times into the shot, since those are where authors' formulas meet zero."""
+    step = 2.0 ** max(math.ceil(math.log2(timeline.duration / budget)), -5)
+    return [shot.start + index * step for index in range(math.ceil(shot.duration / step - 1e-9))]

@@ -1,0 +1,71 @@
+"""A frame as plain JSON values, in the timeline's own words."""
+
+from dataclasses import asdict
+from typing import Any
+
+from marchline.glsl import Values
+from marchline.timeline.frame import Asset, Instance, Overlay
+from marchline.timeline.model import Timeline
+from marchline.timeline.settings import engine_form
+
+
+def describe(timeline: Timeline, seconds: float) -> dict[str, Any]:
+    frame = timeline.at(seconds)
+    scene = frame.scene
+    shot = timeline.shots[scene.shot]
+    layers = [
+        {
+            "effect": part.effect.name,
+            "params": _parameters(layer.effect),
+            **layer.placement,
+            "material": layer.material,
+            "combine": layer.combine,
+        }
+        for part, layer in zip(shot.parts, scene.layers, strict=True)
+    ]
+    transition = None
+    if frame.handover and shot.entrance:
+        transition = {
+            "type": shot.entrance.transition.name,
+            "from": timeline.shots[frame.handover.outgoing.shot].name,
+            "progress": frame.handover.progress,
+            "params": _parameters(frame.handover.transition),
+        }
+    return {
+        "shot": shot.name,
+        **asdict(scene.clock),
+        "params": layers[0]["params"],
+        "camera": asdict(scene.camera),
+        "layers": layers,
+        "look": {**_nested(scene.look), "lights": scene.lights},
+        "post": [
+            {binding.name: _parameters(instance)}
+            for binding, instance in zip(shot.filters, scene.filters, strict=True)
+        ],
+        "transition": transition,
+        "overlays": [_overlay(overlay) for overlay in frame.overlays if overlay.opacity],
+        "fade": frame.fade,
+    }
+
+
+def _parameters(instance: Instance) -> Values:
+    return {name: instance.values[name] for name in instance.shader.parameters}
+
+
+def _nested(look: Values) -> Values:
+    nested: dict[str, Any] = {}
+    for name, value in look.items():
+        *sections, key = engine_form("look").keys_of(name)
+        (nested.setdefault(sections[0], {}) if sections else nested)[key] = value
+    return nested
+
+
+def _overlay(overlay: Overlay) -> Values:
+    content = overlay.content
+    return {
+        "content": str(content.path) if isinstance(content, Asset) else content,
+        **{
+            name: getattr(overlay, name)
+            for name in ("position", "anchor", "size", "color", "opacity", "rotation")
+        },
+    }

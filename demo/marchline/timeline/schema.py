@@ -1,0 +1,220 @@
+"""A JSON Schema of the timeline language, for completion in text editors."""
+
+import logging
+from typing import Any, TypeAlias
+
+from marchline.errors import MarchlineError
+from marchline.glsl import Shader, Uniform
+from marchline.plugin import Registered, Registry
+from marchline.timeline import overlays, shadertoy, shots
+from marchline.timeline.easing import EASES, ROUTES
+from marchline.timeline.settings import Form, Tree, engine_form
+from marchline.timeline.values import LOOPS
+
+Schema: TypeAlias = dict[str, Any]
+TEXT: Schema = {"type": ["string", "number"]}
+log = logging.getLogger("marchline")
+
+
+def json_schema(registry: Registry) -> Schema:
+    effects, filters, transitions = map(
+        _read, (registry.effects, registry.filters, registry.transitions)
+    )
+    layer, shot = _layer(effects), _shot()
+    definitions = {
+        "time": {**TEXT, "examples": ["8", "1:30.5", "4 bars", "2 beats", "50%"]},
+        "ease": _ease(),
+        **{f"value{size}": _value(size) for size in (1, 2, 3, 4)},
+        "params": {"allOf": [_params_of(name, shader) for name, shader in effects.items()]},
+        "layer": {"anyOf": [_name(effects), {**_mapping(layer), "allOf": [_ref("params")]}]},
+        "filter": _filter(filters),
+        "transition": _transition(transitions),
+        "overlay": _overlay(),
+        "shot": {**_mapping(layer | shot), "allOf": [_ref("params")]},
+    }
+    return {
+        "$schema": "http://json-schema.org/draft-07/schema#",
+        "title": "Marchline timeline",
+        **_mapping(_top(), "shots"),
+        "type": "object",
+        "definitions": definitions,
+    }
+
+
+def _read(registered: dict[str, Registered[Any]]) -> dict[str, Shader]:
+    shaders = {}
+    for name, entry in sorted(registered.items()):
+        try:
+            shaders[name] = entry.item.read()
+        except MarchlineError as error:
+            log.warning("%s", error)
+    return shaders
+
+
+def _ref(name: str, description: str = "") -> Schema:
+    reference = {"$ref": f"#/definitions/{name}"}
+    return {"description": description, "allOf": [reference]} if description else reference
+
+
+def _mapping(properties: Schema, *required: str) -> Schema:
+    return {
+        "type": ["object", "null"],
+        "properties": properties,
+        "required": list(required),
+        "additionalProperties": False,
+    }
+
+
+def _list(item: Schema, description: str) -> Schema:
+    """A lone item is a list of one."""
+    return {"description": description, "anyOf": [{"type": ["array", "null"], "items": item}, item]}
+
+
+def _text(description: str) -> Schema:
+    return {**TEXT, "description": description}
+
+
+def _name(shaders: dict[str, Shader]) -> Schema:
+    named = [{"const": name, "description": shader.summary} for name, shader in shaders.items()]
+    return {"anyOf": [*named, {"type": "string", "description": "A .glsl file."}]}
+
+
+def _ease() -> Schema:
+    bezier = {"type": "array", "items": TEXT, "minItems": 4, "maxItems": 4}
+    return {"anyOf": [{"enum": [*EASES, *ROUTES]}, bezier]}
+
+
+def _value(size: int) -> Schema:
+    """A constant, an expression or keys."""
+    plain: list[Schema] = [{"type": ["number", "string", "boolean"]}]
+    if size > 1:
+        plain.append({"type": "array", "items": _ref("value1"), "minItems": size, "maxItems": size})
+    key = {"at": _ref("time"), "value": {"anyOf": plain}, "ease": _ref("ease")}
+    keys = {
+        "keys": {"type": "array", "items": _mapping(key, "at", "value"), "minItems": 1},
+        "ease": _ref("ease", "For keys that name none."),
+        "loop": {"enum": [True, False, *LOOPS]},
+    }
+    return {"anyOf": [*plain, {**_mapping(keys, "keys"), "type": "object"}]}
+
+
+def _setting(declared: Uniform) -> Schema:
+    usual = " Usually {:g} to {:g}.".format(*declared.range) if declared.range else ""
+    schema = _ref(f"value{declared.size}", f"{declared.help}{usual}".strip() or declared.type)
+    return schema if declared.default is None else {**schema, "default": declared.default}
+
+
+def _settings(tree: Tree) -> Schema:
+    return {
+        key: _mapping(_settings(entry)) if isinstance(entry, dict) else _setting(entry)
+        for key, entry in tree.items()
+    }
+
+
+def _parameters(shader: Shader) -> Schema:
+    return _settings(Form("", shader.parameters).tree)
+
+
+def _when(key: str, name: str, then: Schema) -> Schema:
+    condition = {"type": "object", "properties": {key: {"const": name}}, "required": [key]}
+    return {"if": condition, "then": then}
+
+
+def _params_of(name: str, effect: Shader) -> Schema:
+    return _when("effect", name, {"properties": {"params": _mapping(_parameters(effect))}})
+
+
+def _layer(effects: dict[str, Shader]) -> Schema:
+    return {
+        "effect": _name(effects),
+        "params": {"type": ["object", "null"], "description": "The effect's parameters."},
+        **_settings(engine_form("layer").tree),
+        "material": _mapping(_settings(engine_form("material").tree)),
+        "combine": {"enum": shots.COMBINES, "description": "With the layers before it."},
+    }
+
+
+def _filter(filters: dict[str, Shader]) -> Schema:
+    given = {name: _mapping(_parameters(shader)) for name, shader in filters.items()}
+    return {"anyOf": [_name(filters), {**_mapping(given), "patternProperties": {r"\.": {}}}]}
+
+
+def _transition(transitions: dict[str, Shader]) -> Schema:
+    name = {"anyOf": [{"const": "cut"}, *_name(transitions)["anyOf"]]}
+    common = {"type": name, "duration": _ref("time"), "ease": _ref("ease")}
+    cases = [
+        _when("type", kind, _mapping(dict.fromkeys(common, True) | _parameters(shader)))
+        for kind, shader in transitions.items()
+    ]
+    return {"anyOf": [name, {"type": ["object", "null"], "properties": common, "allOf": cases}]}
+
+
+def _fade(description: str) -> Schema:
+    pair = _mapping({"in": _ref("time"), "out": _ref("time")})
+    return {"description": description, "anyOf": [_ref("time"), pair]}
+
+
+def _overlay() -> Schema:
+    words = _list({"type": ["string", "number", "null"]}, "The text, or a list of its lines.")
+    return _mapping(
+        {
+            **dict.fromkeys(overlays.KINDS, words),
+            "logo": _text("An image file."),
+            "from": _ref("time", "When it appears."),
+            "to": _ref("time", "When it is gone."),
+            "fade": _fade("How long it takes to come and go."),
+            "font": _text("A TrueType or OpenType file."),
+            "align": {"enum": overlays.ALIGNMENTS},
+            **_settings(engine_form("overlay").tree),
+        }
+    )
+
+
+def _shot() -> Schema:
+    path = {"type": "array", "items": _ref("value3"), "description": "Points to fly through."}
+    lights = _list(_mapping(_settings(engine_form("light").tree)), "Point lights.")
+    image = {
+        "image": TEXT,
+        "wrap": {"enum": shadertoy.WRAPS},
+        "filter": {"enum": shadertoy.FILTERS},
+        "flip": {"type": "boolean"},
+    }
+    return {
+        "name": _text("What --from, --to and --at call it."),
+        "duration": _ref("time", "How long it lasts."),
+        "layers": _list(_ref("layer"), "Several effects in one space."),
+        "camera": _mapping({**_settings(engine_form("camera").tree), "path": path}),
+        "look": _mapping({**_settings(engine_form("look").tree), "lights": lights}),
+        "post": _list(_ref("filter"), "Filters, in order."),
+        "transition": _ref("transition", "Into this shot."),
+        "overlays": _list(_ref("overlay"), "Titles, credits, scrollers and logos."),
+        "common": _text("A Shadertoy shader's Common file."),
+        "channels": _list(
+            {"anyOf": [{"const": "music"}, TEXT, _mapping(image, "image")]},
+            "A Shadertoy shader's inputs.",
+        ),
+    }
+
+
+def _top() -> Schema:
+    pace = {"bpm": _text("Beats a minute."), "signature": _text("Such as 3/4. Default: 4/4.")}
+    rocket = {
+        "file": _text("A project file, or a folder of exported tracks."),
+        "rows_per_beat": {**TEXT, "default": 8},
+        "base": _text("How the exported files' names start."),
+    }
+    any_value = {"anyOf": [_ref(f"value{size}") for size in (2, 3, 4)]}
+    return {
+        "title": _text("The demo's name."),
+        "music": _text("A music file, relative to this one."),
+        **pace,
+        "offset": _ref("time", "Seconds from the start of the music to beat 0."),
+        "tempo_changes": _list(_mapping({"at": _ref("time"), **pace}, "at"), "In order."),
+        "rocket": {"anyOf": [TEXT, _mapping(rocket, "file")]},
+        "variables": {"type": ["object", "null"], "additionalProperties": any_value},
+        "anchors": {"description": "A place to define YAML anchors. It is not played."},
+        "defaults": _ref("shot", "Keys for every shot. A shot's own win."),
+        "fade": _fade("From and to black at the demo's ends."),
+        "overlays": _list(_ref("overlay"), "Text and logos that stay across cuts."),
+        "shots": {"type": "array", "items": _ref("shot"), "minItems": 1},
+    }
