@@ -83,7 +83,9 @@ def values(
     timeline: Annotated[Path, typer.Argument(metavar="TIMELINE", help="A timeline.")],
     at: Annotated[
         list[str],
-        typer.Option("--at", metavar="T", help="12, 1:30.5, '8 bars' or a shot's name. Repeatable."),
+        typer.Option(
+            "--at", metavar="T", help="12, 1:30.5, '8 bars' or a shot's name. Repeatable."
+        ),
     ],
     plugins: Plugins = None,
 ) -> None:

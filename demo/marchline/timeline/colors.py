@@ -3,11 +3,11 @@
 import functools
 import math
 
-from pydantic.color import COLORS_BY_NAME, parse_str
+import webcolors
 
 from marchline.timeline.frame import Vec3
 
-NAMES = frozenset(COLORS_BY_NAME)
+NAMES = frozenset(webcolors.names())
 # Björn Ottosson's matrices between linear sRGB and cone responses. Oklab is a linear map of the
 # responses' cube roots, so mixing those roots is mixing in Oklab.
 TO_CONES = (
@@ -26,10 +26,8 @@ FROM_CONES = (
 def parse_color(text: str) -> Vec3 | None:
     """`#f80`, `#ff8800` or a CSS name as linear light. None for any other text."""
     try:
-        if text.lower() not in NAMES and not (text.startswith("#") and len(text) in (4, 7)):
-            return None
-        rgb = parse_str(text)
-        red, green, blue = map(to_linear, (rgb.r, rgb.g, rgb.b))
+        read = webcolors.hex_to_rgb if text.startswith("#") else webcolors.name_to_rgb
+        red, green, blue = (to_linear(byte / 255) for byte in read(text))
     except ValueError:
         return None
     return red, green, blue

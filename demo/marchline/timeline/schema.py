@@ -17,9 +17,8 @@ log = logging.getLogger("marchline")
 
 
 def json_schema(registry: Registry) -> Schema:
-    effects, filters, transitions = map(
-        _read, (registry.effects, registry.filters, registry.transitions)
-    )
+    effects, filters = _read(registry.effects), _read(registry.filters)
+    transitions = _read(registry.transitions)
     layer, shot = _layer(effects), _shot()
     definitions = {
         "time": {**TEXT, "examples": ["8", "1:30.5", "4 bars", "2 beats", "50%"]},
