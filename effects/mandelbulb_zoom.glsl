@@ -28,18 +28,19 @@ uniform mat4x3 toBulb;    // from p to the bulb's own space
 uniform float unit;       // the length there of one unit here
 uniform float blend;      // how far the last step's detail has grown in, from 0 to 1
 
-// llvmpipe fetches a uniform anew at every step of a ray, but a global only once.
-vec4 terms[10] = series;
-mat4x3 placing = toBulb;
+// llvmpipe fetches a uniform anew at every step of a ray, but these only once.
+vec4 start = series[0];
+mat3x4 linear = mat3x4(series[1], series[2], series[3]);
+mat3x4 squares = mat3x4(series[4], series[5], series[6]);
+mat3x4 products = mat3x4(series[7], series[8], series[9]);
+mat4x3 placing = mat4x3(toBulb[0], toBulb[1], toBulb[2], toBulb[3]);
 float unitLength = unit, grown = blend;
 
 const float ESCAPED = 4.0;
 
 vec4 skipSharedSteps(vec3 p) {
-    // The large constant comes last, so that the small terms are rounded to its precision once.
-    return terms[0] + (p.x * (terms[1] + p.x * terms[4] + p.y * terms[7])
-                     + p.y * (terms[2] + p.y * terms[5] + p.z * terms[8])
-                     + p.z * (terms[3] + p.z * terms[6] + p.x * terms[9]));
+    // The small terms are summed first, so that they are rounded to the large one's precision once.
+    return start + (linear * p + squares * (p * p) + products * (p * p.yzx));
 }
 
 vec2 squared(vec2 z) {
@@ -52,7 +53,9 @@ vec4 iterate(vec4 z, vec3 c) {
     vec2 polar = squared(squared(squared(vec2(z.y, sqrt(q2)))));
     vec2 azimuth = squared(squared(squared(z.zx) / q2));
     vec3 raised = vec3(polar.y * azimuth.y, polar.x, polar.y * azimuth.x);
-    return vec4(raised + c, 8.0 * r2 * r2 * r2 * sqrt(r2) * z.w + unitLength);
+    // In hollows the true gain falls towards 0, and rays would leap through their walls.
+    float gain = max(8.0 * r2 * r2 * r2 * sqrt(r2), 2.0);
+    return vec4(raised + c, gain * z.w + unitLength);
 }
 
 float estimate(vec4 z) {

@@ -42,7 +42,8 @@ def iterate(state: Array, c: Array) -> Array:
     x, z = x / q, z / q
     for _ in range(3):
         y, q, z, x = y * y - q * q, 2 * y * q, z * z - x * x, 2 * z * x
-    return np.array([q * x + c[0], y + c[1], q * z + c[2], 8 * r2**3 * np.sqrt(r2) * slope + 1])
+    gain = np.maximum(8 * r2**3 * np.sqrt(r2), 2)
+    return np.array([q * x + c[0], y + c[1], q * z + c[2], gain * slope + 1])
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,7 @@ class Dive:
 
     def shared_steps(self, depth: float, handover: float = HANDOVER) -> float:
         """How many steps the points in view share, as a number that grows smoothly with depth."""
-        growth = np.log10(np.maximum.accumulate(self.states[:, 3]))
+        growth = np.log10(self.states[:, 3])
         return float(np.interp(math.log10(handover / unit(depth)), growth, range(len(growth))))
 
     def series(self, depth: float, step: int) -> Array:
