@@ -1,8 +1,10 @@
 """A timeline file, read from top to bottom."""
 
+import contextlib
+import gc
 import logging
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -67,7 +69,7 @@ def read_draft(
         reader.files[file.resolve()] = None
     timeline = None
     try:
-        with reader.mistakes:
+        with _collector_paused(), reader.mistakes:
             if text is None and path.suffix.lower() in SUFFIXES:
                 root = _lone_shader(path)
             else:
@@ -76,6 +78,18 @@ def read_draft(
     except TooManyMistakes:
         reader.mistakes.append(MarchlineError("There are more mistakes; mend these first."))
     return Draft(timeline, in_order(reader.mistakes), in_order(reader.warnings), (*reader.files,))
+
+
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading makes many objects and no cycles. Searching them would add a third to its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def in_order(errors: Iterable[MarchlineError]) -> list[MarchlineError]:
@@ -117,7 +131,7 @@ def _read_timeline(
         raise listing.mismatch('a list of shots, each starting with "- "')
     defaults = reader.fields(fields.get("defaults"), SHOT_KEYS[1:], "defaults")
     written = [(node, reader.fields(node, SHOT_KEYS, "a shot")) for node in listing.value]
-    written = [(node, own) for node, own in written if node.keys or node.value is None]
+    written = [(node, own) for node, own in written if isinstance(node.value, dict | None)]
     spans = _read_spans(reader, written, defaults)
     names = _read_names(reader, written, defaults)
     whole = Span(0.0, spans[-1].end if spans else 1.0, tempo)

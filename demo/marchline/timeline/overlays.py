@@ -3,7 +3,8 @@
 import contextlib
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
+from functools import cached_property, partial
+from typing import Literal, TypeAlias
 
 from marchline.errors import MarchlineError
 from marchline.glsl import Values
@@ -16,7 +17,8 @@ from marchline.timeline.settings import Form, Group, engine_form
 from marchline.timeline.timing import INSTANT, Span
 
 MAX_CHARACTERS = 20_000
-ALIGNMENTS: tuple[Literal["left", "center", "right"], ...] = ("center", "left", "right")
+Align: TypeAlias = Literal["left", "center", "right"]
+ALIGNMENTS: tuple[Align, ...] = ("center", "left", "right")
 OTHER_KEYS = ("from", "to", "fade", "font", "align")
 USUAL_FADE = 0.5  # seconds
 
@@ -36,22 +38,25 @@ KINDS = {
 }
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Caption:
     """An overlay through time."""
 
     kind: str
-    hidden: Overlay  # how it stands in the frames that do not show it
+    content: str | Asset
+    font: Asset | None
+    align: Align
     group: Group
     start: float
     end: float
     solid: tuple[float, float]  # from the end of its fade in to the start of its fade out
     lingers: bool  # whether it stays while its shot hands over to the next
+    in_silence: Callable[[float], Moment]  # its shot at a time, for measuring
 
     def at(self, moment: Moment, strength: float = 1.0) -> Overlay:
         time = moment.time
         if time < self.start - INSTANT or (time >= self.end - INSTANT and not self.lingers):
-            return self.hidden
+            return self._hidden
         if self.solid[0] > self.start:
             strength *= smoothstep(self.start, self.solid[0], time)
         if self.solid[1] < self.end:
@@ -65,36 +70,39 @@ class Caption:
         elif self.kind == "scroller":
             x, anchor_x = 1 - travel, travel
         values.update(position=(x, y), anchor=(anchor_x, anchor_y))
-        values["opacity"] *= strength
-        hidden = self.hidden
-        largest = hidden.largest if "size" in self.group.animated else values["size"]
-        return _overlay(
-            hidden.content, hidden.font, hidden.align, largest, values, time - self.start
+        return self._overlay(values, strength, time - self.start)
+
+    def _overlay(self, values: Values, strength: float, seconds: float) -> Overlay:
+        return Overlay(
+            self.content,
+            self.font,
+            values["position"],
+            values["anchor"],
+            values["size"],
+            self._largest if "size" in self.group.animated else values["size"],
+            values["color"],
+            values["opacity"] * strength,
+            values["rotation"],
+            self.align,
+            values["shadow"],
+            (values["wave_height"], values["wave_speed"] * seconds),
         )
 
+    @cached_property
+    def _hidden(self) -> Overlay:
+        return self._overlay(self.group.constants, 0.0, 0.0)
 
-def _overlay(
-    content: str | Asset,
-    font: Asset | None,
-    align: Literal["left", "center", "right"],
-    largest: float,
-    values: Values,
-    seconds: float,
-) -> Overlay:
-    return Overlay(
-        content,
-        font,
-        values["position"],
-        values["anchor"],
-        values["size"],
-        largest,
-        values["color"],
-        values["opacity"],
-        values["rotation"],
-        align,
-        values["shadow"],
-        (values["wave_height"], values["wave_speed"] * seconds),
-    )
+    @cached_property
+    def _largest(self) -> float:
+        """The greatest size, by sampling in silence and at full loudness."""
+        size, sizes = self.group.settings["size"], [0.0]
+        for time in (*size.key_times, *(mix(self.start, self.end, n / 31) for n in range(32))):
+            for loudness in (0.0, 1.0):
+                moment = self.in_silence(clamp(time, self.start, self.end))
+                moment.update(dict.fromkeys(("level", "bass", "mid", "treble"), loudness))
+                with contextlib.suppress(MarchlineError):
+                    sizes.append(size.at(moment) or 0.0)
+        return max(sizes) or float(self.group.constants["size"])
 
 
 def read_captions(
@@ -142,9 +150,9 @@ def _read_caption(
     solid = start + usual * ("from" in fields), end - usual * ("to" in fields)
     if "fade" in fields:
         solid = read_fade(reader, fields["fade"], Span(start, end, span.tempo))
-    values = group.constants | {"opacity": 0.0}
-    hidden = _overlay(content, font, align, _largest(reader, group, span, start, end), values, 0.0)
-    return Caption(kind, hidden, group, start, end, solid, lingers="to" not in fields)
+    in_silence = partial(Moment, reader.score, start=span.start, end=span.end)
+    lingers = "to" not in fields
+    return Caption(kind, content, font, align, group, start, end, solid, lingers, in_silence)
 
 
 def read_fade(reader: Reader, node: Node, span: Span) -> tuple[float, float]:
@@ -169,17 +177,3 @@ def _read_words(node: Node, kind: str) -> str:
     if not text.strip():
         raise node.mismatch("some text (in quotes, if it starts with #)")
     return text.replace("\n", " ") if kind == "scroller" else text
-
-
-def _largest(reader: Reader, group: Group, span: Span, start: float, end: float) -> float:
-    """The greatest size, by sampling in silence and at full loudness."""
-    size, sizes = group.settings["size"], [0.0]
-    if "size" not in group.animated:
-        return float(group.constants["size"])
-    for time in (*size.key_times, *(mix(start, end, step / 24) for step in range(25))):
-        for loudness in (0.0, 1.0):
-            moment = Moment(reader.score, clamp(time, start, end), span.start, span.end or end)
-            moment.update(dict.fromkeys(("level", "bass", "mid", "treble"), loudness))
-            with contextlib.suppress(MarchlineError):
-                sizes.append(size.at(moment) or 0.0)
-    return max(sizes) or float(size.declaration.default or 0.0)

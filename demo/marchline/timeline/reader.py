@@ -12,7 +12,7 @@ from marchline.plugin import Registry
 from marchline.timeline.document import Node, quoted
 from marchline.timeline.expressions import Formula
 from marchline.timeline.frame import Asset
-from marchline.timeline.moment import Score
+from marchline.timeline.moment import Curve, Score
 
 MAX_ASSET_BYTES = 64 * 2**20
 MAX_MISTAKES = 500
@@ -51,6 +51,7 @@ class Reader:
     warnings: list[MarchlineError] = field(default_factory=list)
     files: dict[Path, None] = field(default_factory=dict)
     formulas: dict[str, Formula] = field(default_factory=dict)
+    timeless: dict[tuple[Node, str, bool], Curve] = field(default_factory=dict)
     assets: dict[Path, Asset] = field(default_factory=dict)
 
     def warn(self, message: str, position: Position | None) -> None:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeAlias
 
@@ -170,4 +170,4 @@ def _read_setting(reader: Reader, default: Setting, node: Node, span: Span) -> S
             least = "above 0" if 0 < low < 1e-3 else f"at least {low:.10g}"
             most = f" and at most {high:.10g}" if high < LARGEST else ""
             raise MarchlineError(f'"{default.path[-1]}" must be {least}{most}.', node.position)
-    return replace(default, curve=curve, position=node.position)
+    return Setting(default.path, default.declaration, curve, node.position, default.bounds)

@@ -7,7 +7,15 @@ from dataclasses import replace
 from marchline.errors import MarchlineError
 from marchline.glsl import Uniform, Value
 from marchline.timeline.colors import parse_color
-from marchline.timeline.curves import NOT_GEOMETRIC, Components, Constant, Keys, Loop, geometric
+from marchline.timeline.curves import (
+    NOT_GEOMETRIC,
+    Components,
+    Constant,
+    Keys,
+    Loop,
+    geometric,
+    key_times,
+)
 from marchline.timeline.document import Node, quoted
 from marchline.timeline.easing import ROUTES, Ease, read_ease
 from marchline.timeline.expressions import LARGEST, Expression, Formula, parse_formula
@@ -44,7 +52,13 @@ def read_switch(node: Node) -> bool:
 
 def read_curve(reader: Reader, node: Node, declared: Uniform, span: Span | None) -> Curve:
     """`span` is what key times count in, or None where keys are not allowed."""
-    return _read(reader, node, declared, declared.size, span)
+    # Defaults are read for every shot, and only keys come out differently each time.
+    key = node, declared.type, declared.is_color
+    if not (curve := reader.timeless.get(key)):
+        curve = _read(reader, node, declared, declared.size, span)
+        if not key_times(curve):
+            reader.timeless[key] = curve
+    return curve
 
 
 def declare_variable(reader: Reader, name: str, node: Node) -> Uniform:
