@@ -2,7 +2,7 @@
 #include "clock"
 #include "noise"
 
-uniform float strength = 0.2;  // [0, 1] How much the brightness varies.
+uniform float strength = 0.15; // [0, 1] How much the brightness varies.
 uniform float size = 0.003;    // [0.001, 0.02] Of one grain, in picture heights.
 uniform float rate = 24.0;     // [0, 60] New patterns a second.
 

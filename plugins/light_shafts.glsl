@@ -1,7 +1,7 @@
 // Rays from the sun stream past whatever stands against the sky. Point the camera near the sun.
-uniform float strength = 0.6;              // [0, 3] The brightness of the rays.
+uniform float strength = 1.0;              // [0, 3] The brightness of the rays.
 uniform float reach = 0.85;                // [0, 1] Their length, as a share of the way to the sun.
-uniform float radius = 0.5;                // [0.05, 2] The sky that shines, in picture heights.
+uniform float radius = 0.4;                // [0.05, 2] The sky that shines, in picture heights.
 uniform float threshold = 1.5;             // [0, 8] Surfaces brighter than this shine too.
 uniform vec3 tint = vec3(1.0, 0.9, 0.75);  // The colour of the rays.
 uniform bool from_sun = true;              // Otherwise the rays come from `center`.

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from marchline.errors import MarchlineError
 from marchline.render import overlays
+from marchline.render.context import headless_context
 from marchline.render.overlays import Overlays
 from marchline.timeline.frame import Asset, Overlay
 
@@ -25,9 +26,7 @@ TITLE = Overlay(
 
 @pytest.fixture(scope="module")
 def gl():
-    context = moderngl.create_standalone_context(
-        **{"backend": "egl"} if sys.platform == "linux" else {}
-    )
+    context = headless_context()
     yield context
     context.release()
 
@@ -109,6 +108,7 @@ def test_the_colour_of_transparent_pixels_leaves_no_fringe(draw):
 def test_colour_is_linear_and_opacity_blends(draw):
     assert draw(color=(0.214, 0, 1)).max(axis=(0, 1)) == pytest.approx([0.5, 0, 1], abs=0.01)
     assert draw(over=0.2, opacity=0.5).max() == pytest.approx(0.6, abs=0.01)
+    assert draw(fade=0.214).max() == pytest.approx(0.5, abs=0.01)
     assert draw(opacity=0).max() == draw(fade=0).max() == 0
 
 

@@ -7,14 +7,14 @@ occurs. So a text of any length is one draw call, and moving it costs nothing.
 import math
 from collections import OrderedDict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import moderngl
 import numpy as np
 
+from marchline.render.passes import engine
 from marchline.timeline.frame import Asset, Overlay
 
 if TYPE_CHECKING:
@@ -70,11 +70,9 @@ class Overlays:
 
     @cached_property
     def _program(self) -> moderngl.Program:
-        folder = Path(__file__).parent / "shaders"
-        return self._gl.program(
-            vertex_shader=(folder / "overlay_vertex.glsl").read_text("utf-8"),
-            fragment_shader=(folder / "overlay_fragment.glsl").read_text("utf-8"),
-        )
+        stages = (engine(f"overlay_{stage}").code.text for stage in ("vertex", "fragment"))
+        vertex, fragment = (f"#version 330 core\n{stage}" for stage in stages)
+        return self._gl.program(vertex, fragment)
 
     def _sheets(self, overlay: Overlay) -> tuple[Sheet, ...]:
         """The overlay's halo and ink, or nothing if it is blank."""
@@ -83,7 +81,7 @@ class Overlays:
             self._trim(CACHE_BYTES)
             self._cache[key] = sheets = self._rasterise(overlay)
             if sheets:  # drivers compile at the first draw, so make one that changes nothing
-                self._blend(overlay, *sheets, fade=0.0, visible=False)
+                self._blend(replace(overlay, opacity=0), *sheets, fade=0)
         self._cache.move_to_end(key)
         return self._cache[key]
 
@@ -121,10 +119,8 @@ class Overlays:
         quads.instances = len(rows)
         return Sheet(artwork.size, texture, stamps, quads)
 
-    def _blend(
-        self, overlay: Overlay, halo: Sheet, ink: Sheet, *, fade: float, visible: bool = True
-    ) -> None:
-        opacity = min(overlay.opacity, 1.0) * visible
+    def _blend(self, overlay: Overlay, halo: Sheet, ink: Sheet, *, fade: float) -> None:
+        opacity = min(overlay.opacity, 1.0)
         self._set(
             pictureSize=self._size,
             position=np.multiply(overlay.position, self._size),

@@ -1,5 +1,6 @@
-#version 330 core
 // Filters one stamp of an overlay. The texture and the result are premultiplied sRGB.
+#include "srgb.glsl"
+
 uniform sampler2D atlas;
 uniform float unit;
 uniform vec2 wave;
@@ -14,11 +15,6 @@ flat in vec2 boxSize;
 flat in vec4 texels;
 
 out vec4 result;
-
-vec3 encode(vec3 linear) {
-    vec3 curve = 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055;
-    return mix(12.92 * linear, curve, step(0.0031308, linear));
-}
 
 vec4 tap(vec2 texel, float level) {
     vec2 inside = texels.xy + clamp(texel, vec2(0.5), texels.zw - 0.5);
@@ -38,6 +34,6 @@ void main() {
     if (sharp) ink = clamp((ink - 0.5) / min(footprint, 1.0) + 0.5, 0.0, 1.0);
 
     vec2 covered = clamp(min(p, boxSize - p) * unit + 0.5, 0.0, 1.0);
-    vec3 tint = encode(clamp(color, 0.0, 1.0)) * fade;
+    vec3 tint = toSrgb(clamp(color, 0.0, 1.0) * fade);
     result = vec4(tint, 1.0) * ink * (covered.x * covered.y * opacity);
 }

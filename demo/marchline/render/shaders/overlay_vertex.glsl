@@ -1,4 +1,3 @@
-#version 330 core
 // Places one stamp of an overlay. Lengths are in lines, with y downwards, unless marked.
 uniform vec2 pictureSize;  // pixels
 uniform vec2 position;     // of the anchor, in pixels
