@@ -1,26 +1,26 @@
 // Endless vaults of nested spheres, made by repeating space and turning it inside out.
 // camera:
-//   position: [1 + 0.03 * sin(0.3 * t), 0.3 + 0.05 * sin(0.23 * t), -0.15 * t]
-//   target: [1 + 0.5 * cos(0.16 * t), 0.3, -0.15 * t - 1]
+//   position: [1 + 0.03 * sin(0.3 * t), 0.45 + 0.08 * sin(0.23 * t), -0.15 * t]
+//   target: [1 + 0.5 * cos(0.16 * t), 0.6, -0.15 * t - 1]
 //   fov: 70
 // look:
 //   far: 6
-//   sun: {direction: [0.5, 0.5, -0.6], color: [1, 0.75, 0.45], intensity: 3}
-//   ambient: {color: [0.5, 0.6, 1], ground: [0.6, 0.35, 0.2], intensity: 0.6}
-//   sky: {zenith: [0.1, 0.1, 0.3], horizon: [0.6, 0.4, 0.35], halo: 1}
+//   sun: {direction: [0.75, 0.35, -0.25], color: [1, 0.7, 0.4], intensity: 3}
+//   ambient: {color: [0.2, 0.5, 1], ground: [0.7, 0.35, 0.15], intensity: 0.4}
+//   sky: {zenith: [0, 0.01, 0.04], horizon: [0.05, 0.2, 0.35], ground: [0, 0.01, 0.03], halo: 0.4}
 //   shadows: {reach: 0.5}
 //   occlusion: {radius: 0.08}
-//   fog: {density: 0.15}
+//   fog: {density: 0.1}
 
 #include "clock"
 #include "palette"
 
-uniform int iterations = 6;                      // [1, 12] How many sizes of sphere there are.
-uniform float packing = 1.2;                     // [1, 1.5] The inverting sphere's radius, squared.
-uniform float breath = 0.04;                     // [0, 0.2] How much that swells and shrinks.
-uniform vec3 color = vec3(0.85, 0.78, 0.68);     // The vaults' colour.
-uniform vec3 trim_color = vec3(0.9, 0.45, 0.08); // The colour of their rims.
-uniform vec3 core_color = vec3(0.02, 0.1, 0.35); // The colour of the small spheres.
+uniform int iterations = 6;                        // [1, 12] How many sizes of sphere there are.
+uniform float packing = 1.2;                       // [1, 1.5] The inverting sphere's radius, squared.
+uniform float breath = 0.04;                       // [0, 0.2] How much that swells and shrinks.
+uniform vec3 color = vec3(0.01, 0.04, 0.08);       // The floors' colour.
+uniform vec3 trim_color = vec3(0.9, 0.42, 0.08);   // The colour of their rims.
+uniform vec3 core_color = vec3(0.85, 0.78, 0.68);  // The colour of the small spheres.
 
 float radius2 = packing + breath * sin(0.4 * t);
 
@@ -46,6 +46,6 @@ float sdf(vec3 p) {
 void surface(vec3 p, inout Material m) {
     float trap;
     fractal(p, trap);
-    m.color = ramp(1.6 * trap, core_color, trim_color, color);
+    m.color = ramp(1.3 * trap, core_color, trim_color, color);
     m.roughness = 0.35;
 }

@@ -1,22 +1,26 @@
 // Drops of liquid that melt together by a smooth minimum, and trade colours where they meet.
 // camera:
-//   position: [4.4 * sin(0.15 * t), 0.9 * sin(0.21 * t), 4.4 * cos(0.15 * t)]
+//   position: [1.8 * sin(0.17 * t), 0.7 * sin(0.21 * t), 4]
 //   target: [0, 0, 0]
 //   fov: 46
 // look:
 //   far: 9
-//   sun: {direction: [-0.5, 0.75, 0.45], color: [1, 0.92, 0.85], intensity: 2.2}
-//   ambient: {color: [0.6, 0.5, 1], ground: [1, 0.25, 0.35], intensity: 0.5}
-//   sky: {zenith: [0.005, 0.005, 0.04], horizon: [0.06, 0.015, 0.14], ground: [0.6, 0.06, 0.2]}
+//   sun: {direction: [-0.6, 0.7, 0.45], color: [1, 0.92, 0.85], intensity: 1.8}
+//   ambient: {color: [0.2, 0.6, 1], ground: [1, 0.25, 0.4], intensity: 0.7}
+//   sky:
+//     zenith: [0.001, 0.001, 0.006]
+//     horizon: [0.03, 0.008, 0.07]
+//     ground: [0.001, 0.001, 0.006]
+//     halo: 0
 //   shadows: {reach: 3, softness: 0.2}
 
 #include "clock"
 #include "combine"
 #include "palette"
 
-uniform int count = 9;        // [1, 12] How many drops there are, up to 12.
-uniform float radius = 0.55;  // [0.1, 1] Size of the largest drop.
-uniform float melt = 0.7;     // [0, 2] How far apart drops start to join.
+uniform int count = 10;       // [1, 12] How many drops there are, up to 12.
+uniform float radius = 0.52;  // [0.1, 1] Size of the largest drop.
+uniform float melt = 0.9;     // [0, 2] How far apart drops start to join.
 uniform float spread = 1.0;   // [0, 2] How far they wander.
 uniform float hue = 0.55;     // [0, 1] Where on the rainbow their colours start.
 
@@ -25,8 +29,8 @@ vec4[12] placeDrops() {
     vec4 placed[12];
     for (int i = 0; i < min(count, 12); i++) {
         float n = float(i);
-        vec3 angles = t * (vec3(0.53, 0.71, 0.43) + 0.037 * n) + n * vec3(2.4, 4.1, 1.1);
-        placed[i] = vec4(spread * vec3(1.6, 0.95, 1.3) * sin(angles), radius * (1.0 - 0.05 * n));
+        vec3 angles = t * vec3(0.41, 0.57, 0.33) * (1.0 + 0.09 * n) + n * vec3(2.4, 4.1, 1.1);
+        placed[i] = vec4(spread * vec3(1.9, 0.9, 0.8) * sin(angles), radius * (1.0 - 0.055 * n));
     }
     return placed;
 }
@@ -50,5 +54,6 @@ void surface(vec3 p, inout Material m) {
         d = uniteSmooth(d, drop(p, i), melt);
     }
     m.color = 0.02 + 0.85 * pow(rainbow(hue + 0.6 * shade), vec3(2.0));
-    m.roughness = 0.22;
+    m.roughness = 0.25;
+    m.metallic = 0.3;
 }

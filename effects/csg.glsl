@@ -1,27 +1,27 @@
 // The three set operations on a cube and a sphere: union, intersection and subtraction.
 // camera:
-//   position: [3.6 * sin(0.25 * t + 0.5), 2.9 + 0.5 * sin(0.17 * t), 6]
-//   target: [0.3 * sin(0.25 * t + 0.5), 1, 0]
+//   position: [2.4 * sin(0.25 * t + 0.5), 3 + 0.5 * sin(0.17 * t), 6.2]
+//   target: [0.35 * sin(0.25 * t + 0.5), 1, 0]
 //   fov: 40
 // look:
-//   far: 26
-//   sun: {direction: [-0.55, 0.65, 0.5], intensity: 2.4}
-//   ambient: {color: [0.4, 0.6, 1], ground: [0.1, 0.25, 0.45], intensity: 0.45}
-//   sky: {zenith: [0.2, 0.35, 0.6], horizon: [0.005, 0.02, 0.06], ground: [0.005, 0.02, 0.06]}
+//   far: 20
+//   sun: {direction: [-0.55, 0.7, 0.45], intensity: 1.8}
+//   ambient: {color: [0.3, 0.5, 1], ground: [0.1, 0.25, 0.6], intensity: 0.3}
+//   sky: {zenith: [0.01, 0.03, 0.08], horizon: [0.001, 0.004, 0.015], ground: [0, 0, 0], halo: 0}
 //   shadows: {reach: 4}
-//   fog: {density: 0.03}
+//   fog: {density: 0.05}
 
 #include "clock"
 #include "combine"
 #include "shapes"
 #include "space"
 
-uniform float radius = 0.9;                        // [0.6, 1.2] The sphere's mean size.
-uniform float swell = 0.06;                        // [0, 0.3] How much it grows and shrinks.
-uniform float bevel = 0.04;                        // [0, 0.4] How round the seams are.
-uniform vec3 cube_color = vec3(0.8, 0.78, 0.72);   // Faces that come from the cube.
-uniform vec3 sphere_color = vec3(0.9, 0.2, 0.02);  // Faces that come from the sphere.
-uniform vec3 floor_color = vec3(0.01, 0.06, 0.2);  // The drawing board below.
+uniform float radius = 0.9;                          // [0.6, 1.2] The sphere's mean size.
+uniform float swell = 0.06;                          // [0, 0.3] How much it grows and shrinks.
+uniform float bevel = 0.04;                          // [0, 0.4] How round the seams are.
+uniform vec3 cube_color = vec3(0.8, 0.78, 0.72);     // Faces that come from the cube.
+uniform vec3 sphere_color = vec3(0.95, 0.11, 0.01);  // Faces that come from the sphere.
+uniform vec3 floor_color = vec3(0.004, 0.03, 0.13);  // The drawing board below.
 
 const vec3 MIDDLE = vec3(0.0, 1.3, 0.0), STEP = vec3(2.6, 0.0, 0.0);
 mat3 spin = turning(vec3(0.4, 1.0, 0.3), 0.5 * t + 0.6);

@@ -1,27 +1,30 @@
 // A temple of mirrors round a furnace, which rebuilds itself as space turns between its folds.
 // camera:
-//   position: [1.2 + 1.1 * sin(0.19 * t), 0.5 + 0.8 * cos(0.13 * t), 2.7]
+//   position: [0.6 + 0.8 * sin(0.19 * t), 0.3 + 0.6 * cos(0.13 * t), 2.15]
 //   target: [0, 0, 0]
-//   fov: 50
+//   fov: 58
 // look:
 //   far: 9
-//   sun: {direction: [-0.35, 0.7, 0.6], color: [0.85, 0.95, 1], intensity: 2}
-//   ambient: {color: [0.3, 0.6, 1], ground: [0.5, 0.15, 0.6], intensity: 0.4}
-//   sky: {zenith: [0.05, 0.01, 0.1], horizon: [0.015, 0.008, 0.05], ground: [0, 0.01, 0.03]}
+//   sun: {direction: [-0.3, 0.75, 0.6], color: [0.9, 0.95, 1], intensity: 2.2}
+//   ambient: {color: [0.15, 0.5, 1], ground: [0.5, 0.1, 0.6], intensity: 0.35}
+//   sky:
+//     zenith: [0.001, 0.001, 0.008]
+//     horizon: [0.03, 0.006, 0.04]
+//     ground: [0.001, 0.001, 0.008]
+//     halo: 0
 //   shadows: {reach: 1}
 //   occlusion: {radius: 0.12}
 
-#include "palette"
 #include "shapes"
 
-uniform int iterations = 4;                       // [0, 10] How many times space is folded.
+uniform int iterations = 3;                       // [0, 10] How many times space is folded.
 uniform float scale = 3.0;                        // [1.5, 3.5] How much smaller each copy is.
 uniform vec3 offset = vec3(0.8, 0.8, 0.8);        // [0, 1.2] The corner that copies shrink towards.
 uniform vec3 angles = vec3(0.0, 0.0, 0.0);        // [-90, 90] Degrees about x, y, z between folds.
-uniform float sway = 13.0;                        // [0, 60] How far those drift with time.
-uniform vec3 color = vec3(0.03, 0.25, 0.4);       // The walls' colour.
-uniform vec3 tip_color = vec3(0.85, 0.85, 0.8);   // The colour of the edges.
-uniform vec3 core_color = vec3(1.0, 0.08, 0.15);  // The light within.
+uniform float sway = 15.0;                        // [0, 60] How far those drift with time.
+uniform vec3 color = vec3(0.01, 0.03, 0.15);      // The walls' colour.
+uniform vec3 tip_color = vec3(0.55, 0.7, 0.85);   // The colour of the edges.
+uniform vec3 core_color = vec3(1.0, 0.05, 0.06);  // The light within.
 uniform mat3 rotation;                            // From kaleidoscope.py.
 
 // `trap` is how near to the middle the point's orbit comes.
@@ -52,7 +55,10 @@ float sdf(vec3 p) {
 void surface(vec3 p, inout Material m) {
     float trap;
     fractal(p, trap);
-    m.color = mix(color, tip_color, smoothstep(0.5, 1.1, trap));
-    m.emission = 3.0 * core_color * (1.0 - smoothstep(0.3, 0.85, length(p)));
-    m.roughness = 0.4;
+    m.color = mix(color, tip_color, smoothstep(0.6, 1.4, trap));
+    // Walls are lit as if by a flame in the middle.
+    float heat = max(1.0 - length(p), 0.0) * (1.0 - 0.7 * dot(m.normal, p) / (length(p) + 0.01));
+    m.emission = core_color * heat * heat * heat * 12.0;
+    m.metallic = 0.3;
+    m.roughness = 0.35;
 }

@@ -5,9 +5,9 @@
 //   fov: 55
 // look:
 //   far: 9
-//   sun: {direction: [-0.3, 0.55, 0.8], color: [1, 0.8, 0.55], intensity: 2.8}
-//   ambient: {color: [0.35, 0.6, 1], intensity: 0.45}
-//   sky: {zenith: [0.01, 0.04, 0.1], horizon: [0.3, 0.36, 0.4], ground: [0.01, 0.04, 0.07]}
+//   sun: {direction: [-0.65, 0.6, 0.45], color: [1, 0.8, 0.55], intensity: 2.6}
+//   ambient: {color: [0.2, 0.5, 1], ground: [0.1, 0.1, 0.2], intensity: 0.35}
+//   sky: {zenith: [0, 0.01, 0.03], horizon: [0.03, 0.09, 0.16], ground: [0, 0.003, 0.01]}
 //   shadows: {reach: 1.2}
 //   occlusion: {radius: 0.15}
 
@@ -15,13 +15,13 @@
 #include "shapes"
 #include "space"
 
-uniform int iterations = 8;                      // [1, 20] How many times space is folded.
-uniform float scale = -1.8;                      // [-3, 3] Its character; keep clear of -1 to 1.
-uniform float fold = 1.0;                        // [0.5, 1.5] Half the box fold's width.
-uniform float inner = 0.5;                       // [0.1, 1] The sphere fold's inner radius.
-uniform vec3 color = vec3(0.75, 0.62, 0.45);     // The stonework's colour.
-uniform vec3 trim_color = vec3(0.02, 0.2, 0.25); // The colour round the hollows.
-uniform vec3 core_color = vec3(1.0, 0.3, 0.04);  // The colour deep within them.
+uniform int iterations = 8;                       // [1, 20] How many times space is folded.
+uniform float scale = -1.8;                       // [-3, 3] Its character; keep clear of -1 to 1.
+uniform float fold = 1.0;                         // [0.5, 1.5] Half the box fold's width.
+uniform float inner = 0.5;                        // [0.1, 1] The sphere fold's inner radius.
+uniform vec3 color = vec3(0.6, 0.5, 0.4);         // The stonework's colour.
+uniform vec3 trim_color = vec3(0.01, 0.07, 0.1);  // The colour round the hollows.
+uniform vec3 core_color = vec3(1.0, 0.14, 0.01);  // The colour deep within them.
 
 // `trap` is how near to the middle the point's orbit comes.
 float fractal(vec3 c, out float trap) {

@@ -1,24 +1,28 @@
 // The Mandelbulb: the Mandelbrot set's rule, with powers taken in spherical coordinates.
 // camera:
-//   position: [1.3 * sin(0.16 * t + 0.4), 1 + 0.5 * sin(0.19 * t), 1.9]
-//   target: [0, 0.1, 0]
+//   position: [1.3 * sin(0.16 * t + 0.4), 1.1 + 0.5 * sin(0.19 * t), 2]
+//   target: [0, 0.05, 0]
 //   fov: 50
 // look:
 //   far: 6
-//   sun: {direction: [-0.5, 0.7, 0.5], intensity: 2.6}
-//   ambient: {color: [0.35, 0.55, 1], ground: [0.5, 0.2, 0.15], intensity: 0.5}
-//   sky: {zenith: [0.004, 0.01, 0.03], horizon: [0.03, 0.08, 0.14], ground: [0.002, 0.004, 0.015]}
+//   sun: {direction: [-0.7, 0.6, 0.35], intensity: 2.4}
+//   ambient: {color: [0.15, 0.5, 1], ground: [0.5, 0.1, 0.1], intensity: 0.4}
+//   sky:
+//     zenith: [0, 0.002, 0.008]
+//     horizon: [0.004, 0.035, 0.06]
+//     ground: [0, 0.001, 0.004]
+//     halo: 0.1
 //   shadows: {reach: 1}
 //   occlusion: {radius: 0.08}
 
 #include "palette"
 #include "shapes"
 
-uniform float power = 8.0;                       // [2, 12] [constant] The exponent; 8 is fastest.
-uniform int iterations = 6;                      // [1, 16] How fine the detail is.
-uniform vec3 color = vec3(0.85, 0.35, 0.06);     // The body's colour.
-uniform vec3 tip_color = vec3(0.9, 0.8, 0.6);    // The colour of the buds.
-uniform vec3 core_color = vec3(0.2, 0.01, 0.04); // The colour in the folds.
+uniform float power = 8.0;                          // [2, 12] [constant] The exponent; 8 is fastest.
+uniform int iterations = 6;                         // [1, 16] How fine the detail is.
+uniform vec3 color = vec3(0.8, 0.16, 0.02);         // The body's colour.
+uniform vec3 tip_color = vec3(0.9, 0.68, 0.38);     // The colour of the buds.
+uniform vec3 core_color = vec3(0.06, 0.005, 0.04);  // The colour in the folds.
 
 // The cosine and sine of four times an angle, from its own. Each is scaled by the radius, whose
 // square is given, and the result by its fourth power.
@@ -72,6 +76,6 @@ float sdf(vec3 p) {
 void surface(vec3 p, inout Material m) {
     float trap;
     fractal(p, trap);
-    m.color = ramp(1.6 * trap - 0.4, core_color, color, tip_color);
+    m.color = ramp(1.5 * trap - 0.6, core_color, color, tip_color);
     m.roughness = 0.45;
 }

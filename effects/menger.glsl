@@ -6,20 +6,21 @@
 //   fov: 75
 // look:
 //   far: 7
-//   sun: {direction: [0.35, 0.45, -0.8], color: [1, 0.7, 0.4], intensity: 4}
-//   ambient: {color: [0.35, 0.65, 1], ground: [0.1, 0.15, 0.3], intensity: 0.5}
-//   sky: {zenith: [0.1, 0.3, 0.45], horizon: [0.35, 0.7, 0.8], ground: [0.02, 0.1, 0.2], halo: 1}
+//   sun: {direction: [0.4, 0.45, -0.8], color: [0.85, 0.95, 1], intensity: 3}
+//   ambient: {color: [0.2, 0.6, 1], ground: [0.02, 0.05, 0.15], intensity: 0.35}
+//   sky: {zenith: [0, 0.02, 0.03], horizon: [0.1, 0.5, 0.45], ground: [0, 0.01, 0.02], halo: 0.2}
 //   shadows: {reach: 0.6}
 //   occlusion: {radius: 0.12}
-//   fog: {density: 0.12}
+//   fog: {density: 0.05}
 
+#include "clock"
 #include "shapes"
 
 uniform int iterations = 4;                       // [0, 7] How many sizes of hole there are.
 uniform float hole = 1.0;                         // [0.6, 1.5] Their width, in thirds of a cube.
 uniform bool endless = true;                      // Fills space, instead of one cube 2 wide.
-uniform vec3 color = vec3(0.6, 0.58, 0.55);       // The walls' colour.
-uniform vec3 hole_color = vec3(1.0, 0.25, 0.03);  // The colour in the smallest holes.
+uniform vec3 color = vec3(0.2, 0.23, 0.26);       // The walls' colour.
+uniform vec3 hole_color = vec3(0.25, 1.0, 0.08);  // The light in the small holes.
 
 // `trap` is the size of the hole whose wall is nearest, from 0 (largest) to 1 (smallest).
 float fractal(vec3 p, out float trap) {
@@ -45,8 +46,9 @@ float sdf(vec3 p) {
 void surface(vec3 p, inout Material m) {
     float trap;
     fractal(p, trap);
-    float depth = smoothstep(0.5, 1.0, trap);
-    m.color = mix(color, hole_color, depth);
-    m.emission = 0.8 * depth * hole_color;
-    m.roughness = 0.5;
+    float depth = smoothstep(0.5, 0.75, trap);
+    float wave = smoothstep(0.3, 1.0, sin(3.5 * p.z + 3.0 * t));  // light runs down the tunnel
+    m.color = color * (1.0 - 0.7 * depth);
+    m.emission = depth * wave * (4.0 * trap - 2.0) * hole_color;
+    m.roughness = 0.35;
 }

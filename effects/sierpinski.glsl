@@ -1,22 +1,26 @@
 // The Sierpinski tetrahedron: three mirrors and a doubling, over and over.
 // camera:
-//   position: [1.4 * sin(0.2 * t + 0.3), 0.2 + 0.45 * sin(0.23 * t), 1.5]
-//   target: [0, 0.2, 0]
-//   fov: 46
+//   position: [-0.5 + 0.9 * sin(0.2 * t + 0.8), 0.3 + 0.3 * sin(0.23 * t), 1.45]
+//   target: [0, 0.22, 0]
+//   fov: 54
 // look:
 //   far: 5
-//   sun: {direction: [-0.4, 0.6, 0.7], intensity: 2.6}
-//   ambient: {color: [0.3, 0.45, 1], ground: [0.9, 0.25, 0.3], intensity: 0.5}
-//   sky: {zenith: [0, 0.003, 0.02], horizon: [0.015, 0.04, 0.13], ground: [0.12, 0.015, 0.08], stars: 1}
+//   sun: {direction: [-0.25, 0.6, 0.75], intensity: 2}
+//   ambient: {color: [0.2, 0.45, 1], ground: [0.9, 0.15, 0.2], intensity: 0.35}
+//   sky:
+//     zenith: [0, 0.001, 0.008]
+//     horizon: [0.005, 0.025, 0.08]
+//     ground: [0.001, 0.002, 0.01]
+//     halo: 0
+//     stars: 0.5
 //   shadows: {reach: 1.2}
 
-#include "palette"
 #include "shapes"
 
-uniform int iterations = 6;                      // [0, 12] How many times it divides in four.
-uniform float scale = 2.0;                       // [1.5, 2.5] How much smaller each copy is.
-uniform vec3 color = vec3(1.0, 0.62, 0.12);      // The outer corners' colour.
-uniform vec3 core_color = vec3(0.7, 0.02, 0.1);  // The colour towards the middle.
+uniform int iterations = 6;                       // [0, 12] How many times it divides in four.
+uniform float scale = 2.0;                        // [1.5, 2.5] How much smaller each copy is.
+uniform vec3 color = vec3(1.0, 0.55, 0.08);       // The outer corners' colour.
+uniform vec3 core_color = vec3(0.8, 0.02, 0.03);  // The colour towards the middle.
 
 // Stands the corner at (1, 1, 1) on the y axis, one unit up.
 const mat3 UPRIGHT = mat3(vec3(1, -1, 0) * sqrt(1.5), vec3(1), vec3(-1, -1, 2) * sqrt(0.5));
@@ -47,5 +51,6 @@ void surface(vec3 p, inout Material m) {
     float trap;
     fractal(p, trap);
     m.color = mix(core_color, color, smoothstep(0.3, 1.1, trap));
+    m.emission = 0.4 * core_color * (1.0 - smoothstep(0.2, 0.7, trap));
     m.roughness = 0.35;
 }

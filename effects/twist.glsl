@@ -5,25 +5,29 @@
 //   roll: 7 * sin(0.31 * t)
 //   fov: 68
 // look:
-//   far: 24
-//   sun: {direction: [-0.6, 0.55, -0.35], color: [1, 0.75, 0.5], intensity: 3}
-//   ambient: {color: [1, 0.6, 0.45], ground: [0.5, 0.12, 0.1], intensity: 0.45}
-//   sky: {zenith: [0.08, 0.01, 0.04], horizon: [0.9, 0.3, 0.1], halo: 1}
+//   far: 28
+//   sun: {direction: [-0.8, 0.4, 0.1], color: [1, 0.7, 0.4], intensity: 3}
+//   ambient: {color: [0.2, 0.6, 0.8], ground: [0.8, 0.15, 0.05], intensity: 0.3}
+//   sky:
+//     zenith: [0, 0.012, 0.03]
+//     horizon: [0.9, 0.17, 0.03]
+//     ground: [0.1, 0.01, 0.01]
+//     halo: 0.5
 //   shadows: {reach: 6}
-//   fog: {density: 0.03}
+//   fog: {density: 0.015}
 
 #include "clock"
 #include "combine"
 #include "shapes"
 #include "space"
 
-uniform float twist = 1.1;                         // [-3, 3] Radians for each unit of height.
-uniform float wring = 0.4;                         // [0, 2] How much the twist comes and goes.
-uniform float width = 0.45;                        // [0.1, 0.9] Half a column's width.
-uniform float spacing = 5.0;                       // [3, 12] Distance between columns.
-uniform vec3 color = vec3(0.015, 0.12, 0.14);      // The faces' colour.
-uniform vec3 edge_color = vec3(1.0, 0.62, 0.2);    // The metal along the edges.
-uniform vec3 floor_color = vec3(0.25, 0.05, 0.03); // The floor's colour.
+uniform float twist = 1.1;                           // [-3, 3] Radians for each unit of height.
+uniform float wring = 0.4;                           // [0, 2] How much the twist comes and goes.
+uniform float width = 0.45;                          // [0.1, 0.9] Half a column's width.
+uniform float spacing = 5.0;                         // [3, 12] Distance between columns.
+uniform vec3 color = vec3(0.005, 0.07, 0.09);        // The faces' colour.
+uniform vec3 edge_color = vec3(1.0, 0.55, 0.12);     // The metal along the edges.
+uniform vec3 floor_color = vec3(0.07, 0.012, 0.01);  // The floor's colour.
 
 float rate = twist + wring * sin(0.7 * t);
 float stretch = twistStretch(rate, sqrt(2.0) * width);
