@@ -60,7 +60,7 @@ def _rehearse(
     try:
         if is_whole:
             warnings += checks.music_length(demo)
-        with Renderer(demo, (16, 16)) as renderer:
+        with Renderer(checks.forgiving(demo), (16, 16)) as renderer:
             renderer.prepare()
             if is_whole:
                 warnings += checks.buried_cameras(

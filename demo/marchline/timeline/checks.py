@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from marchline.errors import MarchlineError, Position
 from marchline.timeline.curves import Constant
@@ -41,6 +42,11 @@ def failures(timeline: Timeline) -> list[MarchlineError]:
                 moving = [s for s in moving if attempt(timeline.value, shot, s, time)]
     attempt(timeline.at, timeline.duration)
     return list(found.values())
+
+
+def forgiving(timeline: Timeline) -> Timeline:
+    """A copy whose failing expressions keep no shader from being compiled."""
+    return replace(timeline, score=replace(timeline.score, forgives=True))
 
 
 def music_length(timeline: Timeline) -> Iterator[MarchlineError]:

@@ -75,6 +75,8 @@ def read_text(path: Path) -> str:
 
 def parse(text: str, path: Path, mistakes: list[MarchlineError]) -> Node:
     """The tree of a document. Mistakes that leave it readable are appended; the rest raise."""
+    if sum(map(text.count, (",", ":", "- "))) > MAX_VALUES:  # known without parsing that far
+        raise MarchlineError(f"The file has more than {MAX_VALUES:,} values.", Position(path, 1, 1))
     builder = _Builder(text, path, mistakes)
     try:
         return builder.document(yaml.parse(text, LOADER))
@@ -95,6 +97,7 @@ class _Builder:
     path: Path
     mistakes: list[MarchlineError]
     anchors: dict[str, tuple[Node, int]] = field(default_factory=dict)  # with their sizes
+    brackets: list[int] = field(default_factory=list)  # the lines of those that are open
     size: int = 0
 
     def __post_init__(self) -> None:
@@ -119,22 +122,25 @@ class _Builder:
         if type(event) is yaml.AliasEvent:
             return self._alias(event.anchor or "", position)
         self._count(1, position)
+        line = position.line or 1
         if event.tag and event.tag != "tag:yaml.org,2002:str":
             raise MarchlineError("YAML tags, such as !!python, are not allowed.", position)
         if type(event) is yaml.ScalarEvent:
             is_null = not event.style and event.value in NULLS
             node = Node(None if is_null else event.value, position)
-            if not event.value and (mistake := self._bare_color((position.line or 1) - 1)):
+            if not event.value and (mistake := self._bare_color(line, position.column)):
                 self.mistakes.append(mistake)
                 node.value = "#000"
         elif depth >= MAX_DEPTH:
             raise MarchlineError(f"This is nested more than {MAX_DEPTH} deep.", position)
         else:
             children = []
+            self.brackets += [line] * bool(event.flow_style)
             while not isinstance(child := next(events), yaml.CollectionEndEvent):
                 children.append(self._node(child, events, depth + 1))
             is_list = type(event) is yaml.SequenceStartEvent
             if event.flow_style:
+                self.brackets.pop()
                 children = _rejoin_calls(children, 1 if is_list else 2)
             node = Node(children, position) if is_list else self._mapping(children, position)
         if event.anchor:
@@ -175,39 +181,40 @@ class _Builder:
             values, keys = other.value | values, other.keys | keys
         return Node(values, position, keys)
 
-    def _bare_color(self, line: int) -> MarchlineError | None:
-        text = self.lines[line] if line < len(self.lines) else ""
-        if "#" not in text or not (found := BARE_COLOR.search(text)):
-            return None
-        return MarchlineError(
+    def _bare_color(self, line: int, column: int | None = None) -> MarchlineError | None:
+        """The mistake of a colour with no quotes, anywhere in a line or just after a column."""
+        text = self.lines[line - 1] if line <= len(self.lines) else ""
+        found = BARE_COLOR.search(text) if column is None else BARE_COLOR.match(text, column - 2)
+        return found and MarchlineError(
             f'A bare # starts a comment. Put the colour in quotes: "{found[1]}".',
-            Position(self.path, line + 1, found.start(1) + 1),
+            Position(self.path, line, found.start(1) + 1),
         )
 
     def explain(self, error: yaml.MarkedYAMLError) -> MarchlineError:
         """A syntax error, by its likely cause where there is one."""
-        mark = error.problem_mark
-        assert mark
-        opened = error.context_mark or mark
-        in_brackets = "flow" in (error.context or "")
-        for line in range(opened.line, mark.line + 1) if in_brackets else ():
-            if mistake := self._bare_color(line):
-                return mistake
-        line_text = self.lines[min(mark.line, len(self.lines) - 1)]
-        message = f"Invalid YAML: {error.problem}."
-        if re.match(r"[ -]*\t", line_text):
+        assert error.problem_mark
+        line, problem = error.problem_mark.line + 1, error.problem or ""
+        text = self.lines[min(line, len(self.lines)) - 1]
+        message = f"Invalid YAML: {problem}."
+        if re.match(r"[ -]*\t", text):
             message = "This line is indented with a tab. YAML needs spaces."
-        elif re.match(r" *[\xa0\u3000]", line_text):
+        elif re.match(r" *[\xa0\u3000]", text):
             message = "This line is indented with a non-breaking or wide space. Use plain spaces."
-        elif in_brackets:
+        elif self.brackets:
+            for mistake in filter(None, map(self._bare_color, range(self.brackets[0], line + 1))):
+                return mistake
             message += (
-                f" Check the bracket on line {opened.line + 1}. Inside brackets, text that has"
-                " brackets or colons of its own needs quotes."
+                f" Check the bracket that opens on line {self.brackets[-1]}. Inside brackets, text"
+                " with a #, a colon or brackets of its own needs quotes."
             )
-        elif "mapping values" in message or "expected key" in message or "'-'" in message:
-            message += ' Check the indentation, and put quotes round a whole value that has ": ",'
-            message += " or that starts with a bracket or a quote."
-        return MarchlineError(message, self._position(mark))
+        elif "quoted scalar" in (error.context or "") and error.context_mark:
+            message += f" Check the quotes on line {error.context_mark.line + 1}."
+        elif re.search("mapping values|expected|cannot start", problem):
+            message += (
+                ' Check the indentation, and put quotes round a whole value that has ": " in it or'
+                " starts with a symbol."
+            )
+        return MarchlineError(message, self._position(error.problem_mark))
 
 
 def _rejoin_calls(children: list[Node], step: int) -> list[Node]:

@@ -95,6 +95,8 @@ class Expression:
         try:
             return self.fit(self.formula.evaluate(moment))
         except (ArithmeticError, ValueError, TypeError, RecursionError) as error:
+            if moment.score.forgives:
+                return (1.0,) * self.size if self.size > 1 else 1.0
             raise moment.failure(self.explain(error), self.position) from None
 
     def fit(self, value: Value) -> Value:

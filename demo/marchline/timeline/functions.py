@@ -64,6 +64,14 @@ def atan(y: float, x: float = 1.0) -> float:
     return math.atan2(y, x)
 
 
+def least(a: float, b: float, *others: float) -> float:
+    return min(a, b, *others)
+
+
+def most(a: float, b: float, *others: float) -> float:
+    return max(a, b, *others)
+
+
 def clamp(x: float, low: float = 0.0, high: float = 1.0) -> float:
     return min(max(x, low), high)
 
@@ -141,8 +149,10 @@ def blend(a: Value, b: Value, share: float) -> tuple[float, ...]:
 _FROM_MATH = "sin cos tan asin acos atan2 sinh cosh tanh sqrt exp exp2 log log2 log10 pow"
 _OF_NUMBERS: dict[str, Callable[..., float]] = {
     **{name: getattr(math, name) for name in [*_FROM_MATH.split(), "radians", "degrees"]},
-    **{f.__name__: f for f in (abs, min, max, floor, ceil, fract, mod, sign, atan, clamp, mix)},
+    **{f.__name__: f for f in (abs, floor, ceil, fract, mod, sign, atan, clamp, mix)},
     **{f.__name__: f for f in (step, smoothstep, remap, triangle, pulse, noise)},
+    "min": least,
+    "max": most,
     "round": nearest,
     "hash": scatter,
 }

@@ -28,6 +28,7 @@ TOP_KEYS = (
     *("overlays", "shots"),
 )
 LONE_SHADER_SECONDS = 60
+MAX_SHOTS = 50_000
 SHORTEST_SHOT = 1e-4
 log = logging.getLogger("marchline")
 
@@ -129,6 +130,8 @@ def _read_timeline(
     listing = required(fields, "shots", "A timeline", root)
     if not isinstance(listing.value, list) or not listing.value:
         raise listing.mismatch('a list of shots, each starting with "- "')
+    if len(listing.value) > MAX_SHOTS:
+        raise listing.mismatch(f"{MAX_SHOTS:,} shots at most")
     defaults = reader.fields(fields.get("defaults"), SHOT_KEYS[1:], "defaults")
     written = [(node, reader.fields(node, SHOT_KEYS, "a shot")) for node in listing.value]
     written = [(node, own) for node, own in written if isinstance(node.value, dict | None)]

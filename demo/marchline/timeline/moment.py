@@ -34,6 +34,7 @@ class Score:
     music: Music | None = None
     rocket: Rocket | None = None
     variables: dict[str, Curve] = field(default_factory=dict)
+    forgives: bool = False  # an expression that fails gives 1, so that checking can go on
 
 
 class Moment(dict[str, Value]):

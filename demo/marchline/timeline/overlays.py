@@ -122,8 +122,15 @@ def _read_caption(
 ) -> Caption:
     kinds = [kind for kind in KINDS if node.get(kind)]
     if len(kinds) != 1:
-        reader.fields(node, [*KINDS, *engine_form("overlay").tree, *OTHER_KEYS], "an overlay")
-        raise MarchlineError(f"An overlay needs exactly one of {listed(KINDS)}.", node.position)
+        reader.fields(
+            node if node.keys else None,
+            [*KINDS, *engine_form("overlay").tree, *OTHER_KEYS],
+            "an overlay",
+        )
+        raise MarchlineError(
+            f"An overlay needs exactly one of {listed(KINDS)}, as in {{title: Hello}}.",
+            node.position,
+        )
     kind, form = kinds[0], KINDS[kinds[0]]
     fields = form.gather(reader, node, [kind, *OTHER_KEYS])
     group = form.read(reader, path, span, fields)

@@ -132,6 +132,8 @@ def _key_hint(key: str, value: Node, known: Collection[str]) -> str:
         return " If that is a decimal comma, write a point."
     if ":" in key:
         return " Put a space after the colon."
+    if key in ("title", "text", "credits", "scroller", "logo") and "overlays" in known:
+        return f' Write "overlays: [{{{key}: ...}}]".'
     if hint := did_you_mean(key, known):
         return hint
     if value.value is None:

@@ -170,7 +170,8 @@ class Catalogue:
             path = self.reader.path(node)
             return kind(path.stem, path)
         beside = [path.name for path in node.position.file.parent.glob("*.glsl")]
-        hint = did_you_mean(name, [*registered, *beside]) or f" Choose {listed(registered)}."
+        meant = f"{name}.glsl" if f"{name}.glsl" in beside else name
+        hint = did_you_mean(meant, [*registered, *beside]) or f" Choose {listed(registered)}."
         raise MarchlineError(f"There is no {noun} {quoted(name)}.{hint}", node.position)
 
     def _read(self, item: Effect | Filter | Transition, named_at: Position) -> Blueprint:

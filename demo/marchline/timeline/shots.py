@@ -186,8 +186,10 @@ class ShotReader:
             entries: list[tuple[Node, Node | None]] = [(item, None)]
             if isinstance(item.value, dict) and item.keys:
                 entries = [(Node(key, at), item.value[key]) for key, at in item.keys.items()]
-            if len(entries) > 1 and item is not post:
-                message = 'Write each filter as its own item: "- bloom: {intensity: 0.2}".'
+            if (len(entries) > 1 and item is not post) or item.get("type") or item.get("name"):
+                message = (
+                    'Write a filter as "- bloom", or with parameters as "- bloom: {strength: 1}".'
+                )
                 self.reader.mistakes.add(message, item.position)
                 continue
             for name, params in entries:

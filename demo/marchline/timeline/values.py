@@ -92,7 +92,7 @@ def _read(reader: Reader, node: Node, declared: Uniform, size: int, span: Span |
             reader.warn("A colour's numbers are linear light, where 1 is white. For values from"
                         ' 0 to 255, write hex: "#ff8800".', node.position)  # fmt: skip
         return Constant(numbers)
-    if isinstance(node.value, dict) and span:
+    if isinstance(node.value, dict) and span and node.value.keys().isdisjoint("xyzrgb"):
         return _read_keys(reader, node, declared, size, span)
     wanted = "a colour or 3 numbers" if is_color else f"{size} numbers" if size > 1 else "a number"
     error = node.mismatch(f'{wanted} for "{declared.name.replace("_", " ")}"')
@@ -100,6 +100,8 @@ def _read(reader: Reader, node: Node, declared: Uniform, size: int, span: Span |
         raise MarchlineError(
             f"{error.message} If that is a decimal comma, write a point.", node.position
         )
+    if any(item.get("at") for item in node.items()[:1]):
+        raise MarchlineError('Put a list of keys under "keys:".', node.position)
     raise error
 
 
@@ -127,6 +129,8 @@ def _read_text(reader: Reader, node: Node, declared: Uniform, size: int) -> Curv
         if declared.kind is not bool and declared.position != node.position:
             raise node.mismatch(f'a number for "{declared.name}"')
         return Constant(float(SWITCH[text.lower()]))
+    if size > 1 and not is_color and _is_number(text):
+        raise node.mismatch(f'a list of {size} numbers for "{declared.name.replace("_", " ")}"')
     if is_color and re.fullmatch(r"(?:0x)?[0-9a-fA-F]{6}", text):
         raise MarchlineError(f'Write a hex colour as "#{text[-6:]}", in quotes.', node.position)
 
