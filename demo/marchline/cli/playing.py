@@ -1,1 +1,148 @@
 """`play` and `tempo`."""
+
+import json
+import math
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from marchline.cli.app import From, Plugins, TimelineArgument, To, app, open_timeline, parse_size
+from marchline.errors import MarchlineError, did_you_mean
+
+if TYPE_CHECKING:
+    from marchline.timeline import Timeline
+
+QUALITIES = {"auto": None, "low": 1 / 3, "medium": 1 / 2, "high": 3 / 4, "full": 1.0}
+MAX_LATENCY = 2000  # milliseconds
+MAX_WINDOW = 16384
+
+WindowSize = Annotated[
+    str | None, typer.Option("--window", metavar="WxH", help="Play in a window, not fullscreen.")
+]
+Display = Annotated[int, typer.Option(metavar="N", help="The display to use, counting from 0.")]
+Loop = Annotated[bool, typer.Option("--loop", help="Start again at the end.")]
+Quality = Annotated[
+    str,
+    typer.Option(
+        metavar="LEVEL",
+        help="Pin the resolution: low, medium, high, full, or a share of the width such as 0.6.",
+    ),
+]
+Latency = Annotated[
+    float, typer.Option(metavar="MS", help="Delay the picture, for speakers that are late.")
+]
+StatsFile = Annotated[
+    Path | None, typer.Option("--stats", metavar="FILE", help="Write frame rates as JSON.")
+]
+
+
+@app.command()
+def play(
+    timeline: TimelineArgument = None,
+    window: WindowSize = None,
+    display: Display = 0,
+    start: From = None,
+    end: To = None,
+    loop: Loop = False,
+    quality: Quality = "auto",
+    latency: Latency = 0,
+    view: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Start in a debug view, such as depth.")
+    ] = None,
+    stats: StatsFile = None,
+    plugins: Plugins = None,
+) -> None:
+    """Play a demo, with its music.
+
+    Esc quits. Space pauses, Left and Right seek, Up and Down change shot, F is fullscreen,
+    S saves a screenshot and V cycles the debug views.
+    """
+    demo = open_timeline(timeline, plugins)
+    perform(demo, window, display, start, end, loop, quality, latency, stats, view)
+
+
+def perform(
+    timeline: "Timeline",
+    window: str | None,
+    display: int,
+    start: str | None,
+    end: str | None,
+    loop: bool,
+    quality: str,
+    latency: float,
+    stats: Path | None,
+    view: str | None = None,
+) -> None:
+    """Check the options, then play. A packed demo starts here too."""
+    from marchline.play import Options, play
+
+    size = parse_size(window) if window else None
+    if size and max(size) > MAX_WINDOW:
+        raise MarchlineError(f"A window's side can be at most {MAX_WINDOW}.")
+    if not abs(latency) <= MAX_LATENCY:
+        raise MarchlineError(f"--latency must be within {MAX_LATENCY} milliseconds of 0.")
+    first, last = _range(timeline, start, end)
+    options = Options(size, display, first, last, loop, _scale(quality), latency / 1000, view)
+    if stats:
+        _check_stats_file(stats, timeline)
+    summary = play(timeline, options)
+    if stats:
+        try:
+            stats.write_text(json.dumps(summary, indent=2) + "\n")
+        except OSError as error:
+            raise MarchlineError(f"Cannot write {stats}: {error.strerror}.") from None
+
+
+@app.command()
+def tempo(music: Annotated[Path, typer.Argument(metavar="MUSIC", help="A music file.")]) -> None:
+    """Suggest a timeline's bpm and offset for a piece of music."""
+    from marchline.audio import open_music
+    from marchline.audio.tempo import LIKELIEST, find_tempo
+
+    piece = open_music(music)
+    grid = find_tempo(piece)
+    bars = (piece.duration - grid.offset) * grid.bpm / 60 / 4
+    other = grid.bpm / 2 if grid.bpm >= LIKELIEST * 0.8 else grid.bpm * 2
+    print(f"bpm: {grid.bpm:.7g}\noffset: {grid.offset:g}")
+    print(f"# {piece.duration:.1f} s, or {bars:.1f} bars of 4/4.")
+    if grid.steady:
+        print(f"# You may hear it as {other:.7g} bpm.")
+    else:
+        print("# This is only a guess: no steady beat stands out.")
+
+
+def _range(timeline: "Timeline", start: str | None, end: str | None) -> tuple[float, float]:
+    first = timeline.seconds(start) if start else 0.0
+    last = min(timeline.seconds(end, end=True) if end else math.inf, timeline.duration)
+    if first >= last:
+        raise MarchlineError(
+            f"There is nothing to play from {first:g} s to {last:g} s. "
+            f"The demo lasts {timeline.duration:g} s."
+        )
+    return first, last
+
+
+def _scale(quality: str) -> float | None:
+    from marchline.play.governor import LOWEST
+
+    if quality.lower() in QUALITIES:
+        return QUALITIES[quality.lower()]
+    try:
+        if LOWEST <= (share := float(quality)) <= 1:
+            return share
+    except ValueError:
+        pass
+    raise MarchlineError(
+        f'--quality is {", ".join(QUALITIES)} or a number from {LOWEST} to 1, not "{quality}".'
+        + did_you_mean(quality, QUALITIES)
+    )
+
+
+def _check_stats_file(path: Path, timeline: "Timeline") -> None:
+    """Before the demo, rather than after it."""
+    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise MarchlineError(f"Cannot write {path}: name a file in a folder that you can write to.")
+    if path.resolve() in {file.resolve() for file in timeline.files}:
+        raise MarchlineError(f"{path} is part of the demo. Give --stats a file of its own.")

@@ -1,0 +1,177 @@
+"""`marchline play`: the loop, and its keys."""
+
+import contextlib
+import logging
+from dataclasses import dataclass
+from time import perf_counter
+from typing import Any
+
+import pygame
+
+from marchline.play.governor import Governor, passage_of
+from marchline.play.loading import Cancelled, Loader
+from marchline.play.pacer import Pacer
+from marchline.play.screen import Screen
+from marchline.play.stats import Stats
+from marchline.play.transport import Transport
+from marchline.play.window import Window, is_quit
+from marchline.render import VIEWS, key_frames
+from marchline.timeline import Timeline
+
+log = logging.getLogger("marchline")
+
+SEEK, FINE_SEEK = 5.0, 1.0  # seconds
+JUST_BEGUN = 1.0  # seconds into a shot during which "previous" means the one before
+STILL = 0.25  # seconds that a paused picture or a screenshot may take to draw
+WINDOW_CHANGES = (pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED, pygame.WINDOWEXPOSED)
+
+
+@dataclass(frozen=True)
+class Options:
+    window: tuple[int, int] | None = None  # None is fullscreen
+    display: int = 0
+    start: float = 0.0
+    end: float | None = None
+    loop: bool = False
+    scale: float | None = None  # None leaves it to the governor
+    latency: float = 0.0  # seconds
+    view: str | None = None
+
+
+def play(timeline: Timeline, options: Options) -> dict[str, Any]:
+    """Play until the end or Esc, and return the statistics."""
+    begun, end = perf_counter(), timeline.duration if options.end is None else options.end
+    with (
+        Window(
+            timeline.title, options.window, fullscreen=not options.window, display=options.display
+        ) as window,
+        Transport(options.start, end, loop=options.loop, latency=options.latency) as transport,
+    ):
+        player, loading = Player(timeline, window, transport, options), None
+        with contextlib.suppress(Cancelled):
+            player.load()
+            loading = round(perf_counter() - begun, 3)
+            player.run()
+        return {
+            "renderer": window.renderer,
+            "size": player.screen.size,
+            "loading": loading,
+            **player.stats.summary([shot.name for shot in timeline.shots]),
+        }
+
+
+class Player:
+    def __init__(self, timeline: Timeline, window: Window, transport: Transport, options: Options):
+        width, height = options.window or (16, 9)
+        self.screen, self.stats = Screen(window, width / height, options.view), Stats()
+        self._timeline, self._window, self._transport = timeline, window, transport
+        self._governor = Governor(window.refresh_rate, window.vsync, options.scale)
+        self._pacer = Pacer(window)
+        pygame.mouse.set_visible(not window.fullscreen)
+
+    def load(self) -> None:
+        timeline, transport = self._timeline, self._transport
+        loader = Loader(self.screen, self._governor)
+        if timeline.music:
+            loader.decode(timeline.music)
+        transport.load(timeline.music)
+        wanted = {
+            s.index for s in timeline.shots if transport.start < s.end and s.start < transport.end
+        }
+        loader.rehearse([frame for frame in key_frames(timeline) if frame.scene.shot in wanted])
+
+    def run(self) -> None:
+        transport, governor, pacer = self._transport, self._governor, self._pacer
+        self._follow_window()
+        self.screen.projector.forget()
+        transport.play()
+        self._show_status()
+        pacer.restart()
+        while True:
+            # Paused, nothing changes by itself, so there is nothing to draw until an event.
+            events = pygame.event.get() if transport.playing else _wait_for_events()
+            if any([self._handle(event) for event in events]):  # noqa: C419 (handle them all)
+                self._show_status()
+                pacer.restart()
+            elif not transport.playing:
+                continue
+            was_playing, seconds = transport.playing, transport.now(pacer.ahead)
+            if was_playing and transport.finished:
+                return
+            frame = self._timeline.at(seconds)
+            scale = governor.scale_for(passage_of(frame))
+            self.screen.draw(frame, scale if was_playing else governor.scale_within(STILL))
+            if was_playing:
+                timing = pacer.show()
+                governor.observe(timing.cost)
+                self.stats.add(frame.scene.shot, timing.interval, scale)
+            else:
+                self._window.flip()
+
+    def _handle(self, event: pygame.Event) -> bool:
+        """Act on an event, and say whether it was one that matters."""
+        if is_quit(event):
+            raise Cancelled
+        if event.type in WINDOW_CHANGES:
+            self._follow_window()
+            return True
+        if event.type != pygame.KEYDOWN:
+            return False
+        transport, direction = self._transport, -1 if event.mod & pygame.KMOD_SHIFT else 1
+        step = SEEK if direction > 0 else FINE_SEEK
+        shot = self._timeline.shot_at(transport.position)
+        match event.key:
+            case pygame.K_SPACE:
+                transport.toggle()
+            case pygame.K_LEFT:
+                self._seek(transport.position - step)
+            case pygame.K_RIGHT:
+                self._seek(transport.position + step)
+            case pygame.K_UP | pygame.K_PAGEUP:
+                just_begun = transport.position < shot.start + JUST_BEGUN
+                self._seek(self._timeline.shots[max(shot.index - just_begun, 0)].start)
+            case pygame.K_DOWN | pygame.K_PAGEDOWN if shot.end < transport.end or transport.loop:
+                self._seek(shot.end if shot.end < transport.end else transport.start)
+            case pygame.K_HOME:
+                self._seek(transport.start)
+            case pygame.K_f | pygame.K_F11:
+                self._window.toggle_fullscreen()
+                pygame.mouse.set_visible(not self._window.fullscreen)
+            case pygame.K_v:
+                views = [None, *VIEWS]
+                self.screen.view = views[(views.index(self.screen.view) + direction) % len(views)]
+                self.screen.projector.forget()
+            case pygame.K_s | pygame.K_F12:
+                self._save_screenshot()
+            case _:
+                return False
+        return True
+
+    def _seek(self, seconds: float) -> None:
+        self._transport.seek(seconds)
+        self.screen.projector.forget()
+
+    def _follow_window(self) -> None:
+        self._governor.set_display(self._window.refresh_rate, self.screen.follow_window())
+
+    def _save_screenshot(self) -> None:
+        frame = self._timeline.at(self._transport.position)
+        scale = self._governor.scale_within(STILL)
+        try:
+            log.info(f"Saved {self.screen.save(frame, scale, self._timeline.path.stem)}.")
+        except (OSError, pygame.error) as error:  # no reason to stop the show
+            log.warning(f"Cannot save a screenshot: {error}")
+
+    def _show_status(self) -> None:
+        transport, parts = self._transport, [self._timeline.title]
+        if not transport.playing:
+            minutes, seconds = divmod(round(transport.position, 2), 60)
+            shot = self._timeline.shot_at(transport.position)
+            parts.append(f"paused at {minutes:.0f}:{seconds:05.2f} in {shot.name}")
+        if self.screen.view:
+            parts.append(f"{self.screen.view} view")
+        self._window.handle.title = " - ".join(parts)
+
+
+def _wait_for_events() -> list[pygame.Event]:
+    return [pygame.event.wait(200), *pygame.event.get()]  # wakes now and then, for Ctrl-C

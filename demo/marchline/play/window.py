@@ -1,0 +1,141 @@
+"""A window with an OpenGL context."""
+
+import ctypes
+import logging
+import os
+import sys
+from typing import Self
+
+import pygame
+
+from marchline.errors import MarchlineError
+from marchline.play.quiet import quiet
+from marchline.render import window_context
+from marchline.render.buffers import Region, Size
+from marchline.render.context import is_software
+
+# pygame.Window has HiDPI, but neither vsync nor its own size in pixels. The SDL under it has.
+SDL = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
+SDL.SDL_GL_GetCurrentWindow.restype = ctypes.c_void_p
+NO_DISPLAY = (
+    "There is no display to play on. To make a video instead, run:\n"
+    "  marchline record --draft -o demo.mp4"
+)
+
+
+class Window:
+    """`size` is in points, and applies while not fullscreen. Displays count from 0."""
+
+    def __init__(
+        self, title: str, size: Size | None = None, *, fullscreen: bool = False, display: int = 0
+    ) -> None:
+        try:
+            self._open(title, size, fullscreen, display)
+        except BaseException:
+            pygame.display.quit()
+            raise
+        self.fullscreen = fullscreen
+        self.target = self.gl.screen  # its own `size` goes stale: use the window's
+        self.renderer: str = self.gl.info["GL_RENDERER"]
+        # A software renderer may accept the request, but its flip is a copy and not a wait.
+        self.vsync = SDL.SDL_GL_SetSwapInterval(1) == 0 and not is_software(self.gl)
+        logging.getLogger("marchline").info(f"Drawing with {self.renderer}.")
+
+    @property
+    def size(self) -> Size:
+        """In pixels, which on a HiDPI display are more than `handle.size`."""
+        width, height = ctypes.c_int(), ctypes.c_int()
+        SDL.SDL_GL_GetDrawableSize(self._pointer, ctypes.byref(width), ctypes.byref(height))
+        return max(width.value, 1), max(height.value, 1)
+
+    @property
+    def refresh_rate(self) -> int:
+        """Of the display that the window is on now."""
+        display = max(SDL.SDL_GetWindowDisplayIndex(self._pointer), 0)
+        return pygame.display.get_desktop_refresh_rates()[display] or 60
+
+    def toggle_fullscreen(self) -> None:
+        self.fullscreen = not self.fullscreen
+        if self.fullscreen:
+            self.handle.set_fullscreen(desktop=True)
+        else:
+            self.handle.set_windowed()
+
+    def flip(self) -> None:
+        self.handle.flip()
+        self.gl.finish()  # or the wait for the display would count as the next frame's work
+
+    def close(self) -> None:
+        self.gl.release()
+        self.handle.destroy()
+        pygame.display.quit()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _open(self, title: str, size: Size | None, fullscreen: bool, display: int) -> None:
+        desktops = _desktop_sizes()
+        if not 0 <= display < len(desktops):
+            known = ", ".join(f"{n} ({w}x{h})" for n, (w, h) in enumerate(desktops))
+            raise MarchlineError(f"There is no display {display}. The displays are: {known}.")
+        for attribute, value in {
+            pygame.GL_CONTEXT_MAJOR_VERSION: 3,
+            pygame.GL_CONTEXT_MINOR_VERSION: 3,
+            pygame.GL_CONTEXT_PROFILE_MASK: pygame.GL_CONTEXT_PROFILE_CORE,
+            pygame.GL_CONTEXT_FLAGS: pygame.GL_CONTEXT_FORWARD_COMPATIBLE_FLAG,  # for macOS
+            pygame.GL_RED_SIZE: 8,
+            pygame.GL_GREEN_SIZE: 8,
+            pygame.GL_BLUE_SIZE: 8,
+            pygame.GL_DEPTH_SIZE: 0,
+        }.items():
+            pygame.display.gl_set_attribute(attribute, value)
+        width, height = desktops[display]
+        centred = pygame.WINDOWPOS_CENTERED | display
+        try:
+            self.handle = pygame.Window(
+                title,
+                size or fit((width * 3 // 4, height * 3 // 4), 16 / 9)[2:],
+                (centred, centred),
+                opengl=True,
+                resizable=True,
+                allow_high_dpi=True,
+                fullscreen_desktop=fullscreen,
+            )
+        except pygame.error as error:
+            logging.getLogger("marchline").error(f"Cannot open a window: {error}.")
+            window_context()  # this raises the advice on installing OpenGL
+            raise
+        self._pointer = ctypes.c_void_p(SDL.SDL_GL_GetCurrentWindow())
+        self.gl = window_context()
+
+
+def fit(size: Size, aspect: float) -> Region:
+    """The largest picture of an aspect in the middle of a size."""
+    width = max(min(size[0], round(size[1] * aspect)), 1)
+    height = max(min(size[1], round(size[0] / aspect)), 1)
+    return (size[0] - width) // 2, (size[1] - height) // 2, width, height
+
+
+def is_quit(event: pygame.Event) -> bool:
+    """Esc, Alt-F4 or the close button."""
+    if event.type == pygame.KEYDOWN:
+        alt_f4 = event.key == pygame.K_F4 and event.mod & pygame.KMOD_ALT
+        return bool(event.key == pygame.K_ESCAPE or alt_f4)
+    return event.type in (pygame.QUIT, pygame.WINDOWCLOSE)
+
+
+def _desktop_sizes() -> list[Size]:
+    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    try:
+        with quiet():
+            pygame.display.init()
+    except pygame.error:
+        raise MarchlineError(NO_DISPLAY) from None
+    # With no display SDL quietly falls back on a driver that shows nothing.
+    driver = pygame.display.get_driver()
+    if driver == "dummy" or (driver == "offscreen" and not os.environ.get("SDL_VIDEODRIVER")):
+        raise MarchlineError(NO_DISPLAY)
+    return pygame.display.get_desktop_sizes()
