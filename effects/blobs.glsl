@@ -53,7 +53,7 @@ void surface(vec3 p, inout Material m) {
         shade = mix(shade, fract(0.382 * float(i)), seam(d, drop(p, i), melt));
         d = uniteSmooth(d, drop(p, i), melt);
     }
-    m.color = 0.02 + 0.85 * pow(rainbow(hue + 0.6 * shade), vec3(2.0));
+    m.color = 0.03 + 0.9 * pow(rainbow(hue + 0.6 * shade), vec3(2.0));
     m.roughness = 0.25;
     m.metallic = 0.3;
 }

@@ -35,7 +35,7 @@ float fractal(vec3 p, out float trap) {
     trap = r2;
     int i = 0;
     do {
-        slope2 *= 4.0 * r2;
+        slope2 *= 4.0 * r2 + 0.02;  // a little more, or the estimate blows up where z is 0
         z = vec4(2.0 * z.x * z.x - r2, 2.0 * z.x * z.yzw) + c;
         r2 = dot(z, z);
         trap = min(trap, r2);
@@ -43,7 +43,7 @@ float fractal(vec3 p, out float trap) {
     } while (i < iterations);
     // From afar the estimate is too long, so rays head for the sphere that holds the set.
     float toBound = length(p) - 0.5 - sqrt(0.25 + length(c));
-    return toBound > 0.5 ? toBound : min(escapeDistance(r2, sqrt(slope2) + 1e-15), 0.5);
+    return toBound > 0.5 ? toBound : min(escapeDistance(r2, sqrt(slope2)), 0.5);
 }
 
 float sdf(vec3 p) {

@@ -1,8 +1,9 @@
 // A temple of mirrors round a furnace, which rebuilds itself as space turns between its folds.
 // camera:
-//   position: [0.6 + 0.8 * sin(0.19 * t), 0.3 + 0.6 * cos(0.13 * t), 2.15]
+//   position: [0.45 + 0.7 * sin(0.19 * t), 0.2 + 0.5 * cos(0.13 * t), 2.05]
 //   target: [0, 0, 0]
-//   fov: 58
+//   fov: 60
+//   roll: 20 + 3 * t
 // look:
 //   far: 9
 //   sun: {direction: [-0.3, 0.75, 0.6], color: [0.9, 0.95, 1], intensity: 2.2}
@@ -17,11 +18,11 @@
 
 #include "shapes"
 
-uniform int iterations = 3;                       // [0, 10] How many times space is folded.
+uniform int iterations = 4;                       // [0, 10] How many times space is folded.
 uniform float scale = 3.0;                        // [1.5, 3.5] How much smaller each copy is.
 uniform vec3 offset = vec3(0.8, 0.8, 0.8);        // [0, 1.2] The corner that copies shrink towards.
-uniform vec3 angles = vec3(0.0, 0.0, 0.0);        // [-90, 90] Degrees about x, y, z between folds.
-uniform float sway = 15.0;                        // [0, 60] How far those drift with time.
+uniform vec3 angles = vec3(-10.0, -12.0, 10.0);   // [-90, 90] Degrees about x, y, z between folds.
+uniform float sway = 13.0;                        // [0, 60] How far those drift with time.
 uniform vec3 color = vec3(0.01, 0.03, 0.15);      // The walls' colour.
 uniform vec3 tip_color = vec3(0.55, 0.7, 0.85);   // The colour of the edges.
 uniform vec3 core_color = vec3(1.0, 0.05, 0.06);  // The light within.

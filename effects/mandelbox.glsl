@@ -1,27 +1,33 @@
-// The Mandelbox: a box fold, a sphere fold and a scaling, over and over.
+// A flight over the Mandelbox: a box fold, a sphere fold and a scaling, over and over.
 // camera:
-//   position: [1.2 + 1.6 * sin(0.13 * t), 1.2 + 1.1 * cos(0.17 * t), 4.3]
-//   target: [0, 0.5, 0]
-//   fov: 55
+//   position: [5 * sin(0.08 * t + 0.5), 5.9 + 0.3 * sin(0.21 * t), 5 * cos(0.08 * t + 0.5)]
+//   target: [0, 3.6, 0]
+//   fov: 58
+//   roll: 8 * sin(0.15 * t + 0.6)
 // look:
-//   far: 9
-//   sun: {direction: [-0.65, 0.6, 0.45], color: [1, 0.8, 0.55], intensity: 2.6}
+//   far: 15
+//   sun: {direction: [-0.8, 0.5, 0.2], color: [1, 0.7, 0.45], intensity: 2.6}
 //   ambient: {color: [0.2, 0.5, 1], ground: [0.1, 0.1, 0.2], intensity: 0.35}
-//   sky: {zenith: [0, 0.01, 0.03], horizon: [0.03, 0.09, 0.16], ground: [0, 0.003, 0.01]}
-//   shadows: {reach: 1.2}
-//   occlusion: {radius: 0.15}
+//   sky:
+//     zenith: [0, 0, 0.006]
+//     horizon: [0.03, 0.03, 0.12]
+//     ground: [0, 0.003, 0.015]
+//     halo: 0.6
+//     stars: 0.5
+//   shadows: {reach: 1.5}
+//   occlusion: {radius: 0.25}
 
 #include "palette"
 #include "shapes"
 #include "space"
 
-uniform int iterations = 8;                       // [1, 20] How many times space is folded.
-uniform float scale = -1.8;                       // [-3, 3] Its character; keep clear of -1 to 1.
-uniform float fold = 1.0;                         // [0.5, 1.5] Half the box fold's width.
-uniform float inner = 0.5;                        // [0.1, 1] The sphere fold's inner radius.
-uniform vec3 color = vec3(0.6, 0.5, 0.4);         // The stonework's colour.
-uniform vec3 trim_color = vec3(0.01, 0.07, 0.1);  // The colour round the hollows.
-uniform vec3 core_color = vec3(1.0, 0.14, 0.01);  // The colour deep within them.
+uniform int iterations = 7;                        // [1, 20] How many times space is folded.
+uniform float scale = 2.6;                         // [-3, 3] Its character; keep clear of -1 to 1.
+uniform float fold = 1.0;                          // [0.5, 1.5] Half the box fold's width.
+uniform float inner = 0.5;                         // [0.1, 1] The sphere fold's inner radius.
+uniform vec3 color = vec3(0.5, 0.48, 0.46);        // The hull's colour.
+uniform vec3 trim_color = vec3(0.02, 0.03, 0.06);  // The colour round the hollows.
+uniform vec3 core_color = vec3(0.02, 0.45, 1.0);   // The light deep within them.
 
 // `trap` is how near to the middle the point's orbit comes.
 float fractal(vec3 c, out float trap) {
@@ -48,5 +54,6 @@ void surface(vec3 p, inout Material m) {
     float trap;
     fractal(p, trap);
     m.color = ramp(sqrt(trap), core_color, trim_color, color);
+    m.emission = 2.5 * core_color * (1.0 - smoothstep(0.0, 0.1, trap));
     m.roughness = 0.4;
 }

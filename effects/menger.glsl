@@ -5,13 +5,13 @@
 //   roll: 12 + 4 * t
 //   fov: 75
 // look:
-//   far: 7
-//   sun: {direction: [0.4, 0.45, -0.8], color: [0.85, 0.95, 1], intensity: 3}
-//   ambient: {color: [0.2, 0.6, 1], ground: [0.02, 0.05, 0.15], intensity: 0.35}
-//   sky: {zenith: [0, 0.02, 0.03], horizon: [0.1, 0.5, 0.45], ground: [0, 0.01, 0.02], halo: 0.2}
-//   shadows: {reach: 0.6}
-//   occlusion: {radius: 0.12}
-//   fog: {density: 0.05}
+//   far: 8
+//   sun: {direction: [0.3, 0.35, -0.8], color: [1, 0.9, 0.75], intensity: 3}
+//   ambient: {color: [0.35, 0.55, 1], ground: [0.05, 0.06, 0.15], intensity: 0.22}
+//   sky: {zenith: [0.02, 0.04, 0.1], horizon: [0.8, 0.85, 0.9], ground: [0.02, 0.04, 0.1], halo: 0}
+//   shadows: {reach: 1}
+//   occlusion: {radius: 0.2}
+//   fog: {density: 0.015}
 
 #include "clock"
 #include "shapes"
@@ -19,8 +19,8 @@
 uniform int iterations = 4;                       // [0, 7] How many sizes of hole there are.
 uniform float hole = 1.0;                         // [0.6, 1.5] Their width, in thirds of a cube.
 uniform bool endless = true;                      // Fills space, instead of one cube 2 wide.
-uniform vec3 color = vec3(0.2, 0.23, 0.26);       // The walls' colour.
-uniform vec3 hole_color = vec3(0.25, 1.0, 0.08);  // The light in the small holes.
+uniform vec3 color = vec3(0.75, 0.74, 0.72);      // The walls' colour.
+uniform vec3 hole_color = vec3(1.0, 0.02, 0.01);  // The light in the small holes.
 
 // `trap` is the size of the hole whose wall is nearest, from 0 (largest) to 1 (smallest).
 float fractal(vec3 p, out float trap) {
@@ -47,8 +47,8 @@ void surface(vec3 p, inout Material m) {
     float trap;
     fractal(p, trap);
     float depth = smoothstep(0.5, 0.75, trap);
-    float wave = smoothstep(0.3, 1.0, sin(3.5 * p.z + 3.0 * t));  // light runs down the tunnel
-    m.color = color * (1.0 - 0.7 * depth);
+    float wave = smoothstep(0.0, 1.0, sin(3.5 * p.z + 3.0 * t));  // light runs down the tunnel
+    m.color = mix(color, 0.3 * hole_color, depth);
     m.emission = depth * wave * (4.0 * trap - 2.0) * hole_color;
     m.roughness = 0.35;
 }

@@ -1,11 +1,11 @@
 // The Sierpinski tetrahedron: three mirrors and a doubling, over and over.
 // camera:
-//   position: [-0.5 + 0.9 * sin(0.2 * t + 0.8), 0.3 + 0.3 * sin(0.23 * t), 1.45]
-//   target: [0, 0.22, 0]
+//   position: [0.85 * sin(0.2 * t + 0.5), 0.25 + 0.3 * sin(0.23 * t), 1.65]
+//   target: [0, 0.2, 0]
 //   fov: 54
 // look:
 //   far: 5
-//   sun: {direction: [-0.25, 0.6, 0.75], intensity: 2}
+//   sun: {direction: [-0.55, 0.6, 0.55], intensity: 1.8}
 //   ambient: {color: [0.2, 0.45, 1], ground: [0.9, 0.15, 0.2], intensity: 0.35}
 //   sky:
 //     zenith: [0, 0.001, 0.008]
@@ -23,7 +23,7 @@ uniform vec3 color = vec3(1.0, 0.55, 0.08);       // The outer corners' colour.
 uniform vec3 core_color = vec3(0.8, 0.02, 0.03);  // The colour towards the middle.
 
 // Stands the corner at (1, 1, 1) on the y axis, one unit up.
-const mat3 UPRIGHT = mat3(vec3(1, -1, 0) * sqrt(1.5), vec3(1), vec3(-1, -1, 2) * sqrt(0.5));
+const mat3 UPRIGHT = mat3(vec3(-1, 1, 0) * sqrt(1.5), vec3(1), vec3(1, 1, -2) * sqrt(0.5));
 
 // `trap` is how near to the middle the point's orbit comes.
 float fractal(vec3 p, out float trap) {
