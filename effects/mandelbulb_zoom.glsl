@@ -2,7 +2,7 @@
 // camera: {fov: 55}
 // look:
 //   far: 6
-//   sun: {direction: [-0.62, 0.75, 0.2], intensity: 3.4}
+//   sun: {intensity: 3.4}
 //   ambient: {color: [0.3, 0.55, 1], ground: [0.8, 0.2, 0.15], intensity: 0.55}
 //   sky: {zenith: [0.05, 0.14, 0.22], horizon: [0.03, 0.1, 0.18], ground: [0.002, 0.005, 0.025]}
 //   fog: {density: 0.2}
@@ -13,34 +13,30 @@
 
 uniform float depth = -1.0;  // [0, 24] The magnification's power of ten; -1 dives by itself.
 uniform int dive = 0;        // [0, 3] Which of the stored dives to take.
-uniform int iterations = 6;  // [5, 10] How fine the detail is, at every depth.
+uniform int iterations = 8;  // [5, 12] How fine the detail is, at every depth.
 uniform vec3 color = vec3(0.01, 0.1, 0.2);      // The body's colour.
-uniform vec3 tip_color = vec3(1.0, 0.7, 0.35);  // The colour of the buds.
+uniform vec3 tip_color = vec3(1.0, 0.6, 0.22);  // The colour of the buds.
 uniform vec3 core_color = vec3(1.0, 0.2, 0.02);  // The colour of the light in the hollows.
 uniform float core_light = 3.0;                  // [0, 8] How brightly the hollows shine.
 uniform float core_height = 0.78;                // [0.6, 1.1] Where that light lies: raise it to the buds.
 uniform vec3 target = vec3(0.0);       // A dive of your own, as the search prints it.
 uniform vec3 target_rest = vec3(0.0);  // The digits of it that `target` cannot hold.
 
-// From mandelbulb_zoom.py. A state is a point of an orbit, and in w its slope along p.
-uniform vec4 series[10];  // the state after the shared steps, as a quadratic in p
-uniform mat4x3 toBulb;    // from p to the bulb's own space
-uniform float unit;       // the length there of one unit here
-uniform float blend;      // how far the last step's detail has grown in, from 0 to 1
-
-// llvmpipe fetches a uniform anew at every step of a ray, but these only once.
-vec4 start = series[0];
-mat3x4 linear = mat3x4(series[1], series[2], series[3]);
-mat3x4 squares = mat3x4(series[4], series[5], series[6]);
-mat3x4 products = mat3x4(series[7], series[8], series[9]);
-mat4x3 placing = mat4x3(toBulb[0], toBulb[1], toBulb[2], toBulb[3]);
-float unitLength = unit, grown = blend;
+// From mandelbulb_zoom.py. A state is a point of an orbit, and in w its slope along p. The first
+// four give the state after the steps that all points in view share, as a quadratic in p.
+uniform vec4 constant;
+uniform mat3x4 linear;
+uniform mat3x4 squares;
+uniform mat3x4 products;
+uniform mat4x3 toBulb;  // from p to the bulb's own space
+uniform float unit;     // the length there of one unit here
+uniform float grown;    // how far the last step's detail has grown in, from 0 to 1
 
 const float ESCAPED = 4.0;
 
 vec4 skipSharedSteps(vec3 p) {
     // The small terms are summed first, so that they are rounded to the large one's precision once.
-    return start + (linear * p + squares * (p * p) + products * (p * p.yzx));
+    return constant + (linear * p + squares * (p * p) + products * (p * p.yzx));
 }
 
 vec2 squared(vec2 z) {
@@ -55,7 +51,7 @@ vec4 iterate(vec4 z, vec3 c) {
     vec3 raised = vec3(polar.y * azimuth.y, polar.x, polar.y * azimuth.x);
     // In hollows the true gain falls towards 0, and rays would leap through their walls.
     float gain = max(8.0 * r2 * r2 * r2 * sqrt(r2), 2.0);
-    return vec4(raised + c, gain * z.w + unitLength);
+    return vec4(raised + c, gain * z.w + unit);
 }
 
 float estimate(vec4 z) {
@@ -64,7 +60,7 @@ float estimate(vec4 z) {
 }
 
 float sdf(vec3 p) {
-    vec3 c = placing * vec4(p, 1.0);
+    vec3 c = toBulb * vec4(p, 1.0);
     vec4 z = skipSharedSteps(p), before;
     int i = 0;
     do {
@@ -84,23 +80,23 @@ float shareOf(float slope, float size) {
 // An orbit's radius at each step says how high the point lies on the shapes of that step's size:
 // about 1.1 on a bud, and 0.7 in a hollow.
 void surface(vec3 p, inout Material m) {
-    vec3 c = placing * vec4(p, 1.0);
+    vec3 c = toBulb * vec4(p, 1.0);
     vec4 z = skipSharedSteps(p);
     vec2 heights = vec2(0.0), shares = vec2(0.05);  // on large shapes, and on small ones
-    float heat = 0.0;
-    for (int i = 0; i < iterations; i++) {
-        float radius = min(length(z.xyz), 1.2);
-        vec2 share = vec2(shareOf(z.w, 0.33), shareOf(z.w, 0.04));
-        if (i == iterations - 1) share *= grown;
+    float heat = 0.0, sunk = 0.0;
+    for (int i = 0; i <= 5; i++) {
+        float present = i == 0 ? 1.0 - grown : i == 5 ? grown : 1.0;
+        float radius = min(length(z.xyz), 1.2), off = (radius - core_height) / 0.04;
+        vec2 share = vec2(shareOf(z.w, 0.33), shareOf(z.w, 0.04)) * present;
         heights += share * (radius - 0.9);
         shares += share;
-        float off = (radius - core_height) / 0.045;
         heat = max(heat, (share.x + share.y) / (1.0 + off * off));
-        if (dot(z.xyz, z.xyz) < ESCAPED) z = iterate(z, c);
+        sunk = max(sunk, present * (1.0 - smoothstep(0.65, 0.9, radius)));
+        z = dot(z.xyz, z.xyz) < ESCAPED ? iterate(z, c) : vec4(z.xyz, 1e9);  // no more shares
     }
-    float bud = clamp(dot(heights / shares, vec2(3.4, 1.9)), 0.0, 1.0);
+    float bud = clamp(dot(heights / shares, vec2(3.4, 1.9)) - 0.05, 0.0, 1.0) * (1.0 - 0.75 * sunk);
     m.color = ramp(bud, 0.15 * color, color, tip_color);
     m.emission = core_light * heat * heat * mix(core_color * core_color, core_color, min(heat, 1.0));
-    m.roughness = 0.35;
+    m.roughness = 0.35 + 0.3 * sunk;
     m.metallic = 0.4 * bud;
 }

@@ -9,7 +9,7 @@ import decimal
 import functools
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -20,16 +20,16 @@ from numpy.typing import NDArray
 from marchline import Clock, Effect, MarchlineError
 
 Array: TypeAlias = NDArray[Any]
-Vec3: TypeAlias = tuple[float, float, float]
 
 DEEPEST = 24.0
-WIDEST = 3.0  # one unit at depth 0, in the bulb's own units
+WIDEST = 2.8  # one unit at depth 0, in the bulb's own units
 ESCAPED = 4.0  # the squared radius past which an orbit never returns
 # How far apart two orbits that start one unit apart may be when the shader takes them over. More
 # bends distant shapes, as the quadratic runs out; less lets float32's rounding show.
 HANDOVER = 0.04
 TURN = math.radians(14)  # about the vertical, for each power of ten
 TO_CAMERA = np.array([0.0, 0.5, math.sqrt(0.75)])
+TO_SUN = np.array([-0.62, 0.76, 0.2])  # the search keeps both of these lines of sight clear
 # The quadratic's terms after 1, x, y and z, as pairs of axes: xx, yy, zz, xy, yz, zx.
 FIRST, SECOND = [0, 1, 2, 0, 1, 2], [0, 1, 2, 1, 2, 0]
 
@@ -56,14 +56,14 @@ class Dive:
     hessians: Array  # (steps, 4, 3, 3)
 
     @classmethod
-    def to(cls, target: Vec3, rest: Vec3) -> "Dive":
-        """The dive to `target + rest`: two floats hold 32 digits between them."""
+    def to(cls, target: Sequence[float], target_rest: Sequence[float]) -> "Dive":
+        """The dive to `target + target_rest`: two floats hold 32 digits between them."""
         # Differences over so small a nudge are derivatives to well beyond a float's precision.
         with decimal.localcontext(decimal.Context(prec=120)):
             nudge, exact = decimal.Decimal("1e-45"), np.frompyfunc(decimal.Decimal, 1, 1)
             axes = np.eye(3, dtype=int)
             offsets = np.vstack([[0, 0, 0], axes, *(axes + axis for axis in axes)]).astype(object)
-            c = (exact(target) + exact(rest) + nudge * (offsets + 1)).T
+            c = (exact(target) + exact(target_rest) + nudge * offsets).T
             orbit = [np.vstack([c, np.ones(len(offsets), dtype=object)])]
             while len(orbit) < 100 and sum(orbit[-1][:3, 0] ** 2) < ESCAPED:
                 orbit.append(iterate(orbit[-1], c))
@@ -92,10 +92,10 @@ class Dive:
         return float(np.interp(math.log10(handover / unit(depth)), growth, range(len(growth))))
 
     def series(self, depth: float, step: int) -> Array:
-        """The state at that step as a quadratic in p: a row for each of its ten terms."""
+        """The state at that step as a quadratic in p: a column for each of its ten terms."""
         axes = self.axes(depth)
         second = (axes.T @ self.hessians[step] @ axes)[:, FIRST, SECOND] * [0.5, 0.5, 0.5, 1, 1, 1]
-        return np.vstack([self.states[step], (self.jacobians[step] @ axes).T, second.T])
+        return np.column_stack([self.states[step], self.jacobians[step] @ axes, second])
 
 
 def unit(depth: float) -> float:
@@ -104,14 +104,16 @@ def unit(depth: float) -> float:
 
 
 @functools.lru_cache(maxsize=32)
-def chosen_dive(number: int, target: Vec3, rest: Vec3) -> Dive:
+def chosen_dive(number: int, target: Sequence[float], rest: Sequence[float]) -> Dive:
     """The dive to the target if one is given, or else the stored one."""
     if any(target):
+        if not (math.hypot(target[0], target[2]) > 0.01 and math.hypot(*target, *rest) < 2):
+            raise MarchlineError('"target" must be on the bulb and off its axis. Use the search.')
         return Dive.to(target, rest)
     stored = json.loads(Path(__file__).with_suffix(".json").read_bytes())
     if not 0 <= number < len(stored):
         raise MarchlineError(f"There is no dive {number}. Choose from 0 to {len(stored) - 1}.")
-    return Dive.to(stored[number]["target"], stored[number]["target_rest"])
+    return Dive.to(**stored[number])
 
 
 def animate(clock: Clock, params: Mapping[str, Any]) -> dict[str, Any]:
@@ -119,18 +121,26 @@ def animate(clock: Clock, params: Mapping[str, Any]) -> dict[str, Any]:
     depth = min(params["depth"], DEEPEST)
     if depth <= -1:
         depth = DEEPEST * math.sin(clock.t * math.pi / 150) ** 2
-    skipped, blend = divmod(dive.shared_steps(depth), 1)
+    skipped, grown = divmod(dive.shared_steps(depth), 1)
+    if skipped >= len(dive.states) - 1:
+        raise MarchlineError(
+            f'At depth {depth:g} "target" is clear of the surface. Use the search.'
+        )
     series = dive.series(depth, int(skipped))
-    series[:, 3] *= unit(depth)
+    series[3] *= unit(depth)
     # The camera looks at the bulb's middle at first, and rises to the target as it closes in.
     drop = float(np.linalg.norm(dive.target)) / WIDEST * math.exp(-4 * max(depth, 0) ** 2)
     aim = np.array([0, -drop, 0])
     return {
-        "series": series,
+        "constant": series[:, 0],
+        "linear": series[:, 1:4],
+        "squares": series[:, 4:7],
+        "products": series[:, 7:],
         "toBulb": np.column_stack([dive.axes(depth), dive.target]),
         "unit": unit(depth),
-        "blend": blend,
+        "grown": grown,
         "camera": {"position": (aim + TO_CAMERA).tolist(), "target": aim.tolist()},
+        "look": {"sun": {"direction": TO_SUN.tolist()}},
     }
 
 
