@@ -46,7 +46,8 @@ vec3 up48(vec2 uv) { return mix(BLUR(down48Pass, 0.5), BLUR(up24Pass, 1.0), spre
 
 // Taps in a diamond round off the corners that the square ones leave.
 vec3 up96(vec2 uv) {
-    vec3 wide = TAP(up48Pass, 2, 0) + TAP(up48Pass, -2, 0) + TAP(up48Pass, 0, 2) + TAP(up48Pass, 0, -2);
+    vec3 wide = TAP(up48Pass, 2, 0) + TAP(up48Pass, -2, 0)
+              + TAP(up48Pass, 0, 2) + TAP(up48Pass, 0, -2);
     return mix(BLUR(brightPass, 0.5), 0.25 * wide, 0.93);
 }
 

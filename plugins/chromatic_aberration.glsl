@@ -7,12 +7,13 @@ vec3 post(vec2 uv) {
     vec2 shift = outwards * strength * length(outwards * vec2(aspect, 1.0)) / (corner * corner);
 
     // Each primary is smeared over its third of the spectrum, so a wide shift leaves no ghosts.
-    float taps = clamp(ceil(0.5 * abs(strength) * resolution.y), 1.0, 16.0);
+    float stride = 1.0 / clamp(ceil(0.5 * abs(strength) * resolution.y), 1.0, 16.0);
+    float along = 0.5 * stride - 0.5;
     vec3 sum = vec3(0.0);
-    float tap = 0.5;
     do {
-        vec2 at = uv + shift * (tap / taps - 0.5);
+        vec2 at = uv + shift * along;
         sum += vec3(picture(at - shift).r, picture(at).g, picture(at + shift).b);
-    } while (++tap < taps);
-    return sum / taps;
+        along += stride;
+    } while (along < 0.5);
+    return sum * stride;
 }

@@ -8,9 +8,9 @@ uniform bool from_sun = true;              // Otherwise the rays come from `cent
 uniform vec2 center = vec2(0.5);           // [0, 1] From the top left (0, 0) to the bottom right.
 
 // Two blurs towards the source, of TAPS each, sample as finely as one of TAPS squared.
-#pragma pass shining 120
-#pragma pass coarse 120
-#pragma pass fine 120
+#pragma pass shining 90
+#pragma pass coarse 90
+#pragma pass fine 90
 
 const int TAPS = 8;
 

@@ -8,13 +8,12 @@ import math
 from collections import OrderedDict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import moderngl
 import numpy as np
 
-from marchline.render.passes import engine
+from marchline.render.passes import define, engine
 from marchline.timeline.frame import Asset, Overlay
 
 if TYPE_CHECKING:
@@ -40,6 +39,12 @@ class Sheet:
         """Roughly its bytes, with the driver's own."""
         return self.texture.width * self.texture.height * self.texture.components + 32768
 
+    def draw(self, **uniforms: Any) -> None:
+        for name, value in uniforms.items():
+            self.quads.program[name] = value
+        self.texture.use(0)
+        self.quads.render(moderngl.TRIANGLE_STRIP, vertices=4)
+
     def release(self) -> None:
         for resource in (self.quads, self.stamps, self.texture):
             resource.release()
@@ -51,6 +56,7 @@ class Overlays:
     def __init__(self, gl: moderngl.Context) -> None:
         self._gl = gl
         self._size = (0, 0)
+        self._programs: dict[bool, moderngl.Program] = {}
         self._cache: OrderedDict[object, tuple[Sheet, ...]] = OrderedDict()
 
     def draw(self, overlays: Sequence[Overlay], size: tuple[int, int], fade: float) -> None:
@@ -65,14 +71,17 @@ class Overlays:
 
     def release(self) -> None:
         self._trim(0)
-        if program := vars(self).pop("_program", None):
-            program.release()
+        while self._programs:
+            self._programs.popitem()[1].release()
 
-    @cached_property
-    def _program(self) -> moderngl.Program:
-        stages = (engine(f"overlay_{stage}").code.text for stage in ("vertex", "fragment"))
-        vertex, fragment = (f"#version 330 core\n{stage}" for stage in stages)
-        return self._gl.program(vertex, fragment)
+    def _program(self, is_halo: bool) -> moderngl.Program:
+        if is_halo not in self._programs:
+            head = f"#version 330 core\n{define({'IS_HALO': is_halo}).text}\n"
+            self._programs[is_halo] = self._gl.program(
+                head + engine("overlay_vertex").code.text,
+                head + engine("overlay_fragment").code.text,
+            )
+        return self._programs[is_halo]
 
     def _sheets(self, overlay: Overlay) -> tuple[Sheet, ...]:
         """The overlay's halo and ink, or nothing if it is blank."""
@@ -81,7 +90,7 @@ class Overlays:
             self._trim(CACHE_BYTES)
             self._cache[key] = sheets = self._rasterise(overlay)
             if sheets:  # drivers compile at the first draw, so make one that changes nothing
-                self._blend(replace(overlay, opacity=0), *sheets, fade=0)
+                self._blend(replace(overlay, opacity=0, shadow=1), *sheets, fade=0)
         self._cache.move_to_end(key)
         return self._cache[key]
 
@@ -103,48 +112,43 @@ class Overlays:
             ink = artwork.set_text(overlay.content, overlay.font, overlay.align, rows, side)
         if not ink.stamps:
             return ()
-        return self._upload(artwork.halo_of(ink, side), side), self._upload(ink, side)
+        halo = artwork.halo_of(ink, side)
+        return self._upload(halo, side, is_halo=True), self._upload(ink, side, is_halo=False)
 
-    def _upload(self, artwork: "Artwork", side: int) -> Sheet:
+    def _upload(self, artwork: "Artwork", side: int, *, is_halo: bool) -> Sheet:
         atlas, cells = _pack(artwork.pieces, side)
         height, width, channels = atlas.shape
         texture = self._gl.texture((width, height), channels, atlas)
-        texture.build_mipmaps()
+        if not is_halo:
+            texture.build_mipmaps()
+            texture.filter = moderngl.LINEAR_MIPMAP_NEAREST, moderngl.LINEAR
         texture.repeat_x = texture.repeat_y = False
         if channels == 1:
             texture.swizzle = "RRRR"
         rows = [(*box, *cells[piece]) for piece, box in artwork.stamps]
         stamps = self._gl.buffer(np.array(rows, np.float32))
-        quads = self._gl.vertex_array(self._program, [(stamps, "4f 4f/i", "box", "cell")])
+        quads = self._gl.vertex_array(self._program(is_halo), [(stamps, "4f 4f/i", "box", "cell")])
         quads.instances = len(rows)
         return Sheet(artwork.size, texture, stamps, quads)
 
     def _blend(self, overlay: Overlay, halo: Sheet, ink: Sheet, *, fade: float) -> None:
-        opacity = min(overlay.opacity, 1.0)
-        self._set(
-            pictureSize=self._size,
-            position=np.multiply(overlay.position, self._size),
-            anchor=np.multiply(overlay.anchor, ink.size),
-            unit=max(overlay.size * min(self._size), 1e-3),
-            rotation=math.radians(overlay.rotation % 360),
-            wave=(overlay.wave[0], overlay.wave[1] % 1),
-            fade=fade,
-        )
+        placement = {
+            "pictureSize": self._size,
+            "position": tuple(np.multiply(overlay.position, self._size)),
+            "anchor": tuple(np.multiply(overlay.anchor, ink.size)),
+            "unit": max(overlay.size * min(self._size), 1e-3),
+            "rotation": math.radians(overlay.rotation % 360),
+            "wave": (overlay.wave[0], overlay.wave[1] % 1),
+        }
         self._gl.enable(moderngl.BLEND)
         self._gl.blend_func = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA
         if overlay.shadow > 0:
-            self._stamp(halo, color=(0, 0, 0), opacity=opacity * min(overlay.shadow, 1), sharp=0)
-        self._stamp(ink, color=overlay.color, opacity=opacity, sharp=ink.texture.components == 1)
+            halo.draw(**placement, color=(0, 0, 0), opacity=overlay.opacity * overlay.shadow)
+        color = tuple(np.multiply(overlay.color, fade))
+        ink.draw(
+            **placement, color=color, opacity=overlay.opacity, sharp=ink.texture.components == 1
+        )
         self._gl.disable(moderngl.BLEND)
-
-    def _stamp(self, sheet: Sheet, **uniforms: Any) -> None:
-        self._set(**uniforms)
-        sheet.texture.use(0)
-        sheet.quads.render(moderngl.TRIANGLE_STRIP, vertices=4)
-
-    def _set(self, **uniforms: Any) -> None:
-        for name, value in uniforms.items():
-            self._program[name] = tuple(value) if np.ndim(value) else value
 
 
 def _pack(pieces: "list[Pixels]", side: int) -> "tuple[Pixels, list[tuple[int, int, int, int]]]":

@@ -1,18 +1,14 @@
 // Filters one stamp of an overlay. The texture and the result are premultiplied sRGB.
-#include "srgb.glsl"
-
 uniform sampler2D atlas;
 uniform float unit;
 uniform vec2 wave;
-uniform vec3 color;
-uniform float opacity;
-uniform float fade;
 uniform bool sharp;  // the texture holds outlines, which stay crisp when magnified
 
 in vec2 inBox;
 in float ripple;
 flat in vec2 boxSize;
 flat in vec4 texels;
+flat in vec4 tint;
 
 out vec4 result;
 
@@ -26,14 +22,17 @@ void main() {
     vec2 texel = p / boxSize * texels.zw;
     float footprint = texels.w / (boxSize.y * unit);  // texels in a pixel
 
+#if IS_HALO
+    vec4 ink = tap(texel, 0.0);
+#else
     // Four taps from a finer mipmap are sharper than one from the usual one, and as steady.
-    float level = log2(footprint) - 1.25;
+    float level = log2(footprint) - 1.0;
     vec2 reach = vec2(0.25, -0.25) * footprint;
     vec4 ink = 0.25 * (tap(texel + reach.xx, level) + tap(texel + reach.xy, level)
                      + tap(texel + reach.yx, level) + tap(texel + reach.yy, level));
     if (sharp) ink = clamp((ink - 0.5) / min(footprint, 1.0) + 0.5, 0.0, 1.0);
+#endif
 
     vec2 covered = clamp(min(p, boxSize - p) * unit + 0.5, 0.0, 1.0);
-    vec3 tint = toSrgb(clamp(color, 0.0, 1.0) * fade);
-    result = vec4(tint, 1.0) * ink * (covered.x * covered.y * opacity);
+    result = tint * ink * covered.x * covered.y;
 }

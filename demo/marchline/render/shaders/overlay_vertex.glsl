@@ -1,10 +1,14 @@
 // Places one stamp of an overlay. Lengths are in lines, with y downwards, unless marked.
+#include "srgb.glsl"
+
 uniform vec2 pictureSize;  // pixels
 uniform vec2 position;     // of the anchor, in pixels
 uniform vec2 anchor;
 uniform float unit;        // pixels in a line
 uniform float rotation;    // radians, anticlockwise
 uniform vec2 wave;         // height, and phase in turns
+uniform vec3 color;        // linear
+uniform float opacity;
 
 in vec4 box;   // the stamp's corner and size
 in vec4 cell;  // its corner and size in the texture, in texels
@@ -13,6 +17,7 @@ out vec2 inBox;
 out float ripple;  // the wave's phase here, in radians
 flat out vec2 boxSize;
 flat out vec4 texels;
+flat out vec4 tint;
 
 const float TAU = 6.2831853;
 const float WAVELENGTH = 10.0;
@@ -23,6 +28,7 @@ void main() {
     inBox = mix(-margin, box.zw + margin, corner);
     boxSize = box.zw;
     texels = cell;
+    tint = vec4(toSrgb(clamp(color, 0.0, 1.0)), 1.0) * min(opacity, 1.0);
 
     vec2 fromAnchor = box.xy - anchor + inBox;
     float c = cos(rotation), s = sin(rotation);
