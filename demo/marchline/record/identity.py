@@ -1,0 +1,73 @@
+"""Fingerprints of everything that a frame depends on, so that unlike pieces are never mixed."""
+
+import hashlib
+import sys
+from collections.abc import Iterable
+from importlib import metadata, util
+from pathlib import Path
+
+import numpy as np
+
+import marchline
+from marchline.errors import MarchlineError
+from marchline.plugin import BUNDLED
+from marchline.record.job import Job
+from marchline.timeline.frame import Scene
+
+SOURCES = {".py", ".glsl", ".json", ".yaml"}
+
+
+def software() -> dict[str, str]:
+    """Versions by name. Those of code that may be edited in place include a hash of it."""
+    engine = [Path(marchline.__file__).parent, BUNDLED / "effects", BUNDLED / "plugins"]
+    versions = {
+        "marchline": f"{metadata.version('marchline')} ({_digest_sources(engine)})",
+        "Python": f"{sys.version_info.major}.{sys.version_info.minor}",
+        **{name: metadata.version(name) for name in ("av", "moderngl", "numpy")},
+    }
+    for entry in metadata.entry_points(group="marchline"):
+        spec = util.find_spec(entry.module.partition(".")[0])
+        if entry.dist and spec:
+            places = map(Path, spec.submodule_search_locations or [spec.origin or ""])
+            versions[entry.dist.name] = f"{entry.dist.version} ({_digest_sources(places)})"
+    return versions
+
+
+def fingerprint(job: Job) -> str:
+    """Depends on files' contents and not their paths, so a folder can be moved or renamed."""
+    timeline = job.timeline
+    settings = (job.encoding, job.size, job.fps, job.start, job.count, job.samples, job.exposure)
+    files = sorted(_digest_file(path) for path in timeline.files)
+    # A plugin's Python may read files that nothing here knows of, but they show in its values.
+    values = [_values(timeline.at(shot.start + shot.duration / 2).scene) for shot in timeline.shots]
+    with np.printoptions(threshold=sys.maxsize):
+        whole = repr((settings, sorted(software().items()), files, values))
+    return hashlib.sha256(whole.encode()).hexdigest()[:16]
+
+
+def _values(scene: Scene) -> object:
+    shaded = [*(layer.effect for layer in scene.layers), *scene.filters]
+    mappings = [scene.look, *(instance.values for instance in shaded)]
+    return scene.camera, [sorted(values.items()) for values in mappings]
+
+
+def _digest_file(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise MarchlineError(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _digest_sources(places: Iterable[Path]) -> str:
+    """The same in a checkout and in a wheel, whatever the line endings."""
+    files = {
+        file
+        for place in places
+        for file in [place, *place.rglob("*")]
+        if file.suffix in SOURCES
+        and not file.is_relative_to(BUNDLED / "timelines")
+        and not file.is_relative_to(BUNDLED / "plugins" / "example")
+    }
+    contents = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
+    return hashlib.sha256(b"\0".join(contents)).hexdigest()[:8]

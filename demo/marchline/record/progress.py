@@ -1,0 +1,72 @@
+"""A progress bar on a terminal, and a line now and then in a log."""
+
+import logging
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import TypeAlias
+
+Advance: TypeAlias = Callable[[int], object]
+
+LOG_INTERVAL = 10.0  # seconds
+
+
+class Tally:
+    """Frames done, and the time left at this run's pace."""
+
+    def __init__(self, done: int, total: int) -> None:
+        self.done, self.total = done, total
+        self._first, self._began = done, time.monotonic()
+
+    def __str__(self) -> str:
+        text = f"{self.done}/{self.total} frames ({self.done * 100 // self.total}%)"
+        if self.done == self._first:
+            return text
+        rate = (self.done - self._first) / max(time.monotonic() - self._began, 1e-3)
+        left = timedelta(seconds=round((self.total - self.done) / rate))
+        return f"{text}, {rate:.3g} a second, {left} left"
+
+
+@contextmanager
+def progress(done: int, total: int) -> Iterator[Advance]:
+    tally = Tally(done, total)
+    with (_bar if sys.stderr.isatty() else _lines)(tally) as show:
+
+        def advance(frames: int) -> None:
+            tally.done += frames
+            show()
+
+        yield advance
+
+
+@contextmanager
+def _bar(tally: Tally) -> Iterator[Callable[[], None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress
+
+    with Progress(
+        BarColumn(), "{task.description}", console=Console(stderr=True), refresh_per_second=2
+    ) as bar:
+        task = bar.add_task(str(tally), total=tally.total, completed=tally.done)
+        yield lambda: bar.update(task, completed=tally.done, description=str(tally))
+
+
+@contextmanager
+def _lines(tally: Tally) -> Iterator[Callable[[], None]]:
+    due = 0.0
+
+    def show() -> None:
+        nonlocal due
+        if time.monotonic() >= due or tally.done == tally.total:
+            due = time.monotonic() + LOG_INTERVAL
+            logging.getLogger("marchline").info("%s", tally)
+
+    yield show
+
+
+def format_time(seconds: float) -> str:
+    """As `--at` and `--from` take it."""
+    minutes, hundredths = divmod(round(seconds * 100), 6000)
+    return f"{minutes}:{hundredths / 100:05.2f}"

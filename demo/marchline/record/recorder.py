@@ -1,0 +1,65 @@
+"""A recording from start to end: find the missing pieces, have them made, join, publish."""
+
+import logging
+from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Protocol, TypeAlias
+
+from marchline.record.files import writing
+from marchline.record.identity import fingerprint
+from marchline.record.job import Job
+from marchline.record.join import join
+from marchline.record.output import Store
+from marchline.record.piece import is_whole
+from marchline.record.progress import Advance, progress
+
+log = logging.getLogger("marchline")
+
+RESUME = " The finished pieces are kept, and the same command goes on from them."
+
+
+class Crew(Protocol):
+    """Whatever makes pieces: a studio here, or a cluster of them."""
+
+    description: str
+
+    def make(self, pieces: Mapping[range, Path], advance: Advance) -> None: ...
+
+
+Hire: TypeAlias = Callable[[], AbstractContextManager[Crew]]
+
+
+def record(job: Job, output: Path, hire: Hire, overwrite: bool = False) -> None:
+    if job.timeline.music:
+        job.timeline.music.samples(0, 1)  # decoded now, so that a bad file fails before the wait
+    store = Store(output, job, fingerprint(job), overwrite)
+    with writing(output), store.held():
+        store.check()
+        with writing(output, RESUME):
+            if not store.joined.exists():
+                pieces = {frames: store.piece(frames) for frames in job.pieces}
+                _make_missing(store, pieces, hire)
+                with store.joining() as outputs:
+                    join(job, pieces, outputs)
+            store.publish()
+    log.info("Wrote %s: %d frames at %dx%d.", output, job.count, *job.size)
+
+
+def _make_missing(store: Store, pieces: Mapping[range, Path], hire: Hire) -> None:
+    missing = {frames: path for frames, path in pieces.items() if not is_whole(path, frames)}
+    total = store.job.count
+    done = total - sum(map(len, missing))
+    if done:
+        log.info("Resuming: %d of %d frames are already in %s.", done, total, store.folder)
+    elif store.has_other_work():
+        log.warning(
+            "The pieces in %s come from other files, settings or versions, and are not used. "
+            "They are removed when this recording is finished.",
+            store.folder,
+        )
+    if missing:
+        with hire() as crew:
+            log.info("Rendering on %s.", crew.description)
+            with progress(done, total) as advance:
+                crew.make(missing, advance)

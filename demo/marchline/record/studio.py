@@ -1,0 +1,92 @@
+"""Renders and encodes pieces. The same code runs on this machine and on a cluster's workers."""
+
+from collections import deque
+from collections.abc import Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from marchline.record.files import whole_file
+from marchline.record.job import Job
+from marchline.record.piece import PieceWriter, check_encoder
+from marchline.record.progress import Advance
+from marchline.render import Renderer
+
+QUEUE_BYTES = 32 * 2**20  # of pictures waiting for the encoder
+NO_HIT = np.float32(1e10)  # the depth of the sky: compositors choke on infinity
+
+
+class Studio:
+    """Creating one finds what can be found before the first frame. It belongs to one thread."""
+
+    def __init__(self, job: Job, gpu: int | None = None) -> None:
+        check_encoder(job)
+        self._job = job
+        samples = 1 if job.encoding.is_depth else job.samples
+        self._renderer = Renderer(job.timeline, job.size, samples, shutter=job.exposure, gpu=gpu)
+        self.description = self._renderer.description
+        try:
+            self._renderer.prepare()
+        except BaseException:
+            self.close()
+            raise
+
+    def close(self) -> None:
+        self._renderer.close()
+
+    def make(self, pieces: Mapping[range, Path], advance: Advance) -> None:
+        """Write each range of frames to its file. A second thread encodes meanwhile."""
+        waiting: deque[Future[None]] = deque()
+        with _Encoder(self._job) as encoder, ThreadPoolExecutor(1, "encoder") as thread:
+            for frames, path in pieces.items():
+                waiting.append(thread.submit(encoder.begin, path))
+                for frame in frames:
+                    pixels = self._draw(self._job.seconds_at(frame))
+                    waiting.append(thread.submit(encoder.add, pixels, frame == frames[-1]))
+                    advance(1)
+                    room = QUEUE_BYTES // pixels.nbytes + 1
+                    while waiting and (len(waiting) > room or waiting[0].done()):
+                        waiting.popleft().result()
+            for step in waiting:
+                step.result()
+
+    def _draw(self, seconds: float) -> NDArray[Any]:
+        encoding = self._job.encoding
+        if encoding.is_depth:
+            return np.ascontiguousarray(np.minimum(self._renderer.depth(seconds), NO_HIT))
+        return self._renderer.pixels(seconds, bits=8 if encoding.bits == 8 else 16)
+
+
+class _Encoder:
+    """Steps that run in order on the encoder's thread. A piece with a failed step is dropped."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._file = ExitStack()
+        self._writer: PieceWriter | None = None
+
+    def begin(self, path: Path) -> None:
+        with ExitStack() as file:
+            self._writer = PieceWriter(self._job, file.enter_context(whole_file(path)))
+            self._file = file.pop_all()
+
+    def add(self, pixels: NDArray[Any], last: bool) -> None:
+        writer, self._writer = self._writer, None
+        if writer:
+            with self._file as file:
+                writer.add(pixels)
+                if last:
+                    writer.finish()
+                else:
+                    self._writer, self._file = writer, file.pop_all()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: Any) -> None:
+        self._writer = None
+        self._file.__exit__(*failure)
