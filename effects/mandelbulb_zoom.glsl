@@ -94,7 +94,7 @@ void surface(vec3 p, inout Material m) {
         sunk = max(sunk, present * (1.0 - smoothstep(0.65, 0.9, radius)));
         z = dot(z.xyz, z.xyz) < ESCAPED ? iterate(z, c) : vec4(z.xyz, 1e9);  // no more shares
     }
-    float bud = clamp(dot(heights / shares, vec2(3.4, 1.9)) - 0.05, 0.0, 1.0) * (1.0 - 0.75 * sunk);
+    float bud = clamp(dot(heights / shares, vec2(3.4, 1.9)) - 0.1, 0.0, 1.0) * (1.0 - 0.75 * sunk);
     m.color = ramp(bud, 0.15 * color, color, tip_color);
     m.emission = core_light * heat * heat * mix(core_color * core_color, core_color, min(heat, 1.0));
     m.roughness = 0.35 + 0.3 * sunk;

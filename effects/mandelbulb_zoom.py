@@ -26,7 +26,7 @@ WIDEST = 2.8  # one unit at depth 0, in the bulb's own units
 ESCAPED = 4.0  # the squared radius past which an orbit never returns
 # How far apart two orbits that start one unit apart may be when the shader takes them over. More
 # bends distant shapes, as the quadratic runs out; less lets float32's rounding show.
-HANDOVER = 0.04
+HANDOVER = 0.025
 TURN = math.radians(14)  # about the vertical, for each power of ten
 TO_CAMERA = np.array([0.0, 0.5, math.sqrt(0.75)])
 TO_SUN = np.array([-0.62, 0.76, 0.2])  # the search keeps both of these lines of sight clear
