@@ -12,13 +12,15 @@
 #include "palette"
 
 uniform float depth = -1.0;  // [0, 24] The magnification's power of ten; -1 dives by itself.
-uniform int dive = 0;        // [0, 3] Which of the stored dives to take.
+uniform int dive = 0;        // [0, 5] Which of the stored dives to take.
 uniform int iterations = 8;  // [5, 12] How fine the detail is, at every depth.
-uniform vec3 color = vec3(0.01, 0.1, 0.2);      // The body's colour.
-uniform vec3 tip_color = vec3(1.0, 0.6, 0.22);  // The colour of the buds.
+
+uniform vec3 color = vec3(0.01, 0.1, 0.2);       // The body's colour.
+uniform vec3 tip_color = vec3(1.0, 0.6, 0.22);   // The colour of the buds.
 uniform vec3 core_color = vec3(1.0, 0.2, 0.02);  // The colour of the light in the hollows.
-uniform float core_light = 3.0;                  // [0, 8] How brightly the hollows shine.
-uniform float core_height = 0.78;                // [0.6, 1.1] Where that light lies: raise it to the buds.
+uniform float core_light = 3.0;    // [0, 8] How brightly it shines.
+uniform float core_height = 0.78;  // [0.6, 1.1] Where it lies, from the hollows up to the buds.
+
 uniform vec3 target = vec3(0.0);       // A dive of your own, as the search prints it.
 uniform vec3 target_rest = vec3(0.0);  // The digits of it that `target` cannot hold.
 
@@ -32,7 +34,7 @@ uniform mat4x3 toBulb;  // from p to the bulb's own space
 uniform float unit;     // the length there of one unit here
 uniform float grown;    // how far the last step's detail has grown in, from 0 to 1
 
-const float ESCAPED = 4.0;
+const float ESCAPED = 4.0;  // the squared radius past which an orbit never returns
 
 vec4 skipSharedSteps(vec3 p) {
     // The small terms are summed first, so that they are rounded to the large one's precision once.
@@ -59,6 +61,7 @@ float estimate(vec4 z) {
     return 0.25 * log(r2 + 1e-30) * sqrt(r2) / z.w;
 }
 
+// When the shared steps gain one, so does the whole orbit. Fading its last step in hides that.
 float sdf(vec3 p) {
     vec3 c = toBulb * vec4(p, 1.0);
     vec4 z = skipSharedSteps(p), before;
@@ -67,7 +70,8 @@ float sdf(vec3 p) {
         before = z;
         z = iterate(z, c);
     } while (++i < iterations && dot(z.xyz, z.xyz) < ESCAPED);
-    return min(mix(estimate(before), estimate(z), i < iterations ? 1.0 : grown), 1.0);
+    float d = mix(estimate(before), estimate(z), i < iterations ? 1.0 : grown);
+    return min(d, 1.0);  // from afar the estimate is too long
 }
 
 // How much a step counts for shapes of about this size: 0.9 at best, and 0 from 20 times off.
@@ -85,6 +89,7 @@ void surface(vec3 p, inout Material m) {
     vec2 heights = vec2(0.0), shares = vec2(0.05);  // on large shapes, and on small ones
     float heat = 0.0, sunk = 0.0;
     for (int i = 0; i <= 5; i++) {
+        // The oldest step fades out as the newest fades in.
         float present = i == 0 ? 1.0 - grown : i == 5 ? grown : 1.0;
         float radius = min(length(z.xyz), 1.2), off = (radius - core_height) / 0.04;
         vec2 share = vec2(shareOf(z.w, 0.33), shareOf(z.w, 0.04)) * present;
@@ -96,7 +101,8 @@ void surface(vec3 p, inout Material m) {
     }
     float bud = clamp(dot(heights / shares, vec2(3.4, 1.9)) - 0.1, 0.0, 1.0) * (1.0 - 0.75 * sunk);
     m.color = ramp(bud, 0.15 * color, color, tip_color);
-    m.emission = core_light * heat * heat * mix(core_color * core_color, core_color, min(heat, 1.0));
+    vec3 ember = mix(core_color * core_color, core_color, min(heat, 1.0));  // deeper as it cools
+    m.emission = core_light * heat * heat * ember;
     m.roughness = 0.35 + 0.3 * sunk;
     m.metallic = 0.4 * bud;
 }
