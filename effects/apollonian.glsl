@@ -5,15 +5,18 @@
 //   fov: 70
 // look:
 //   far: 6
-//   sun: {direction: [0.75, 0.35, -0.25], color: [1, 0.7, 0.4], intensity: 3}
+//   sun: {direction: [0.8, 0.3, 0.1], color: [1, 0.75, 0.5], intensity: 2.6}
 //   ambient: {color: [0.2, 0.5, 1], ground: [0.7, 0.35, 0.15], intensity: 0.4}
-//   sky: {zenith: [0, 0.01, 0.04], horizon: [0.05, 0.2, 0.35], ground: [0, 0.01, 0.03], halo: 0.4}
+//   sky:
+//     zenith: [0, 0.005, 0.02]
+//     horizon: [0.01, 0.12, 0.2]
+//     ground: [0, 0.005, 0.02]
+//     halo: 0.1
 //   shadows: {reach: 0.5}
 //   occlusion: {radius: 0.08}
-//   fog: {density: 0.1}
+//   fog: {density: 0.06}
 
 #include "clock"
-#include "palette"
 
 uniform int iterations = 6;                        // [1, 12] How many sizes of sphere there are.
 uniform float packing = 1.2;                       // [1, 1.5] The inverting sphere's radius, squared.
@@ -46,6 +49,7 @@ float sdf(vec3 p) {
 void surface(vec3 p, inout Material m) {
     float trap;
     fractal(p, trap);
-    m.color = ramp(1.3 * trap, core_color, trim_color, color);
+    m.color = mix(core_color, trim_color, smoothstep(0.05, 0.3, trap));
+    m.color = mix(m.color, color, smoothstep(0.5, 0.53, trap));
     m.roughness = 0.35;
 }

@@ -20,9 +20,9 @@
 
 uniform int iterations = 4;                       // [0, 10] How many times space is folded.
 uniform float scale = 3.0;                        // [1.5, 3.5] How much smaller each copy is.
-uniform vec3 offset = vec3(0.8, 0.8, 0.8);        // [0, 1.2] The corner that copies shrink towards.
-uniform vec3 angles = vec3(-10.0, -12.0, 10.0);   // [-90, 90] Degrees about x, y, z between folds.
-uniform float sway = 13.0;                        // [0, 60] How far those drift with time.
+uniform vec3 offset = vec3(0.8, 0.8, 0.8);        // [0, 1.2] The corner that copies shrink to.
+uniform vec3 angles = vec3(-10.0, -15.0, 11.0);   // [-90, 90] Degrees about x, y, z at each fold.
+uniform float sway = 11.0;                        // [0, 60] How far those drift with time.
 uniform vec3 color = vec3(0.01, 0.03, 0.15);      // The walls' colour.
 uniform vec3 tip_color = vec3(0.55, 0.7, 0.85);   // The colour of the edges.
 uniform vec3 core_color = vec3(1.0, 0.05, 0.06);  // The light within.

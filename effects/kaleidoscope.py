@@ -9,11 +9,11 @@ import numpy as np
 from marchline import Clock, Effect
 
 # Radians a second, about each axis. They share no period, so the shape does not come round again.
-DRIFT = np.array([0.31, 0.23, 0.37])
+DRIFT = np.array([-0.31, 0.23, 0.47])
 
 
 def animate(clock: Clock, params: Mapping[str, Any]) -> dict[str, Any]:
-    angles = np.radians(params["angles"] + params["sway"] * np.sin(DRIFT * clock.t + (1, 2, 4)))
+    angles = np.radians(params["angles"] + params["sway"] * np.sin(DRIFT * clock.t))
     (cx, cy, cz), (sx, sy, sz) = np.cos(angles), np.sin(angles)
     about_x = np.array([[1, 0, 0], [0, cx, -sx], [0, sx, cx]])
     about_y = np.array([[cy, 0, sy], [0, 1, 0], [-sy, 0, cy]])

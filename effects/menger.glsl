@@ -47,8 +47,8 @@ void surface(vec3 p, inout Material m) {
     float trap;
     fractal(p, trap);
     float depth = smoothstep(0.5, 0.75, trap);
-    float wave = smoothstep(0.0, 1.0, sin(3.5 * p.z + 3.0 * t));  // light runs down the tunnel
+    float wave = smoothstep(-0.6, 1.0, sin(3.5 * p.z + 3.0 * t));  // light runs down the tunnel
     m.color = mix(color, 0.3 * hole_color, depth);
     m.emission = depth * wave * (4.0 * trap - 2.0) * hole_color;
-    m.roughness = 0.35;
+    m.roughness = 0.7;
 }
