@@ -18,7 +18,7 @@ from marchline.glsl import Value
 from marchline.plugin import Function, blame
 from marchline.timeline import colors
 from marchline.timeline.document import quoted
-from marchline.timeline.functions import CONSTANTS, FUNCTIONS, component, componentwise, vec
+from marchline.timeline.functions import CONSTANTS, FUNCTIONS, component, componentwise, misuse, vec
 from marchline.timeline.moment import CLOCK_NAMES, TRACK, Moment, Score
 
 MAX_LENGTH = 2000
@@ -248,6 +248,8 @@ class _Checker(ast.NodeTransformer):
         if name in FUNCTIONS and name in self.plugins:
             raise self._refuse(f'Two functions are named "{name}": a plugin\'s and a built-in one.')
         if name in FUNCTIONS:
+            if usage := misuse(name, len(node.args)):
+                raise self._refuse(f"This call has the wrong number of arguments. Write {usage}.")
             return self._call(name, FUNCTIONS[name], *node.args)
         if name in self.plugins:
             return self._call(name, partial(_call_plugin, self.plugins[name]), *node.args)

@@ -1,9 +1,10 @@
 """The functions that expressions can call. A value is a float, or a tuple of them for a vector."""
 
 import colorsys
+import inspect
 import math
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 
 from marchline.glsl import Value
 from marchline.timeline.colors import from_perceptual, to_linear, to_perceptual
@@ -113,9 +114,9 @@ def scatter(x: float, seed: float = 0.0) -> float:
 
 def noise(x: float, seed: float = 0.0) -> float:
     """Wanders smoothly between -1 and 1, turning about once for each unit of x."""
-    share = fract(x)
+    cell, share = divmod(x, 1.0)
     share *= share * (3 - 2 * share)
-    return 2 * mix(scatter(x, seed), scatter(x + 1, seed), share) - 1
+    return 2 * mix(scatter(cell, seed), scatter(cell + 1, seed), share) - 1
 
 
 def length(vector: Value) -> float:
@@ -162,3 +163,16 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     **{f.__name__: f for f in (length, normalize, dot, cross, hsv, blend)},
 }
 CONSTANTS = {"pi": math.pi, "tau": math.tau, "e": math.e, "true": 1.0, "false": 0.0}
+
+
+@cache
+def misuse(name: str, count: int) -> str | None:
+    """How to call a function, if it cannot take so many arguments."""
+    try:
+        signature = inspect.signature(_OF_NUMBERS.get(name, FUNCTIONS[name]))
+        signature.bind(*range(count))
+    except ValueError:  # math.log has no signature
+        pass
+    except TypeError:
+        return f"{name}({', '.join(list(signature.parameters)[name == 'pulse' :])})"
+    return None

@@ -1,6 +1,7 @@
 """GNU Rocket's project files and exported tracks, with the values that its C library gives."""
 
 import bisect
+import ctypes
 import json
 import math
 import re
@@ -41,7 +42,7 @@ class Track:
             return self.keys[max(after - 1, 0)].value if self.keys else 0.0
         start, end = self.keys[after - 1 : after + 1]
         share = CURVES[start.curve]((row - start.row) / (end.row - start.row))
-        return start.value + (end.value - start.value) * share
+        return start.value + _single(end.value - start.value) * share
 
 
 @dataclass(frozen=True)
@@ -78,8 +79,13 @@ def exported(folder: Path) -> list[Path]:
     return sorted(file for depth in range(3) for file in folder.glob("*/" * depth + "*.track"))
 
 
+def _single(value: float) -> float:
+    """Rounded as a C float is."""
+    return ctypes.c_float(value).value
+
+
 def _checked(row: int, value: float, curve: int) -> TrackKey:
-    (single,) = struct.unpack("f", struct.pack("f", value))
+    single = _single(value)
     if not (math.isfinite(single) and 0 <= curve < len(CURVES) and abs(row) < 2**31):
         raise ValueError
     return TrackKey(row, single, curve)
@@ -111,7 +117,7 @@ def _read_project(path: Path, named_at: Position) -> dict[str, Track]:
             try:
                 row, value = int(attributes["row"]), float(attributes["value"].replace(",", "."))
                 elements[-1][1].append(_checked(row, value, int(attributes["interpolation"])))
-            except (KeyError, ValueError, OverflowError):
+            except (KeyError, ValueError):
                 raise MarchlineError(
                     "A key needs a whole row, a finite value and an interpolation from 0 to 3.",
                     here(),

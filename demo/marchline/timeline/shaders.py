@@ -46,11 +46,11 @@ class Animator:
             sections = {name: engine_form(name).tree for name in SECTIONS}
             values = _conformed(result, {**self.shader.uniforms, **sections}, "its result")
             if missing := self.owed - values.keys():
-                raise ValueError(f'it gave no value for the uniform "{min(missing)}"')
+                raise ValueError(f'it gave no value for the uniform "{min(missing)}".')
         except ValueError as error:
             code = getattr(inspect.unwrap(self.animate), "__code__", None)
             position = Position(Path(code.co_filename), code.co_firstlineno) if code else None
-            raise MarchlineError(f"{context}: {str(error).rstrip('.')}.", position) from None
+            raise MarchlineError(f"{context}: {error}", position) from None
         for section in values.keys() & SECTIONS:
             values[section] = _flattened(values[section])
         return values
@@ -58,11 +58,11 @@ class Animator:
 
 def _conformed(result: object, tree: Tree, what: str) -> dict[str, Value]:
     if not isinstance(result, Mapping):
-        raise ValueError(f"{what} must be a mapping of names to values, not {result!r:.40}")
+        raise ValueError(f"{what} must be a mapping of names to values, not {result!r:.40}.")
     values = {}
     for name, value in result.items():
         if (declared := tree.get(name)) is None:
-            hint = did_you_mean(str(name), tree).rstrip("?")
+            hint = did_you_mean(str(name), tree)
             raise ValueError(f'{what} has "{name}", which is not declared.{hint}')
         if isinstance(declared, dict):
             values[name] = _conformed(value, declared, f'"{name}"')
@@ -85,7 +85,7 @@ def _numbers(value: Any, declared: Uniform, what: str) -> Value:
     except (TypeError, ValueError, OverflowError):
         pass
     wanted = declared.type + " array" * declared.is_array
-    raise ValueError(f"{what} must be a finite {wanted}, not {value!r:.40}")
+    raise ValueError(f"{what} must be a finite {wanted}, not {value!r:.40}.")
 
 
 def _flattened(values: Values) -> dict[str, Value]:
@@ -154,6 +154,8 @@ class Catalogue:
                 self.known[key] = self._read(item, node.position)
             except MarchlineError as error:
                 self.known[key] = error
+                if error.position:  # perhaps an include, which mending will change
+                    self.reader.files[error.position.file.resolve()] = None
         if isinstance(found := self.known[key], MarchlineError):
             raise found
         return found
