@@ -15,7 +15,7 @@ from marchline.audio import RATE, Music
 from marchline.errors import MarchlineError
 from marchline.record.gif import write_gif
 from marchline.record.job import Job
-from marchline.record.piece import display_order, open_piece, packets, tag_colours
+from marchline.record.piece import display_order, open_piece, packets
 
 Packets: TypeAlias = Iterator["av.Packet[Any]"]
 
@@ -54,7 +54,6 @@ def _add_video(job: Job, pieces: Mapping[range, Path], output: OutputContainer) 
         with open_piece(path) as piece:
             if piece.streams.video[0].codec_context.extradata != header:
                 raise MarchlineError(f"{first} and {path} come from unlike encoders. Remove one.")
-    tag_colours(stream, job.encoding)
     stream.codec_context.framerate = job.fps
     if job.encoding.container.muxer in ("mp4", "mov"):
         tags = {"h265": "hvc1", "prores": "apch" if job.encoding.chroma == 422 else "ap4h"}

@@ -19,7 +19,7 @@ log = logging.getLogger("marchline")
 
 NUMBER = re.compile(r"%0?(\d?)d|#{1,9}")
 LOCK = "marchline.lock"
-OURS = re.compile(r"[0-9a-f]{16}-(\d{7,}\.nut(\.[0-9a-f]{8}\.partial)?|joining|joined)")
+OURS = re.compile(r"[0-9a-f]{16}-(\d{7,}\.mov(\.[0-9a-f]{8}\.partial)?|joining|joined)")
 
 
 def output_names(output: Path, job: Job) -> list[str]:
@@ -58,7 +58,7 @@ class Store:
         return self.folder / f"{self.fingerprint}-joined"
 
     def piece(self, frames: range) -> Path:
-        return self.folder / f"{self.fingerprint}-{frames.start:07}.nut"
+        return self.folder / f"{self.fingerprint}-{frames.start:07}.mov"
 
     @contextlib.contextmanager
     def held(self) -> Iterator[None]:

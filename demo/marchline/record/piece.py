@@ -22,7 +22,6 @@ from marchline.errors import MarchlineError
 from marchline.record.formats import Encoding
 from marchline.record.job import Job
 
-MUXER = "nut"  # takes any codec, and keeps timestamps exact
 SOURCE_FORMATS = {"uint8": "rgba", "uint16": "rgba64le", "float32": "grayf32le"}
 
 
@@ -32,7 +31,9 @@ class PieceWriter:
     def __init__(self, job: Job, file: BinaryIO) -> None:
         os.environ.setdefault("SVT_LOG", "0")  # or AV1's encoder prints a page for each piece
         self._encoding, self._reformatter, self._count = job.encoding, VideoReformatter(), 0
-        self._container = av.open(file, "w", MUXER)
+        # These keep timestamps exact and end with their index, so a file cut short will not open.
+        muxer = "mov" if job.encoding.codec in ("prores", "png", "exr") else "mp4"
+        self._container = av.open(file, "w", muxer)
         stream = self._container.add_stream(
             job.encoding.encoder, job.fps, dict(job.encoding.options)
         )
@@ -43,7 +44,7 @@ class PieceWriter:
         # Threads change the bytes, so their number follows the picture and not the machine.
         context.thread_count = min(2 + job.size[0] * job.size[1] // 1_000_000, 8)
         context.thread_type = "AUTO"
-        tag_colours(self._stream, job.encoding)
+        _tag_colours(self._stream, job.encoding)
         self._container.start_encoding()
 
     def add(self, pixels: NDArray[Any]) -> None:
@@ -56,6 +57,8 @@ class PieceWriter:
             dst_color_range=ColorRange.MPEG if yuv else None,
             interpolation=Interpolation.AREA,  # the default is slower, and tints the picture green
         )
+        context = self._stream.codec_context  # ProRes takes its tags from each frame
+        frame.color_primaries, frame.color_trc = context.color_primaries, context.color_trc
         frame.pts = self._count
         self._count += 1
         self._container.mux(self._stream.encode(frame))
@@ -65,7 +68,7 @@ class PieceWriter:
         self._container.close()
 
 
-def tag_colours(stream: av.VideoStream, encoding: Encoding) -> None:
+def _tag_colours(stream: av.VideoStream, encoding: Encoding) -> None:
     context = stream.codec_context
     if encoding.container.muxer:
         context.color_primaries = ColorPrimaries.BT709
@@ -96,7 +99,7 @@ def check_encoder(job: Job) -> None:
 
 
 def open_piece(path: Path) -> InputContainer:
-    return av.open(str(path.absolute()), "r", MUXER)
+    return av.open(str(path.absolute()), "r", "mov")
 
 
 def packets(path: Path) -> Iterator["av.Packet[Any]"]:
@@ -114,5 +117,5 @@ def display_order(path: Path) -> list[int]:
 def is_whole(path: Path, frames: range) -> bool:
     try:
         return sorted(display_order(path)) == list(range(len(frames)))
-    except av.FFmpegError:
+    except (av.FFmpegError, OSError):
         return False

@@ -42,7 +42,7 @@ class Post:
         return self._studio.description
 
     def make(self, first: int, stop: int) -> bytes:
-        path = self._scratch / f"{first}.nut"
+        path = self._scratch / f"{first}.mov"
         _gl_thread.submit(self._studio.make, {range(first, stop): path}, lambda _: None).result()
         try:
             return path.read_bytes()
