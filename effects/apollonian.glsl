@@ -5,21 +5,21 @@
 //   fov: 70
 // look:
 //   far: 6
-//   sun: {direction: [0.8, 0.3, 0.1], color: [1, 0.75, 0.5], intensity: 2.6}
-//   ambient: {color: [0.2, 0.5, 1], ground: [0.7, 0.35, 0.15], intensity: 0.4}
+//   sun: {direction: [0.7, 0.25, 0.55], color: [1, 0.8, 0.6], intensity: 2.4}
+//   ambient: {color: [0.1, 0.5, 1], ground: [0.25, 0.2, 0.25], intensity: 0.4}
 //   sky:
 //     zenith: [0, 0.005, 0.02]
 //     horizon: [0.01, 0.12, 0.2]
 //     ground: [0, 0.005, 0.02]
 //     halo: 0.1
-//   shadows: {reach: 0.5}
+//   shadows: {reach: 0.4, softness: 0.04}
 //   occlusion: {radius: 0.08}
 //   fog: {density: 0.06}
 
 #include "clock"
 
 uniform int iterations = 6;                        // [1, 12] How many sizes of sphere there are.
-uniform float packing = 1.2;                       // [1, 1.5] The inverting sphere's radius, squared.
+uniform float packing = 1.2;                       // [1, 1.5] The inversion's radius, squared.
 uniform float breath = 0.04;                       // [0, 0.2] How much that swells and shrinks.
 uniform vec3 color = vec3(0.01, 0.04, 0.08);       // The floors' colour.
 uniform vec3 trim_color = vec3(0.9, 0.42, 0.08);   // The colour of their rims.
@@ -38,7 +38,7 @@ float fractal(vec3 p, out float trap) {
         p *= radius2 / r2;
         stretch *= radius2 / r2;
     }
-    return 0.3 * abs(p.y) / stretch;
+    return 0.35 * abs(p.y) / stretch;
 }
 
 float sdf(vec3 p) {

@@ -1,12 +1,12 @@
 // Drops of liquid that melt together by a smooth minimum, and trade colours where they meet.
 // camera:
-//   position: [1.8 * sin(0.17 * t), 0.7 * sin(0.21 * t), 4]
+//   position: [1.5 * sin(0.17 * t), 0.7 * sin(0.21 * t), 4.8]
 //   target: [0, 0, 0]
-//   fov: 46
+//   fov: 41
 // look:
 //   far: 9
-//   sun: {direction: [-0.6, 0.7, 0.45], color: [1, 0.92, 0.85], intensity: 1.8}
-//   ambient: {color: [0.2, 0.6, 1], ground: [1, 0.25, 0.4], intensity: 0.7}
+//   sun: {direction: [-0.6, 0.75, 0.3], color: [1, 0.92, 0.85], intensity: 2.2}
+//   ambient: {color: [0.2, 0.6, 1], ground: [1, 0.3, 0.2], intensity: 0.6}
 //   sky:
 //     zenith: [0.001, 0.001, 0.006]
 //     horizon: [0.03, 0.008, 0.07]
@@ -53,7 +53,7 @@ void surface(vec3 p, inout Material m) {
         shade = mix(shade, fract(0.382 * float(i)), seam(d, drop(p, i), melt));
         d = uniteSmooth(d, drop(p, i), melt);
     }
-    m.color = 0.03 + 0.9 * pow(rainbow(hue + 0.6 * shade), vec3(2.0));
-    m.roughness = 0.25;
-    m.metallic = 0.3;
+    m.color = 0.03 + 0.9 * pow(rainbow(hue + 0.6 * shade - 0.12 * m.normal.y), vec3(2.0));
+    m.roughness = 0.2;
+    m.emission = 0.08 * m.color;  // as if light passed through
 }

@@ -5,8 +5,8 @@
 //   fov: 42
 // look:
 //   far: 6
-//   sun: {direction: [-0.4, 0.75, 0.5], color: [1, 0.95, 0.88], intensity: 2.2}
-//   ambient: {color: [0.4, 0.85, 1], ground: [0.1, 0.3, 0.35], intensity: 0.35}
+//   sun: {direction: [-0.3, 0.7, 0.65], color: [1, 0.95, 0.88], intensity: 2.6}
+//   ambient: {color: [0.5, 0.85, 1], ground: [0.3, 0.4, 0.45], intensity: 0.6}
 //   sky:
 //     zenith: [0.03, 0.15, 0.17]
 //     horizon: [0.002, 0.03, 0.035]

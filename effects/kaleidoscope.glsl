@@ -21,10 +21,10 @@
 uniform int iterations = 4;                       // [0, 10] How many times space is folded.
 uniform float scale = 3.0;                        // [1.5, 3.5] How much smaller each copy is.
 uniform vec3 offset = vec3(0.8, 0.8, 0.8);        // [0, 1.2] The corner that copies shrink to.
-uniform vec3 angles = vec3(-10.0, -15.0, 11.0);   // [-90, 90] Degrees about x, y, z at each fold.
-uniform float sway = 11.0;                        // [0, 60] How far those drift with time.
+uniform vec3 angles = vec3(-8.0, -13.0, 9.0);     // [-90, 90] Degrees about x, y, z at each fold.
+uniform float sway = 9.0;                         // [0, 60] How far those drift with time.
 uniform vec3 color = vec3(0.01, 0.03, 0.15);      // The walls' colour.
-uniform vec3 tip_color = vec3(0.55, 0.7, 0.85);   // The colour of the edges.
+uniform vec3 tip_color = vec3(0.45, 0.6, 0.7);    // The colour of the edges.
 uniform vec3 core_color = vec3(1.0, 0.05, 0.06);  // The light within.
 uniform mat3 rotation;                            // From kaleidoscope.py.
 
@@ -60,6 +60,5 @@ void surface(vec3 p, inout Material m) {
     // Walls are lit as if by a flame in the middle.
     float heat = max(1.0 - length(p), 0.0) * (1.0 - 0.7 * dot(m.normal, p) / (length(p) + 0.01));
     m.emission = core_color * heat * heat * heat * 12.0;
-    m.metallic = 0.3;
-    m.roughness = 0.35;
+    m.roughness = 0.55;
 }

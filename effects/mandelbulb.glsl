@@ -1,12 +1,12 @@
 // The Mandelbulb: the Mandelbrot set's rule, with powers taken in spherical coordinates.
 // camera:
-//   position: [1.3 * sin(0.16 * t + 0.4), 1.1 + 0.5 * sin(0.19 * t), 2]
-//   target: [0, 0.05, 0]
-//   fov: 50
+//   position: [1.1 * sin(0.16 * t + 0.3), 1.25 + 0.4 * sin(0.19 * t), 1.75]
+//   target: [0, 0.12, 0]
+//   fov: 54
 // look:
 //   far: 6
-//   sun: {direction: [-0.7, 0.6, 0.35], intensity: 2.4}
-//   ambient: {color: [0.15, 0.5, 1], ground: [0.5, 0.1, 0.1], intensity: 0.4}
+//   sun: {direction: [-0.65, 0.6, 0.45], intensity: 3}
+//   ambient: {color: [0.15, 0.55, 1], ground: [0.6, 0.1, 0.2], intensity: 0.7}
 //   sky:
 //     zenith: [0, 0.002, 0.008]
 //     horizon: [0.004, 0.035, 0.06]
@@ -18,7 +18,7 @@
 #include "palette"
 #include "shapes"
 
-uniform float power = 8.0;                          // [2, 12] [constant] The exponent; 8 is fastest.
+uniform float power = 8.0;                          // [2, 12] [constant] Exponent; 8 is fastest.
 uniform int iterations = 6;                         // [1, 16] How fine the detail is.
 uniform vec3 color = vec3(0.8, 0.16, 0.02);         // The body's colour.
 uniform vec3 tip_color = vec3(0.9, 0.68, 0.38);     // The colour of the buds.

@@ -52,5 +52,5 @@ void surface(vec3 p, inout Material m) {
     fractal(p, trap);
     m.color = mix(core_color, color, smoothstep(0.3, 1.1, trap));
     m.emission = 0.4 * core_color * (1.0 - smoothstep(0.2, 0.7, trap));
-    m.roughness = 0.35;
+    m.roughness = 0.7;
 }

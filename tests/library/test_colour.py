@@ -13,9 +13,10 @@ def along_x(*values):
 def test_hashes_are_even_and_unrelated_to_their_neighbours(glsl):
     hash3 = glsl("hash3(p)", 3)
     values = hash3(LATTICE)
-    assert approx(
-        np.tile(np.linspace(0, 1, len(values)), (3, 1)), abs=0.02
-    ) == np.sort(values, axis=0).T
+    assert (
+        approx(np.tile(np.linspace(0, 1, len(values)), (3, 1)), abs=0.02)
+        == np.sort(values, axis=0).T
+    )
     neighbours = np.hstack([values, *(hash3(LATTICE + axis) for axis in np.eye(3))])
     assert np.corrcoef(neighbours.T) == approx(np.eye(12), abs=0.04)
     assert np.array_equal(hash3(LATTICE + 0.9), values)
