@@ -18,7 +18,7 @@ from marchline.errors import MarchlineError, Position
 from marchline.timeline.frame import Asset
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-import pygame
+import pygame as pygame  # others take it from here, without its greeting
 import pygame.freetype
 
 Pixels = NDArray[np.uint8]  # (rows, columns, channels): coverage alone, or premultiplied RGBA
