@@ -2,7 +2,6 @@
 
 import argparse
 import json
-import tempfile
 import timeit
 from collections.abc import Callable
 from functools import partial
@@ -11,18 +10,10 @@ from pathlib import Path
 from speed import median_costs
 
 import marchline
+from marchline.testing import single_shot
 
 DEPTHS = (0, 3, 8, 14, 20, 22)
 DIVES = len(json.loads((Path(__file__).parents[1] / "effects/mandelbulb_zoom.json").read_bytes()))
-
-
-def load_dive(number: int) -> marchline.Timeline:
-    """A timeline whose depth is its time."""
-    shot = {"effect": "mandelbulb_zoom", "duration": 24, "params": {"depth": "t", "dive": number}}
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "dive.yaml"
-        path.write_text(json.dumps({"shots": [shot]}))
-        return marchline.load(path)
 
 
 def draw_near(renderer: marchline.Renderer, depth: float) -> Callable[[float], object]:
@@ -36,7 +27,7 @@ def main() -> None:
     print("Milliseconds a frame, by depth")
     print("dive", *(f"{depth:6}" for depth in DEPTHS), " 20 / 3  Timeline.at")
     for number in range(DIVES):
-        timeline = load_dive(number)
+        timeline = single_shot("mandelbulb_zoom", params={"depth": "t", "dive": number})
         with marchline.Renderer(timeline, size) as renderer:
             costs = median_costs(*(draw_near(renderer, depth) for depth in DEPTHS))
         ratio = costs[DEPTHS.index(20)] / costs[DEPTHS.index(3)]

@@ -3,7 +3,7 @@
 // look:
 //   far: 6
 //   sun: {intensity: 3.4}
-//   ambient: {color: [0.3, 0.55, 1], ground: [0.8, 0.2, 0.15], intensity: 0.55}
+//   ambient: {color: [0.3, 0.55, 1], ground: [0.5, 0.12, 0.12], intensity: 0.45}
 //   sky: {zenith: [0.05, 0.14, 0.22], horizon: [0.03, 0.1, 0.18], ground: [0.002, 0.005, 0.025]}
 //   fog: {density: 0.2}
 //   shadows: {reach: 0.8}
@@ -15,11 +15,11 @@ uniform float depth = -1.0;  // [0, 24] The magnification's power of ten; -1 div
 uniform int dive = 0;        // [0, 5] Which of the stored dives to take.
 uniform int iterations = 8;  // [5, 12] How fine the detail is, at every depth.
 
-uniform vec3 color = vec3(0.01, 0.1, 0.2);       // The body's colour.
-uniform vec3 tip_color = vec3(1.0, 0.6, 0.22);   // The colour of the buds.
+uniform vec3 color = vec3(0.0, 0.09, 0.2);       // The body's colour.
+uniform vec3 tip_color = vec3(1.0, 0.55, 0.2);   // The colour of the buds.
 uniform vec3 core_color = vec3(1.0, 0.2, 0.02);  // The colour of the light in the hollows.
-uniform float core_light = 3.0;    // [0, 8] How brightly it shines.
-uniform float core_height = 0.78;  // [0.6, 1.1] Where it lies, from the hollows up to the buds.
+uniform float core_light = 4.0;    // [0, 8] How brightly it shines.
+uniform float core_height = 0.79;  // [0.6, 1.1] Where it lies, from the hollows up to the buds.
 
 uniform vec3 target = vec3(0.0);       // A dive of your own, as the search prints it.
 uniform vec3 target_rest = vec3(0.0);  // The digits of it that `target` cannot hold.
@@ -99,10 +99,11 @@ void surface(vec3 p, inout Material m) {
         sunk = max(sunk, present * (1.0 - smoothstep(0.65, 0.9, radius)));
         z = dot(z.xyz, z.xyz) < ESCAPED ? iterate(z, c) : vec4(z.xyz, 1e9);  // no more shares
     }
-    float bud = clamp(dot(heights / shares, vec2(3.4, 1.9)) - 0.1, 0.0, 1.0) * (1.0 - 0.75 * sunk);
+    float bud = clamp(dot(heights / shares, vec2(3.6, 1.6)) - 0.17, 0.0, 1.0) * (1.0 - 0.75 * sunk);
     m.color = ramp(bud, 0.15 * color, color, tip_color);
     vec3 ember = mix(core_color * core_color, core_color, min(heat, 1.0));  // deeper as it cools
-    m.emission = core_light * heat * heat * ember;
+    // Far more of the whole bulb is hollow than of any part, so it is dimmed to match.
+    m.emission = core_light * heat * heat * ember / (1.0 + 0.7 * unit);
     m.roughness = 0.35 + 0.3 * sunk;
     m.metallic = 0.4 * bud;
 }
