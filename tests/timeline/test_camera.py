@@ -46,6 +46,10 @@ def test_looking_ahead_goes_on_past_the_end_of_a_path(camera):
     assert (at(4).target, at(8).target) == (pytest.approx((0, 0, 3)), pytest.approx((0, 0, 5)))
 
 
+def test_the_points_of_a_path_can_move(camera):
+    assert camera("path: [[1, 0, 0], [1, 0, t]]")(4).position == pytest.approx((1, 0, 2))
+
+
 def test_a_closed_path_has_no_corner_where_it_joins(camera):
     at = camera("path: [[3, 0, 0], [0, 0, 2], [-3, 1, 0], [3, 0, 0]], along: t / 4")
     before, join, after = (np.array(at(t).position) for t in (3.999, 4, 4.001))

@@ -57,6 +57,14 @@ def test_check_warns_of_a_buried_camera_and_of_short_music(shot, cli, tmp_path):
     assert (result.returncode, result.stdout.endswith("2 warnings.\n")) == (0, True)
 
 
+def test_check_fails_on_flashing_when_asked(write, cli):
+    write("ball.glsl", "float sdf(vec3 p) { return length(p) - 1.0; }")
+    look = "{exposure: '4 * step(0.5, fract(8 * t))'}"
+    write("demo.yaml", f"shots: [{{effect: ball.glsl, duration: 1, look: {look}}}]")
+    result = cli("check", "demo.yaml", "--flashes")
+    assert (result.returncode, "flashes more than three times" in result.stderr) == (1, True)
+
+
 def test_new_makes_a_demo_that_passes_check_and_replaces_nothing(cli, tmp_path):
     assert cli("new", "my demo").returncode == 0
     result = cli("check", "my demo/demo.yaml")

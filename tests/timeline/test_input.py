@@ -77,6 +77,7 @@ def test_one_mistake_is_one_message_with_its_place_and_cause(shot, refusal, keys
     [
         ("", "Expected a timeline"),
         (DEMO.replace("    d", "\td"), "4:1: This line is indented with a tab"),
+        (DEMO.replace("title: ", "title:\xa0"), "1:1: This line has a non-breaking"),
         (DEMO.replace("0:30", "0"), "above zero"),
         (DEMO.replace("0:30", "-2"), "above zero"),
         (DEMO.replace("0:30", "1,5"), "decimal point"),

@@ -248,6 +248,7 @@ class TestShadertoy:
         [
             ("effect: toy.glsl, channels: [Buffer A]", "not supported"),
             ("effect: toy.glsl, channels: [{cubemap: rock.png}]", "not supported"),
+            ("effect: toy.glsl}, {effect: ball.glsl, duration: 1, transition: morph", "has none"),
             ("layers: [ball.glsl, toy.glsl]", "cannot be a layer"),
         ],
     )

@@ -41,9 +41,12 @@ def check(
     demo = draft.timeline
     assert demo
     if flashes:
-        _report_flashes(demo)
+        from marchline.record.flashes import find_flashes
+
+        raise_all(find_flashes(demo))
     print(
         f"{demo.path}: {_count(len(demo.shots), 'shot')}, {demo.duration:.1f} s, no mistakes"
+        + ", no dangerous flashing" * flashes
         + (f", {_count(len(in_order(warnings)), 'warning')}." if warnings else ".")
     )
 
@@ -68,10 +71,6 @@ def _rehearse(
                 )
     except MarchlineError as error:
         mistakes.append(error)
-
-
-def _report_flashes(demo: "Timeline") -> None:
-    pass
 
 
 def _count(number: int, noun: str) -> str:

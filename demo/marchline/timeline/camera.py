@@ -3,6 +3,7 @@
 import bisect
 import math
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -12,13 +13,14 @@ from marchline.timeline.curves import Constant, hermite
 from marchline.timeline.document import Node
 from marchline.timeline.frame import Camera, Vec3
 from marchline.timeline.functions import clamp, cross, mix, noise
-from marchline.timeline.moment import Moment
+from marchline.timeline.moment import Curve, Moment
 from marchline.timeline.reader import Fields, Reader
 from marchline.timeline.settings import BOUNDS, Group, engine_form
 from marchline.timeline.timing import Span
 from marchline.timeline.values import read_curve
 
 SAMPLES_A_LEG = 48
+NO_ROUTE = "a path needs at least two different points."
 ORBIT = ("orbit_speed", "orbit_angle", "orbit_elevation", "orbit_radius")
 # Whoever gives a position or a path means that place, so weaker defaults for these are dropped.
 MOVES = frozenset({"position", "path", "along", "ahead", "dolly", *ORBIT})
@@ -33,9 +35,14 @@ class Route:
     is_closed: bool
 
     @classmethod
-    def through(cls, points: list[Vec3]) -> "Route":
+    def through(cls, points: list[Vec3]) -> "Route | None":
+        """None unless there are two different points."""
+        given = np.array(
+            [*points[:1], *(b for a, b in pairwise(points) if math.dist(a, b) > 1e-12)]
+        )
+        if len(given) < 2:
+            return None
         is_closed = points[0] == points[-1]
-        given = np.array(points)
         ends = (given[-2], given[1]) if is_closed else 2 * given[[0, -1]] - given[[1, -2]]
         chords = np.diff([ends[0], *given, ends[1]], axis=0)
         times = np.sqrt(np.linalg.norm(chords, axis=1, keepdims=True))
@@ -73,18 +80,18 @@ class Route:
 @dataclass(frozen=True, slots=True)
 class Rig:
     group: Group
-    route: Route | None
+    path: Route | tuple[Curve, ...] | None  # its points, if they move
     position: Position  # where to point for a camera that makes no sense
 
     def at(self, moment: Moment, defaults: Values | None = None) -> Camera:
         values = self.group.at(moment, defaults)
         position, target = values["position"], values["target"]
-        if self.route:
+        if route := self._route(moment):
             along: Value = values.get("along", moment["progress"])
-            distance = along * self.route.lengths[-1]
-            position = self.route.at(distance)
+            distance = along * route.lengths[-1]
+            position = route.at(distance)
             if "ahead" in values:
-                target = self.route.at(distance + values["ahead"])
+                target = route.at(distance + values["ahead"])
         if values["orbit_speed"] or not values.keys().isdisjoint(ORBIT[1:]):
             position = _orbit(position, target, values, moment["t"])
         fov, roll = values["fov"], values["roll"]
@@ -105,6 +112,13 @@ class Rig:
         return Camera(
             position, target, fov, roll, values["aperture"], values.get("focus", distance)
         )
+
+    def _route(self, moment: Moment) -> Route | None:
+        if not isinstance(self.path, tuple):
+            return self.path
+        if route := Route.through([point.at(moment) for point in self.path]):
+            return route
+        raise moment.failure(NO_ROUTE, self.position)
 
 
 def _orbit(position: Vec3, target: Vec3, values: Values, t: float) -> Vec3:
@@ -160,20 +174,18 @@ def read_rig(
     route, written = None, weaker | given
     with reader.mistakes:
         if "path" in written:
-            route = _read_route(reader, written["path"])
+            route = _read_path(reader, written["path"], span)
         elif stray := written.get("along") or written.get("ahead"):
             raise MarchlineError('"along" and "ahead" need a "path".', stray.position)
     return Rig(replace(group, given=group.given | MOVES) if is_placed else group, route, position)
 
 
-def _read_route(reader: Reader, node: Node) -> Route:
-    points: list[Vec3] = []
-    for item in node.items():
-        curve = read_curve(reader, item, engine_form("camera").declarations["position"], None)
-        if not isinstance(curve, Constant):
-            raise MarchlineError('A path cannot move. Animate "along" instead.', item.position)
-        if not points or math.dist(points[-1], curve.value) > 1e-12:
-            points.append(curve.value)
-    if len(points) < 2:
-        raise MarchlineError("A path needs at least two different points.", node.position)
-    return Route.through(points)
+def _read_path(reader: Reader, node: Node, span: Span) -> Route | tuple[Curve, ...]:
+    declared = replace(engine_form("camera").declarations["position"], name="path point")
+    points = tuple(read_curve(reader, item, declared, span) for item in node.items())
+    fixed = [point.value for point in points if isinstance(point, Constant)]
+    if len(fixed) < len(points):
+        return points
+    if route := Route.through(fixed):
+        return route
+    raise MarchlineError(NO_ROUTE.capitalize(), node.position)

@@ -20,6 +20,7 @@ MAX_DEPTH = 40
 MAX_VALUES = 3_000_000  # with aliases expanded
 NULLS = {"", "~", "null", "Null", "NULL"}
 BARE_COLOR = re.compile(r"[:,(\[-]\s+(#(?:[0-9a-f]{6}|[0-9a-f]{3}))\s*(?:$|[,*)\]}#])", re.I)
+ODD_SPACE = re.compile(r"^ *(?:-|(?:- )?\w+:)?[\xa0\u3000]")
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -198,8 +199,11 @@ class _Builder:
         message = f"Invalid YAML: {problem}."
         if re.match(r"[ -]*\t", text):
             message = "This line is indented with a tab. YAML needs spaces."
-        elif re.match(r" *[\xa0\u3000]", text):
-            message = "This line is indented with a non-breaking or wide space. Use plain spaces."
+        elif odd := [n for n, near in enumerate(self.lines[:line], 1) if ODD_SPACE.search(near)]:
+            message = "This line has a non-breaking or wide space where YAML needs a plain one."
+            return MarchlineError(message, Position(self.path, odd[-1], 1))
+        elif text.startswith("```"):
+            message = "Remove the ``` lines, which are Markdown."
         elif self.brackets:
             for mistake in filter(None, map(self._bare_color, range(self.brackets[0], line + 1))):
                 return mistake

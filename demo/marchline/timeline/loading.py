@@ -2,6 +2,7 @@
 
 import contextlib
 import gc
+import itertools
 import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -119,7 +120,7 @@ def _read_timeline(
     fields = reader.fields(root, TOP_KEYS, "a timeline")
     title, music = path.stem, None
     with reader.mistakes:
-        title = fields["title"].text("a title") if "title" in fields else title
+        title = node.text("a title") if (node := fields.get("title")) and node.value else title
     with reader.mistakes:
         if (node := fields.get("music")) and node.value is not None:
             music = open_music(reader.path(node), node.position)
@@ -150,8 +151,10 @@ def _read_timeline(
                 shot = replace(shot, index=len(shots), entrance=shot.entrance if shots else None)
             shots.append(shot)
 
+    _check_morphs(reader, shots)
+    by_name = dict(zip(names, spans, strict=True))
+
     def time_of(node: Node, is_end: bool) -> float:
-        by_name = dict(zip(names, spans, strict=True))
         return locate(node.text("a time or a shot's name"), node.position, is_end, whole, by_name)
 
     captions = read_captions(reader, fields.get("overlays"), whole, time_of)
@@ -164,6 +167,16 @@ def _read_timeline(
         return None
     score = replace(reader.score, music=music)
     return Timeline(path, title, score, tuple(shots), captions, lit, tuple(reader.files))
+
+
+def _check_morphs(reader: Reader, shots: list[Shot]) -> None:
+    for before, shot in itertools.pairwise(shots):
+        is_morph = shot.entrance and "morph" in shot.entrance.transition.shader.functions
+        if is_morph and (before.is_shadertoy or shot.is_shadertoy):
+            reader.mistakes.add(
+                "A morph mixes two shapes, and a Shadertoy shot has none. Use another transition.",
+                shot.position,
+            )
 
 
 def _read_spans(reader: Reader, shots: list[tuple[Node, Fields]], defaults: Fields) -> list[Span]:

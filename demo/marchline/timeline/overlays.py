@@ -1,6 +1,7 @@
 """Titles, captions, credits, scrollers and logos."""
 
 import contextlib
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
@@ -180,7 +181,7 @@ def _read_words(node: Node, kind: str) -> str:
         raise MarchlineError(
             f"A text can have {MAX_CHARACTERS:,} characters at most.", node.position
         )
-    text = "\n".join(lines).strip("\n")
+    text = unicodedata.normalize("NFC", "\n".join(lines).strip("\n"))
     if not text.strip():
         raise node.mismatch("some text (in quotes, if it starts with #)")
     return text.replace("\n", " ") if kind == "scroller" else text

@@ -131,7 +131,7 @@ def _key_hint(key: str, value: Node, known: Collection[str]) -> str:
     if value.value is None and key[:1].isdigit():
         return " If that is a decimal comma, write a point."
     if ":" in key:
-        return " Put a space after the colon."
+        return " Put a plain space after the colon."
     if key in ("title", "text", "credits", "scroller", "logo") and "overlays" in known:
         return f' Write "overlays: [{{{key}: ...}}]".'
     if hint := did_you_mean(key, known):
