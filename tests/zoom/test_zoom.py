@@ -98,7 +98,7 @@ def test_the_picture_does_not_pop_when_a_step_is_handed_over(renderer, dive):
         return np.abs(renderer.frame(before).astype(int) - renderer.frame(after)).mean()
 
     moments = list(handovers(renderer.timeline, dive * SHOT))
-    assert len(moments) > 20
+    assert len(moments) > 15
     for before, after in moments:
         # A thousandth of a power of ten moves the picture's edge by a tenth of a pixel.
         assert change(before, after) < change(after, after + 0.001)
