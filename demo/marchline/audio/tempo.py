@@ -109,6 +109,7 @@ def _phase(onsets: Curve, period: float) -> float:
 
 def _is_steady(onsets: Curve, period: float) -> bool:
     """Whether the first and second halves, folded on the grid, have the same pronounced shape."""
+    onsets = np.minimum(onsets, np.quantile(onsets, 0.98))  # two clicks do not make a beat
     first_half = np.arange(len(onsets)) < len(onsets) / 2
     early, late = _folded(onsets * first_half, period), _folded(onsets * ~first_half, period)
     shared = (early - early.mean()) @ (late - late.mean()) / len(early)

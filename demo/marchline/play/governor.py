@@ -20,6 +20,7 @@ SLOW_AIM, SLOW_LIMIT = 0.92, 0.98
 RECENT = 7  # frames, of which most must be slow: one hitch changes nothing
 PATIENCE = 1.5  # seconds that must show room to spare before the scale goes up
 STEP, STEP_SECONDS = 1.05, 0.2  # it then creeps, too gently to see
+STILL = 0.3  # seconds that a paused picture or a screenshot may take
 
 
 def passage_of(frame: Frame) -> Passage:
@@ -66,9 +67,9 @@ class Governor:
                 self.scale = self._best(self._work, SMOOTH_AIM, SLOW_AIM)
         return self.scale
 
-    def scale_within(self, seconds: float) -> float:
-        """For a still picture, which can take longer."""
-        return self._pinned or min(max(self._affordable(self._work, seconds), self.scale), 1.0)
+    def scale_for_still(self, passage: Passage) -> float:
+        moving = self.scale_for(passage)
+        return self._pinned or min(max(self._affordable(self._work, STILL), moving), 1.0)
 
     def observe(self, cost: float) -> None:
         """Note what the frame at `scale` cost."""

@@ -17,12 +17,12 @@ from marchline.play.transport import Transport
 from marchline.play.window import Window, is_quit
 from marchline.render import VIEWS, key_frames
 from marchline.timeline import Timeline
+from marchline.timeline.frame import Frame
 
 log = logging.getLogger("marchline")
 
 SEEK, FINE_SEEK = 5.0, 1.0  # seconds
 JUST_BEGUN = 1.0  # seconds into a shot during which "previous" means the one before
-STILL = 0.25  # seconds that a paused picture or a screenshot may take to draw
 WINDOW_CHANGES = (pygame.WINDOWSIZECHANGED, pygame.WINDOWDISPLAYCHANGED, pygame.WINDOWEXPOSED)
 
 
@@ -66,7 +66,7 @@ class Player:
         self.screen, self.stats = Screen(window, width / height, options.view), Stats()
         self._timeline, self._window, self._transport = timeline, window, transport
         self._governor = Governor(window.refresh_rate, window.vsync, options.scale)
-        self._pacer = Pacer(window)
+        self._pacer, self._status = Pacer(window), ""
         pygame.mouse.set_visible(not window.fullscreen)
 
     def load(self) -> None:
@@ -85,28 +85,27 @@ class Player:
         self._follow_window()
         self.screen.projector.forget()
         transport.play()
-        self._show_status()
         pacer.restart()
         while True:
             # Paused, nothing changes by itself, so there is nothing to draw until an event.
             events = pygame.event.get() if transport.playing else _wait_for_events()
-            if any([self._handle(event) for event in events]):  # noqa: C419 (handle them all)
-                self._show_status()
+            changed = sum(map(self._handle, events))
+            if changed:
                 pacer.restart()
-            elif not transport.playing:
-                continue
-            was_playing, seconds = transport.playing, transport.now(pacer.ahead)
-            if was_playing and transport.finished:
-                return
-            frame = self._timeline.at(seconds)
-            scale = governor.scale_for(passage_of(frame))
-            self.screen.draw(frame, scale if was_playing else governor.scale_within(STILL))
-            if was_playing:
+            if transport.playing:
+                seconds = transport.now(pacer.ahead)
+                if transport.finished:
+                    return
+                frame = self._timeline.at(seconds)
+                scale = governor.scale_for(passage_of(frame))
+                self.screen.draw(frame, scale)
                 timing = pacer.show()
                 governor.observe(timing.cost)
                 self.stats.add(frame.scene.shot, timing.interval, scale)
-            else:
+            elif changed:
+                self.screen.draw(*self._still())
                 self._window.flip()
+            self._show_status()
 
     def _handle(self, event: pygame.Event) -> bool:
         """Act on an event, and say whether it was one that matters."""
@@ -154,23 +153,27 @@ class Player:
     def _follow_window(self) -> None:
         self._governor.set_display(self._window.refresh_rate, self.screen.follow_window())
 
-    def _save_screenshot(self) -> None:
+    def _still(self) -> tuple[Frame, float]:
+        """The frame at the playhead, and a scale for when there is no hurry."""
         frame = self._timeline.at(self._transport.position)
-        scale = self._governor.scale_within(STILL)
+        return frame, self._governor.scale_for_still(passage_of(frame))
+
+    def _save_screenshot(self) -> None:
         try:
-            log.info(f"Saved {self.screen.save(frame, scale, self._timeline.path.stem)}.")
+            log.info(f"Saved {self.screen.save(*self._still(), self._timeline.path.stem)}.")
         except (OSError, pygame.error) as error:  # no reason to stop the show
             log.warning(f"Cannot save a screenshot: {error}")
 
     def _show_status(self) -> None:
-        transport, parts = self._transport, [self._timeline.title]
-        if not transport.playing:
-            minutes, seconds = divmod(round(transport.position, 2), 60)
-            shot = self._timeline.shot_at(transport.position)
-            parts.append(f"paused at {minutes:.0f}:{seconds:05.2f} in {shot.name}")
+        position = self._transport.position
+        status = f"{self._timeline.title} - {self._timeline.shot_at(position).name}"
+        if not self._transport.playing:
+            minutes, seconds = divmod(round(position, 2), 60)
+            status += f" - paused at {minutes:.0f}:{seconds:05.2f}"
         if self.screen.view:
-            parts.append(f"{self.screen.view} view")
-        self._window.handle.title = " - ".join(parts)
+            status += f" - {self.screen.view} view"
+        if status != self._status:
+            self._status = self._window.handle.title = status
 
 
 def _wait_for_events() -> list[pygame.Event]:

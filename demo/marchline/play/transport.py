@@ -18,7 +18,7 @@ from marchline.play.quiet import quiet
 
 BUFFER = 1024  # samples
 MIXER_LEAD = 2 * BUFFER / RATE  # it counts the buffer just mixed, and one more is queued
-MEMORY = 1.0  # seconds for which a reading of the mixer's position counts
+MEMORY = 48  # readings of the mixer's position, one a frame
 INSIDE = 1e-6  # seconds before `end` that are still in the range
 
 
@@ -38,7 +38,7 @@ class Transport:
         self._has_device: bool | None = None
         self._sound_ends = 0.0  # 0 in silence
         self._cued_at = 0.0
-        self._readings: deque[tuple[float, float]] = deque()  # when, and the offset seen then
+        self._readings: deque[float] = deque(maxlen=MEMORY)  # of the offset
         self._offset = 0.0  # from perf_counter to the demo's time
 
     @property
@@ -115,13 +115,8 @@ class Transport:
             return
         mixed, moment = mixer.music.get_pos() / 1000, perf_counter()
         if mixer.music.get_busy():
-            readings, offset = self._readings, self._cued_at + mixed - self._latency - moment
-            while readings and readings[-1][1] <= offset:
-                readings.pop()
-            readings.append((moment, offset))
-            while readings[0][0] < moment - MEMORY:
-                readings.popleft()
-            self._offset = readings[0][1]
+            self._readings.append(self._cued_at + mixed - self._latency - moment)
+            self._offset = max(self._readings)
 
     def _silence(self) -> None:
         if self._has_device:
@@ -135,4 +130,5 @@ def _open_mixer() -> bool:
     except pygame.error:
         logging.getLogger("marchline").warning("There is no sound device, so this plays silently.")
         return False
+    mixer.music.set_volume(1)  # pygame starts just below
     return True

@@ -1,0 +1,197 @@
+"""The real command in a real window, driven through X."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+
+import pygame
+import pytest
+
+from sounds import tone, write_wav
+
+FLAT = """uniform vec3 tint = vec3(1.0);
+float sdf(vec3 p) { return length(p) - 4.0; }
+void surface(vec3 p, inout Material m) { m.color = vec3(0.0); m.emission = tint; }
+"""
+DEMO = """title: {title}
+music: tune.wav
+defaults:
+  effect: flat.glsl
+  duration: {seconds}
+  camera: {{position: [0, 0, 4.5], target: [0, 0, 0]}}
+shots:
+  - {{name: red, params: {{tint: [1, 0, 0]}}}}
+  - {{name: green, params: {{tint: [0, 1, 0]}}}}
+  - {{name: blue, params: {{tint: [0, 0, 1]}}}}
+"""
+SILENT = {"SDL_AUDIODRIVER": "none"}
+UNSEEN = {"SDL_VIDEODRIVER": "offscreen", **SILENT}
+
+
+@pytest.fixture
+def demo(write, tmp_path):
+    write("flat.glsl", FLAT)
+    write_wav(tmp_path / "tune.wav", tone(440, 1))
+    return lambda seconds: write("demo.yaml", DEMO.format(title=tmp_path.name, seconds=seconds))
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.05)
+    return result
+
+
+class Running:
+    def __init__(self, folder, display, args):
+        self.folder, self.env = (
+            folder,
+            os.environ | {"DISPLAY": display, "SDL_AUDIODRIVER": "dummy"},
+        )
+        command = [sys.executable, "-m", "marchline", "play", *map(str, args)]
+        self.process = subprocess.Popen(command, cwd=folder, env=self.env)
+        self.window = until(self._find)
+        self.x("windowfocus", "--sync", self.window)
+
+    def _find(self):
+        assert self.process.poll() is None
+        return self.x("search", "--onlyvisible", "--name", self.folder.name)
+
+    def x(self, *args):
+        command = ["xdotool", *map(str, args)]
+        return subprocess.run(command, env=self.env, capture_output=True, text=True).stdout.strip()
+
+    def press(self, keys, title=""):
+        self.x("key", *keys.split())
+        until(lambda: title in self.x("getwindowname", self.window))
+
+    def pause(self):
+        """Keys other than Esc do nothing while it loads, and it shows its shot once it plays."""
+        until(lambda: "red" in self.x("getwindowname", self.window))
+        self.press("space", "paused")
+
+    def screenshot(self):
+        before = set(self.folder.glob("*.png"))
+        self.press("s")
+        [path] = until(lambda: set(self.folder.glob("*.png")) - before)
+        until(lambda: b"IEND" in path.read_bytes()[-12:])
+        return pygame.surfarray.array3d(pygame.image.load(path))
+
+    def quit(self):
+        self.x("key", "Escape")
+        return self.process.wait(120)
+
+
+@pytest.fixture
+def start(tmp_path, display):
+    started = []
+
+    def start(*args):
+        started.append(Running(tmp_path, display, args))
+        return started[-1]
+
+    yield start
+    for running in started:
+        running.process.kill()
+        running.process.wait()
+
+
+def test_keys_pause_seek_and_change_shot_view_and_size(demo, start, write):
+    precious = write("demo-0001.png", "not to be overwritten")
+    player = start(demo(600), "--window", "160x90", "--stats", "stats.json")
+    player.pause()
+    player.press("Home Right Right shift+Left", "paused at 0:09.00")
+    assert player.screenshot()[80, 45].argmax() == 0
+    player.press("Down", "paused at 10:00.00")
+    assert player.screenshot()[80, 45].argmax() == 1
+    player.press("Down Down", "paused at 20:00.00")  # there is no fourth shot
+    assert player.screenshot()[80, 45].argmax() == 2
+    player.press("Right Up Up", "paused at 10:00.00")
+    green = player.screenshot()
+    player.press("v", "depth view")
+    assert abs(player.screenshot().astype(int) - green).mean() > 20
+    player.x("windowsize", "--sync", player.window, 320, 320)
+    until(lambda: player.screenshot().shape == (320, 180, 3))
+    assert player.quit() == 0
+    assert precious.read_text() == "not to be overwritten"
+    assert json.loads((player.folder / "stats.json").read_text())["size"] == [320, 180]
+
+
+def test_it_starts_fullscreen_and_esc_quits_while_it_loads(demo, start, write):
+    shots = [
+        f"  - {{effect: menger, duration: 9, params: {{iterations: {n}}}}}\n" for n in range(200)
+    ]
+    path = demo(1)
+    path.write_text(path.read_text().split("defaults")[0] + "shots:\n" + "".join(shots))
+    player = start(path, "--stats", "stats.json")
+    assert "1280x720" in player.x("getwindowgeometry", player.window)
+    assert player.quit() == 0
+    stats = json.loads((player.folder / "stats.json").read_text())
+    assert stats["loading"] is None and stats["frames"] == 0
+
+
+def test_a_range_plays_to_its_end_silently_and_reports_each_shot(demo, cli, display, tmp_path):
+    options = ["--window", "96x54", "--from", "green", "--to", "blue", "--quality", "Medium"]
+    result = cli("play", demo(1), *options, "--stats", "s.json", env={"DISPLAY": display, **SILENT})
+    stats = json.loads((tmp_path / "s.json").read_text())
+    assert result.returncode == 0
+    assert "no sound device" in result.stderr and stats["renderer"] in result.stderr
+    assert [(s["name"], s["scale"]) for s in stats["shots"]] == [("green", 0.5), ("blue", 0.5)]
+    assert stats["frames"] == sum(shot["frames"] for shot in stats["shots"])
+    assert all(0 < shot["fps"] < 65 for shot in stats["shots"])
+
+
+def test_nothing_is_compiled_or_allocated_once_it_plays(demo, write, tmp_path):
+    path = demo(1.2)
+    extras = "name: green, post: [bloom], overlays: [{title: Hi}], transition: wipe"
+    path.write_text(path.read_text().replace("name: green", extras))
+    spy = """
+import sys, moderngl, marchline
+from marchline.play import Options, Transport, play
+
+def watch(owner, name):
+    real = getattr(owner, name)
+    setattr(owner, name, lambda *args, **named: print(name) or real(*args, **named))
+
+for name in ("program", "compute_shader", "texture", "framebuffer", "buffer", "vertex_array"):
+    watch(moderngl.Context, name)
+watch(Transport, "play")
+play(marchline.load(sys.argv[1]), Options((96, 54)))
+"""
+    calls = subprocess.check_output(
+        [sys.executable, "-c", spy, path], env=os.environ | UNSEEN
+    ).split()
+    assert b"program" in calls and calls[-1] == b"play"
+
+
+def test_a_glsl_mistake_in_a_late_shot_stops_it_before_it_plays(demo, cli, write):
+    write("bad.glsl", "float sdf(vec3 p) {\n    return nonsense;\n}")
+    path = demo(600)
+    path.write_text(path.read_text() + "  - {effect: bad.glsl}\n")
+    result = cli("play", path, "--window", "96x54", env=UNSEEN)
+    assert result.returncode == 1 and "bad.glsl:2: " in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "env", "message"),
+    [
+        (
+            [],
+            {"DISPLAY": None, "WAYLAND_DISPLAY": None, "SDL_VIDEODRIVER": None},
+            "marchline record",
+        ),
+        (["--display", "7"], UNSEEN, "no display 7"),
+        (["--from", "blue", "--to", "red"], UNSEEN, "nothing to play"),
+        (["--quality", "hihg"], UNSEEN, 'Did you mean "high"'),
+        (["--stats", "no/such.json"], UNSEEN, "Cannot write"),
+        (["--stats", "flat.glsl"], UNSEEN, "part of the demo"),
+    ],
+)
+def test_mistakes_are_explained(demo, cli, options, env, message):
+    if "DISPLAY" in env and sys.platform != "linux":
+        pytest.skip("only Linux can be without a display")
+    result = cli("play", demo(1), *options, env=env)
+    assert result.returncode == 1 and message in result.stderr and "Traceback" not in result.stderr
