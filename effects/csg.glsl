@@ -42,8 +42,9 @@ float sdf(vec3 p) {
 }
 
 void surface(vec3 p, inout Material m) {
+    p -= sdf(p) * m.normal;  // a ray stops just short, where the other shape may be nearer
     vec2 d = abs(pair(p, clamp(round(p.x / STEP.x), -1.0, 1.0)));
-    m.color = mix(cube_color, sphere_color, seam(d.x, d.y, m.pixel));
+    m.color = mix(cube_color, sphere_color, seam(d.x, d.y, 0.5 * m.pixel));
     m.roughness = 0.3;
     if (p.y < min(d.x, d.y)) {
         vec2 toLine = abs(p.xz - 0.65 * round(p.xz / 0.65));

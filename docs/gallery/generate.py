@@ -1,0 +1,74 @@
+"""Writes docs/gallery.md, and a picture of every bundled effect and filter beside this file."""
+
+from pathlib import Path
+from typing import Any
+
+import pygame
+
+from marchline.plugin import Registered, discover
+from marchline.testing import render_effect
+
+FOLDER = Path(__file__).parent
+SIZE, SAMPLES, MOMENT = (640, 360), 4, 4.0
+# The shot under the filters has lamps, and the sun in view, for those that need them.
+FILTERED: dict[str, Any] = {
+    "effect": "sphere_field",
+    "look": {"sun": {"direction": [0.3, 0.4, -1]}, "sky": {"halo": 0.3}},
+}
+# Defaults are subtle, and these pictures are small.
+BOLDER = {
+    "chromatic_aberration": {"strength": 0.03},
+    "grade": {"hue": 40, "contrast": 1.2},
+    "grain": {"strength": 0.6, "size": 0.005},
+    "light_shafts": {"strength": 1},
+    "vignette": {"strength": 1, "radius": 0.1},
+}
+INTRODUCTION = f"""# Gallery
+
+Every bundled effect and filter, {MOMENT:g} seconds into a shot, with its defaults but for the
+values shown. `marchline effects NAME` gives each parameter's default, range and help.
+
+`uv run python docs/gallery/generate.py` writes this page and its pictures.
+"""
+
+
+def row(entry: Registered[Any], **shot: Any) -> str:
+    """Saves the entry's picture, and returns its line of the table."""
+    name, shader = entry.item.name, entry.item.read()
+    picture = render_effect(at=MOMENT, size=SIZE, samples=SAMPLES, **shot)
+    pygame.image.save(pygame.surfarray.make_surface(picture.swapaxes(0, 1)), FOLDER / f"{name}.jpg")
+    image = f'<img src="gallery/{name}.jpg" width="400" alt="{name}">'
+    link = f"**[{name}](../{shader.path.parent.name}/{shader.path.name})**"
+    given = BOLDER.get(name, {})
+    parameters = ", ".join(
+        f"`{p}: {given[p]}`" if p in given else f"`{p}`" for p in shader.parameters
+    )
+    return f"| {image} | {link}<br>{shader.summary}<br><br>{parameters} |"
+
+
+def bundled(entries: dict[str, Registered[Any]]) -> list[Registered[Any]]:
+    return [entry for _, entry in sorted(entries.items()) if entry.origin.startswith("bundled")]
+
+
+def main() -> None:
+    registry = discover()
+    sections = {
+        "Effects": [row(entry, effect=entry.item.name) for entry in bundled(registry.effects)],
+        "Filters": [
+            row(entry, **FILTERED, post={entry.item.name: BOLDER.get(entry.item.name, {})})
+            for entry in bundled(registry.filters)
+        ],
+    }
+    lines = [INTRODUCTION]
+    for title, rows in sections.items():
+        lines += [
+            f"## {title}\n",
+            "| Picture | What it is, and its parameters |\n|---|---|",
+            *rows,
+            "",
+        ]
+    FOLDER.with_suffix(".md").write_text("\n".join(lines), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
