@@ -67,10 +67,14 @@ def time_recording(job: Job, scratch: Path) -> float:
 
 
 def overlap(job: Job, whole: float) -> None:
-    began = time.perf_counter()
+    began, frames, keeping = time.perf_counter(), [], 0.0
     with marchline.Renderer(job.timeline, job.size) as renderer:
-        frames = [renderer.pixels(job.seconds_at(frame)) for frame in range(job.count)]
-    rendering = time.perf_counter() - began
+        for frame in range(job.count):
+            pixels = renderer.pixels(job.seconds_at(frame))
+            drawn = time.perf_counter()
+            frames.append(pixels.copy())  # fresh memory is slow, and no part of rendering
+            keeping += time.perf_counter() - drawn
+    rendering = time.perf_counter() - began - keeping
 
     def encode() -> None:
         writer = PieceWriter(job, io.BytesIO())
@@ -80,8 +84,9 @@ def overlap(job: Job, whole: float) -> None:
 
     encoding = timed(encode)
     print(
-        f"overlap  {job.timeline.title:12} rendering {rendering:5.2f} s + encoding {encoding:5.2f} s"
-        f", recording {whole:5.2f} s: {whole / (rendering + encoding):.2f} of the sum"
+        f"overlap  {job.timeline.title:12} rendering {rendering:5.2f} s,"
+        f" encoding {encoding:5.2f} s, recording {whole:5.2f} s:"
+        f" {whole / (rendering + encoding):.2f} of the sum"
     )
 
 
@@ -113,9 +118,9 @@ def peer(python: Path, job: Job, ours: float, scratch: Path) -> tuple[float, flo
     words = command(job.timeline.path, scratch / "ours.mp4", *options)
     our_command = timed(lambda: subprocess.run(words, check=True, capture_output=True))
     print(
-        f"peer     {job.timeline.title:12} {job.count / ours:5.1f} against {job.count / theirs:5.1f}"
-        f" frames/s: {theirs / ours:.2f}x; whole commands {our_command:5.2f} against"
-        f" {their_command:5.2f} s: {their_command / our_command:.2f}x"
+        f"peer     {job.timeline.title:12} {job.count / ours:5.1f} against"
+        f" {job.count / theirs:5.1f} frames/s: {theirs / ours:.2f}x; whole commands"
+        f" {our_command:5.2f} against {their_command:5.2f} s: {their_command / our_command:.2f}x"
     )
     return theirs / ours, their_command / our_command
 

@@ -37,7 +37,7 @@ def check_replaceable(paths: Iterable[Path], overwrite: bool, inputs: Iterable[P
 
 
 @contextmanager
-def writing(path: Path, advice: str = "") -> Iterator[None]:
+def writing(path: Path) -> Iterator[None]:
     """Turns the system's refusals into a message about the output."""
     try:
         yield
@@ -45,4 +45,4 @@ def writing(path: Path, advice: str = "") -> Iterator[None]:
         cause = error.strerror or error
         if not os.path.isdir(path.parent):  # noqa: PTH112 (Path.is_dir can itself be refused)
             cause = f"there is no folder {path.parent}"
-        raise MarchlineError(f"Cannot write {path}: {cause}.{advice}") from None
+        raise MarchlineError(f"Cannot write {path}: {cause}.") from None

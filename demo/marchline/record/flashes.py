@@ -32,8 +32,8 @@ def find_flashes(timeline: Timeline) -> list[MarchlineError]:
     found = []
     for first, last in flashing_stretches(_render_cells(timeline)):
         start, end = first / FPS, last / FPS
-        shots = timeline.shots[timeline.shot_at(start).index : timeline.shot_at(end).index + 1]
-        names = " to ".join(dict.fromkeys(f'"{shot.name}"' for shot in (shots[0], shots[-1])))
+        shots = timeline.shot_at(start), timeline.shot_at(end - 1 / FPS)
+        names = " to ".join(dict.fromkeys(f'"{shot.name}"' for shot in shots))
         message = (
             f"From {format_time(start)} to {format_time(end)}, in {names}, the picture flashes "
             "more than three times a second, which can cause seizures (WCAG 2.3.1). "

@@ -92,8 +92,9 @@ class Store:
         paths = map(self.output.with_name, names)
         check_replaceable(paths, self.overwrite, self.job.timeline.files)
 
-    def has_other_work(self) -> bool:
-        return any(not path.name.startswith(self.fingerprint) for path in self._work())
+    def has_work(self, own: bool) -> bool:
+        """Whether there are pieces of this job, or else of any other."""
+        return any(path.name.startswith(self.fingerprint) == own for path in self._work())
 
     @contextlib.contextmanager
     def joining(self) -> Iterator[list[Path]]:

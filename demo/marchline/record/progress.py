@@ -55,7 +55,7 @@ def _bar(tally: Tally) -> Iterator[Callable[[], None]]:
 
 @contextmanager
 def _lines(tally: Tally) -> Iterator[Callable[[], None]]:
-    due = 0.0
+    due = time.monotonic() + LOG_INTERVAL / 5
 
     def show() -> None:
         nonlocal due

@@ -1,8 +1,8 @@
 """A recording from start to end: find the missing pieces, have them made, join, publish."""
 
 import logging
-from collections.abc import Callable, Mapping
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
@@ -15,8 +15,6 @@ from marchline.record.piece import is_whole
 from marchline.record.progress import Advance, progress
 
 log = logging.getLogger("marchline")
-
-RESUME = " The finished pieces are kept, and the same command goes on from them."
 
 
 class Crew(Protocol):
@@ -36,7 +34,7 @@ def record(job: Job, output: Path, hire: Hire, overwrite: bool = False) -> None:
     store = Store(output, job, fingerprint(job), overwrite)
     with writing(output), store.held():
         store.check()
-        with writing(output, RESUME):
+        with _resumable(store):
             if not store.joined.exists():
                 pieces = {frames: store.piece(frames) for frames in job.pieces}
                 _make_missing(store, pieces, hire)
@@ -46,13 +44,26 @@ def record(job: Job, output: Path, hire: Hire, overwrite: bool = False) -> None:
     log.info("Wrote %s: %d frames at %dx%d.", output, job.count, *job.size)
 
 
+@contextmanager
+def _resumable(store: Store) -> Iterator[None]:
+    try:
+        yield
+    except BaseException:
+        if store.has_work(own=True):
+            log.warning(
+                "Stopped. What is finished is in %s, and the same command goes on from it.",
+                store.folder,
+            )
+        raise
+
+
 def _make_missing(store: Store, pieces: Mapping[range, Path], hire: Hire) -> None:
     missing = {frames: path for frames, path in pieces.items() if not is_whole(path, frames)}
     total = store.job.count
     done = total - sum(map(len, missing))
     if done:
         log.info("Resuming: %d of %d frames are already in %s.", done, total, store.folder)
-    elif store.has_other_work():
+    elif store.has_work(own=False):
         log.warning(
             "The pieces in %s come from other files, settings or versions, and are not used. "
             "They are removed when this recording is finished.",
