@@ -59,7 +59,7 @@ def test_a_closed_path_has_no_corner_where_it_joins(camera):
 @settings(derandomize=True, deadline=None, max_examples=40)
 @given(st.lists(st.tuples(*[st.integers(-9, 9)] * 3), min_size=2, max_size=6, unique=True))
 def test_a_route_passes_through_its_points(points):
-    route = Route.through(points)
+    route = Route.through(tuple(points))
     marks = route.lengths[:: (len(route.lengths) - 1) // (len(points) - 1)]
     assert np.array([route.at(mark) for mark in marks]) == pytest.approx(np.array(points))
 

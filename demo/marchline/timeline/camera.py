@@ -1,6 +1,7 @@
 """The camera: placed by position or path, then orbited, dollied and shaken."""
 
 import bisect
+import functools
 import math
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -9,7 +10,7 @@ import numpy as np
 
 from marchline.errors import MarchlineError, Position
 from marchline.glsl import Value, Values
-from marchline.timeline.curves import Constant, hermite
+from marchline.timeline.curves import Constant, gathered, hermite
 from marchline.timeline.document import Node
 from marchline.timeline.frame import Camera, Vec3
 from marchline.timeline.functions import clamp, cross, mix, noise
@@ -34,8 +35,9 @@ class Route:
     lengths: tuple[float, ...]  # from the start to each sample
     is_closed: bool
 
-    @classmethod
-    def through(cls, points: list[Vec3]) -> "Route | None":
+    @staticmethod
+    @functools.lru_cache(64)
+    def through(points: tuple[Vec3, ...]) -> "Route | None":
         """None unless there are two different points."""
         given = np.array(
             [*points[:1], *(b for a, b in pairwise(points) if math.dist(a, b) > 1e-12)]
@@ -54,7 +56,7 @@ class Route:
         shares = np.linspace(0, 1, SAMPLES_A_LEG + 1)
         samples = hermite(*np.moveaxis(legs, -1, 0)[..., None], shares)  # type: ignore
         steps = np.linalg.norm(np.diff(samples), axis=1).ravel()
-        return cls(
+        return Route(
             tuple(tuple(map(tuple, leg)) for leg in legs.tolist()),
             (0.0, *np.cumsum(steps).tolist()),
             is_closed,
@@ -80,13 +82,15 @@ class Route:
 @dataclass(frozen=True, slots=True)
 class Rig:
     group: Group
-    path: Route | tuple[Curve, ...] | None  # its points, if they move
+    path: Curve | None  # of its points
     position: Position  # where to point for a camera that makes no sense
 
     def at(self, moment: Moment, defaults: Values | None = None) -> Camera:
         values = self.group.at(moment, defaults)
         position, target = values["position"], values["target"]
-        if route := self._route(moment):
+        if self.path:
+            if not (route := Route.through(self.path.at(moment))):
+                raise moment.failure(NO_ROUTE, self.position)
             along: Value = values.get("along", moment["progress"])
             distance = along * route.lengths[-1]
             position = route.at(distance)
@@ -112,13 +116,6 @@ class Rig:
         return Camera(
             position, target, fov, roll, values["aperture"], values.get("focus", distance)
         )
-
-    def _route(self, moment: Moment) -> Route | None:
-        if not isinstance(self.path, tuple):
-            return self.path
-        if route := Route.through([point.at(moment) for point in self.path]):
-            return route
-        raise moment.failure(NO_ROUTE, self.position)
 
 
 def _orbit(position: Vec3, target: Vec3, values: Values, t: float) -> Vec3:
@@ -171,21 +168,18 @@ def read_rig(
         given |= written
         position = node.position
     group = form.read(reader, ("camera",), span, given, weaker)
-    route, written = None, weaker | given
+    path, written = None, weaker | given
     with reader.mistakes:
         if "path" in written:
-            route = _read_path(reader, written["path"], span)
+            path = _read_path(reader, written["path"], span)
         elif stray := written.get("along") or written.get("ahead"):
             raise MarchlineError('"along" and "ahead" need a "path".', stray.position)
-    return Rig(replace(group, given=group.given | MOVES) if is_placed else group, route, position)
+    return Rig(replace(group, given=group.given | MOVES) if is_placed else group, path, position)
 
 
-def _read_path(reader: Reader, node: Node, span: Span) -> Route | tuple[Curve, ...]:
+def _read_path(reader: Reader, node: Node, span: Span) -> Curve:
     declared = replace(engine_form("camera").declarations["position"], name="path point")
-    points = tuple(read_curve(reader, item, declared, span) for item in node.items())
-    fixed = [point.value for point in points if isinstance(point, Constant)]
-    if len(fixed) < len(points):
-        return points
-    if route := Route.through(fixed):
-        return route
-    raise MarchlineError(NO_ROUTE.capitalize(), node.position)
+    path = gathered([read_curve(reader, item, declared, span) for item in node.items()])
+    if isinstance(path, Constant) and len(set(path.value)) < 2:
+        raise MarchlineError(NO_ROUTE.capitalize(), node.position)
+    return path

@@ -90,6 +90,12 @@ class Keys:
         return componentwise(lambda a, b: (b - a) * per / max(seconds, INSTANT), *ends)
 
 
+def gathered(parts: list[Curve]) -> Constant | Components:
+    """Several curves as one, whose value is a tuple."""
+    fixed = tuple([part.value for part in parts if isinstance(part, Constant)])
+    return Constant(fixed) if len(fixed) == len(parts) else Components(tuple(parts))
+
+
 def geometric(a: float, b: float, share: float) -> float:
     """Equal ratios in equal times."""
     if a == b:

@@ -15,7 +15,7 @@ from simpleeval import SimpleEval
 
 from marchline.errors import MarchlineError, Position, did_you_mean
 from marchline.glsl import Value
-from marchline.plugin import Function, blame
+from marchline.plugin import Function, Registered, blame
 from marchline.timeline import colors
 from marchline.timeline.document import quoted
 from marchline.timeline.functions import CONSTANTS, FUNCTIONS, component, componentwise, misuse, vec
@@ -116,7 +116,7 @@ def _numbers(count: int) -> str:
 
 
 def parse_formula(
-    text: str, position: Position, score: Score, plugins: Mapping[str, Function]
+    text: str, position: Position, score: Score, plugins: Mapping[str, Registered[Function]]
 ) -> Formula:
     if len(text) > MAX_LENGTH:
         raise MarchlineError(f"An expression can have {MAX_LENGTH} characters at most.", position)
@@ -161,7 +161,11 @@ class _Checker(ast.NodeTransformer):
     """Refuses all but arithmetic on known names, and leaves only what simpleeval evaluates."""
 
     def __init__(
-        self, text: str, position: Position, score: Score, plugins: Mapping[str, Function]
+        self,
+        text: str,
+        position: Position,
+        score: Score,
+        plugins: Mapping[str, Registered[Function]],
     ) -> None:
         self.text, self.position, self.score, self.plugins = text, position, score, plugins
         self.functions: dict[str, Callable[..., Value]] = {}
@@ -252,7 +256,7 @@ class _Checker(ast.NodeTransformer):
                 raise self._refuse(f"This call has the wrong number of arguments. Write {usage}.")
             return self._call(name, FUNCTIONS[name], *node.args)
         if name in self.plugins:
-            return self._call(name, partial(_call_plugin, self.plugins[name]), *node.args)
+            return self._call(name, partial(_call_plugin, self.plugins[name].item), *node.args)
         hint = did_you_mean(name, [*FUNCTIONS, *self.plugins, "track"])
         if name.startswith("rand"):
             hint = " Every run must look the same: use noise(t, seed) or hash(n, seed)."

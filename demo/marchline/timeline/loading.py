@@ -54,6 +54,19 @@ def load(path: Path | str, plugins: Iterable[Path | str] = ()) -> Timeline:
     return draft.timeline
 
 
+@contextlib.contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Loading makes many objects and no cycles. Searching them would add a third to its time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read_draft(
     path: Path | str,
     plugins: Iterable[Path | str] = (),
@@ -71,7 +84,7 @@ def read_draft(
         reader.files[file.resolve()] = None
     timeline = None
     try:
-        with _collector_paused(), reader.mistakes:
+        with reader.mistakes:
             if text is None and path.suffix.lower() in SUFFIXES:
                 root = _lone_shader(path)
             else:
@@ -80,18 +93,6 @@ def read_draft(
     except TooManyMistakes:
         reader.mistakes.append(MarchlineError("There are more mistakes; mend these first."))
     return Draft(timeline, in_order(reader.mistakes), in_order(reader.warnings), (*reader.files,))
-
-
-@contextlib.contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Loading makes many objects and no cycles. Searching them would add a third to its time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def in_order(errors: Iterable[MarchlineError]) -> list[MarchlineError]:

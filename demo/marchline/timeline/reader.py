@@ -1,5 +1,6 @@
 """The state of one load: the mistakes so far, the files read, and what names mean."""
 
+import functools
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -12,7 +13,7 @@ from marchline.plugin import Registry
 from marchline.timeline.document import Node, quoted
 from marchline.timeline.expressions import Formula
 from marchline.timeline.frame import Asset
-from marchline.timeline.moment import Curve, Score
+from marchline.timeline.moment import Curve, Moment, Score
 
 MAX_ASSET_BYTES = 64 * 2**20
 MAX_MISTAKES = 500
@@ -53,6 +54,13 @@ class Reader:
     formulas: dict[str, Formula] = field(default_factory=dict)
     timeless: dict[tuple[Node, str, bool], Curve] = field(default_factory=dict)
     assets: dict[Path, Asset] = field(default_factory=dict)
+
+    @functools.cached_property
+    def some_moment(self) -> Moment:
+        """An arbitrary one, at which no name is zero."""
+        moment = Moment(self.score, 0.37, 0.0, 1.0)
+        moment.update(dict.fromkeys(moment, 0.37))
+        return moment
 
     def warn(self, message: str, position: Position | None) -> None:
         self.warnings.append(MarchlineError(f"Warning: {message}", position))

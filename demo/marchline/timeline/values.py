@@ -9,10 +9,10 @@ from marchline.glsl import Uniform, Value
 from marchline.timeline.colors import parse_color
 from marchline.timeline.curves import (
     NOT_GEOMETRIC,
-    Components,
     Constant,
     Keys,
     Loop,
+    gathered,
     geometric,
     key_times,
 )
@@ -20,7 +20,7 @@ from marchline.timeline.document import Node, quoted
 from marchline.timeline.easing import ROUTES, Ease, read_ease
 from marchline.timeline.expressions import LARGEST, Expression, Formula, parse_formula
 from marchline.timeline.functions import componentwise, vec
-from marchline.timeline.moment import Curve, Moment
+from marchline.timeline.moment import Curve
 from marchline.timeline.reader import Reader, choice, required
 from marchline.timeline.timing import INSTANT, NUMBER, Span
 
@@ -84,14 +84,14 @@ def _read(reader: Reader, node: Node, declared: Uniform, size: int, span: Span |
     if isinstance(node.value, str):
         return _read_text(reader, node, declared, size)
     if isinstance(node.value, list) and len(node.value) == size > 1:
-        parts = tuple(_read(reader, item, declared, 1, span) for item in node.value)
-        numbers = tuple(part.value for part in parts if isinstance(part, Constant))
-        if len(numbers) < size:
-            return Components(parts)
-        if is_color and 64 <= max(numbers) <= 255 and all(x.is_integer() for x in numbers):
-            reader.warn("A colour's numbers are linear light, where 1 is white. For values from"
-                        ' 0 to 255, write hex: "#ff8800".', node.position)  # fmt: skip
-        return Constant(numbers)
+        vector = gathered([_read(reader, item, declared, 1, span) for item in node.value])
+        if is_color and isinstance(vector, Constant) and _looks_like_bytes(vector.value):
+            reader.warn(
+                "A colour's numbers are linear light, where 1 is white. For values from 0 to 255,"
+                ' write hex: "#ff8800".',
+                node.position,
+            )
+        return vector
     if isinstance(node.value, dict) and span and node.value.keys().isdisjoint("xyzrgb"):
         return _read_keys(reader, node, declared, size, span)
     wanted = "a colour or 3 numbers" if is_color else f"{size} numbers" if size > 1 else "a number"
@@ -103,6 +103,10 @@ def _read(reader: Reader, node: Node, declared: Uniform, size: int, span: Span |
     if any(item.get("at") for item in node.items()[:1]):
         raise MarchlineError('Put a list of keys under "keys:".', node.position)
     raise error
+
+
+def _looks_like_bytes(color: tuple[float, ...]) -> bool:
+    return 64 <= max(color) <= 255 and all(part.is_integer() for part in color)
 
 
 def _has_decimal_comma(items: list[Node]) -> bool:
@@ -148,17 +152,15 @@ def _read_text(reader: Reader, node: Node, declared: Uniform, size: int) -> Curv
 def _formula(reader: Reader, node: Node) -> Formula:
     text = node.text("an expression")
     if text not in reader.formulas:
-        plugins = {name: entry.item for name, entry in reader.registry.functions.items()}
+        plugins = reader.registry.functions
         reader.formulas[text] = parse_formula(text, node.position, reader.score, plugins)
     return reader.formulas[text]
 
 
 def _rehearse(reader: Reader, expression: Expression, must_work: bool = False) -> Value | None:
-    """Evaluate at an arbitrary moment, to find the mistakes that any moment would show."""
-    moment = Moment(reader.score, 0.37, 0.0, 1.0)
-    moment.update({name: 0.37 for name, value in moment.items() if not value})
+    """Evaluate once, to find the mistakes that any moment would show."""
     try:
-        return expression.formula.evaluate(moment)
+        return expression.formula.evaluate(reader.some_moment)
     except MarchlineError:  # a variable's, at this moment
         return None
     except (ArithmeticError, ValueError, TypeError, RecursionError) as error:
