@@ -47,12 +47,13 @@ vec2 squared(vec2 z) {
 
 // One step of z^8 + c. Three complex squarings multiply an angle by eight.
 vec4 iterate(vec4 z, vec3 c) {
-    float q2 = dot(z.xz, z.xz) + 1e-30, r2 = q2 + z.y * z.y;
-    vec2 polar = squared(squared(squared(vec2(z.y, sqrt(q2)))));
+    float q2 = dot(z.xz, z.xz) + 1e-30, q = sqrt(q2), r2 = q2 + z.y * z.y;
+    vec2 polar = squared(squared(squared(vec2(z.y, q))));
     vec2 azimuth = squared(squared(squared(z.zx) / q2));
     vec3 raised = vec3(polar.y * azimuth.y, polar.x, polar.y * azimuth.x);
-    // In hollows the true gain falls towards 0, and rays would leap through their walls.
-    float gain = max(8.0 * r2 * r2 * r2 * sqrt(r2), 2.0);
+    // The usual gain would let rays leap through walls near the axis, where the stretch round it
+    // is far greater, and in hollows, where it falls towards 0.
+    float gain = max(8.0 * r2 * r2 * r2 * sqrt(r2), max(4.0 * abs(polar.y) / q, 2.0));
     return vec4(raised + c, gain * z.w + unit);
 }
 

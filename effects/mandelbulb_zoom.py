@@ -38,12 +38,12 @@ def iterate(state: Array, c: Array) -> Array:
     """One step of z^8 + c, on rows of x, y, z and slope. It takes floats and Decimals alike."""
     x, y, z, slope = state
     r2 = x * x + y * y + z * z
-    q = np.sqrt(x * x + z * z)
+    q = ring = np.sqrt(x * x + z * z)
     x, z = x / q, z / q
     for _ in range(3):
-        y, q, z, x = y * y - q * q, 2 * y * q, z * z - x * x, 2 * z * x
-    gain = np.maximum(8 * r2**3 * np.sqrt(r2), 2)
-    return np.array([q * x + c[0], y + c[1], q * z + c[2], gain * slope + 1])
+        y, ring, z, x = y * y - ring * ring, 2 * y * ring, z * z - x * x, 2 * z * x
+    gain = np.maximum(8 * r2**3 * np.sqrt(r2), np.maximum(4 * abs(ring) / q, 2))  # as in the shader
+    return np.array([ring * x + c[0], y + c[1], ring * z + c[2], gain * slope + 1])
 
 
 @dataclass(frozen=True)

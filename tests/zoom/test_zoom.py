@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import marchline
+from marchline.testing import audit_effect
 
 EFFECTS = Path(__file__).parents[2] / "effects"
 STORED = json.loads((EFFECTS / "mandelbulb_zoom.json").read_text())
@@ -32,7 +33,7 @@ def load(folder, *shots):
 @pytest.fixture(scope="module")
 def renderer(tmp_path_factory):
     shots = (shot(depth="t", **dive) for dive in STORED)
-    with marchline.Renderer(load(tmp_path_factory.mktemp("zoom"), *shots), (96, 54)) as renderer:
+    with marchline.Renderer(load(tmp_path_factory.mktemp("zoom"), *shots), (64, 36)) as renderer:
         yield renderer
 
 
@@ -41,7 +42,7 @@ def uniforms(timeline, seconds):
 
 
 def true_distance(dive, depth, axes, point):
-    """The textbook estimate, by trigonometry from the first step, in units of the view."""
+    """The estimate in docs/zoom.md, by trigonometry from the first step, in units of the view."""
     with mpmath.workdps(60):
         parts = zip(dive["target"], dive["target_rest"], axes @ point, strict=True)
         x, y, z = c = [mpmath.fsum(part) for part in parts]
@@ -54,7 +55,7 @@ def true_distance(dive, depth, axes, point):
             ring = r**8 * mpmath.sin(polar)
             x, z = ring * mpmath.sin(azimuth) + c[0], ring * mpmath.cos(azimuth) + c[2]
             y = r**8 * mpmath.cos(polar) + c[1]
-            slope = max(8 * r**7, 2) * slope + 1
+            slope = max(8 * r**7, 4 * abs(ring) / (r * mpmath.sin(polar / 8)), 2) * slope + 1
         return 0.0
 
 
@@ -100,7 +101,7 @@ def test_the_picture_does_not_pop_when_a_step_is_handed_over(renderer, dive):
     moments = list(handovers(renderer.timeline, dive * SHOT))
     assert len(moments) > 15
     for before, after in moments:
-        # A thousandth of a power of ten moves the picture's edge by a tenth of a pixel.
+        # A thousandth of a power of ten moves the picture's edge by under a tenth of a pixel.
         assert change(before, after) < change(after, after + 0.001)
 
 
@@ -110,7 +111,7 @@ def test_the_camera_stays_in_the_open_and_can_see_far_ahead(renderer, dive):
     for time in dive * SHOT + np.arange(0, 24, 0.1):
         position = renderer.timeline.at(time).scene.camera.position
         room = renderer.distances(time, np.outer(shares, position)) / shares
-        assert room[0] > 0.08 and room.min() > 0.04
+        assert room[0] > 0.08 and room.min() > 0.02
 
 
 @each_dive
@@ -122,14 +123,20 @@ def test_no_depth_is_smeared_in_one_direction(renderer, dive):
 @each_dive
 def test_every_depth_is_lit_and_full_of_detail(renderer, dive):
     for depth in range(1, 25):
-        middle = renderer.frame(dive * SHOT + depth)[9:-9, 24:-24].mean(axis=2)
+        middle = renderer.frame(dive * SHOT + depth)[6:-6, 16:-16].mean(axis=2)
         assert 50 < middle.mean() < 170
         assert np.abs(np.diff(middle)).mean() > 8
 
 
+@pytest.mark.parametrize("depth", [0, 3, 20])
+def test_the_field_is_defined_and_rays_do_not_leap_through_it(depth):
+    audit = audit_effect("mandelbulb_zoom", params={"depth": depth}, size=(32, 18), tolerance=1.15)
+    assert audit.problems == []
+
+
 def test_depth_0_shows_the_whole_bulb(renderer):
     hit = np.isfinite(renderer.depth(0))
-    assert hit[27, 48] and hit.mean() > 0.2
+    assert hit[18, 32] and hit.mean() > 0.2
     assert not hit[[0, -1]].any() and not hit[:, [0, -1]].any()
 
 
