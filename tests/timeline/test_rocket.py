@@ -46,6 +46,13 @@ def test_exported_tracks(track, write, base):
     assert track("tracks, base: my_demo" if "_" in base else "tracks") == EXPECTED
 
 
+def test_a_timeline_depends_on_each_exported_file(shot, write):
+    exported = write("tracks/_a.track", EXPORTED)
+    files = shot(top="bpm: 120\nrocket: tracks").files
+    assert exported in files
+    assert all(file.is_file() for file in files)
+
+
 def test_an_unknown_track_is_a_mistake(track, write, refusal):
     write("sync.rocket", f"<tracks>{TRACKS}</tracks>")
     assert 'Did you mean "cam:x y"?' in refusal(track, "sync.rocket", "cam.x y")

@@ -97,7 +97,8 @@ class Reader:
         """A file or folder that exists, and that the timeline now depends on."""
         path = self.local_path(node)
         try:
-            self.files[path.resolve()] = None
+            if not path.is_dir():
+                self.files[path.resolve()] = None
             if path.exists():
                 return path
             hint = did_you_mean(path.name, (other.name for other in path.parent.iterdir()))

@@ -50,6 +50,7 @@ class Rocket:
     path: Path  # a project file, or a folder of exported tracks
     rows_per_beat: float
     tracks: Mapping[str, Track]  # looked up at every frame, so a live mapping can stand here
+    base: str | None = None  # how exported files' names start, if the timeline says
 
 
 def read_tracks(path: Path, base: str | None, named_at: Position) -> dict[str, Track]:

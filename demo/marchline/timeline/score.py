@@ -71,12 +71,13 @@ def read_rocket(reader: Reader, node: Node, live: Mapping[str, Track] | None) ->
             rocket = replace(rocket, rows_per_beat=read_number(rows, 0.001, 1000))
     with reader.mistakes:
         file = required(fields, "file", "rocket", node)
+        if base := fields.get("base"):
+            rocket = replace(rocket, base=base.text("the start of the files' names"))
         if live is not None:
             return replace(rocket, path=reader.local_path(file), tracks=live)
         path = reader.path(file)
-        base = fields["base"].text("the start of the files' names") if "base" in fields else None
         reader.files.update({track.resolve(): None for track in exported(path)})
-        return replace(rocket, path=path, tracks=read_tracks(path, base, file.position))
+        return replace(rocket, path=path, tracks=read_tracks(path, rocket.base, file.position))
     return rocket
 
 

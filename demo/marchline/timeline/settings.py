@@ -52,7 +52,7 @@ class Setting:
 
     def typed(self, value: Value) -> Value:
         """Floats as the declared kind of number, within bounds."""
-        if type(value) is tuple:
+        if isinstance(value, tuple | list):
             return tuple(map(self.typed, value))
         value, kind = clamp(value, *self.bounds) if self.bounds else value, self.declaration.kind
         return kind(nearest(value) if kind is int else value)
@@ -71,8 +71,9 @@ class Group:
         values = self.constants.copy()
         for name in self.animated:
             values[name] = self.settings[name].at(moment)
-        if defaults:
-            values.update({name: defaults[name] for name in defaults.keys() - self.given})
+        for name, value in (defaults or {}).items():
+            if name not in self.given:
+                values[name] = self.settings[name].typed(value)
         if moment.overrides:
             for name, setting in self.settings.items():
                 if setting.path in moment.overrides:

@@ -130,7 +130,8 @@ def _read_text(reader: Reader, node: Node, declared: Uniform, size: int) -> Curv
             raise node.mismatch(f'a whole number for "{declared.name}"')
         return Constant(number)
     if size == 1 and text.lower() in SWITCH:
-        if declared.kind is not bool and declared.position != node.position:
+        is_variable = declared.position == node.position  # declared by this very value
+        if declared.kind is not bool and not is_variable:
             raise node.mismatch(f'a number for "{declared.name}"')
         return Constant(float(SWITCH[text.lower()]))
     if size > 1 and not is_color and _is_number(text):
