@@ -1,4 +1,4 @@
-"""For tests of recording: a demo whose pixels are known in closed form, and ways to read it back."""
+"""For tests of recording: a demo whose pixels are known, and ways to read it back."""
 
 import os
 import subprocess

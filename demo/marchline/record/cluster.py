@@ -4,8 +4,9 @@ import logging
 import pickle
 import warnings
 from collections import Counter, deque
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -18,17 +19,17 @@ from marchline.record.files import whole_file
 from marchline.record.identity import software
 from marchline.record.job import Job
 from marchline.record.progress import Advance
-from marchline.record.worker import Post
 
 try:
-    distributed = import_module("distributed")  # by name, since it has no types
+    from marchline.record.worker import Post
 except ImportError:
     raise MarchlineError('--cluster needs Dask. Install "marchline[cluster]".') from None
+
+distributed = import_module("distributed")  # by name, since it has no types
 
 log = logging.getLogger("marchline")
 
 CONNECT_SECONDS = 10
-FETCH_SECONDS = 60
 POLL_SECONDS = 0.25  # between looks at who has come or gone
 LOCAL_WORKERS = 2
 MAX_LOSSES = 4  # of one task: after that it is likely to be what kills the workers
@@ -40,18 +41,18 @@ def connect(
     job: Job, address: str, plugins: Sequence[Path], gpus: Sequence[int]
 ) -> Iterator["Cluster"]:
     """`address` is a scheduler's, or "local" to start one."""
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # failures are reported from here
+    for name in ("distributed", "distributed.client"):  # failures are reported from here
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     with ExitStack() as stack:
         stack.enter_context(warnings.catch_warnings())
         warnings.filterwarnings("ignore", "Sending large graph")  # the job, once for each worker
         warnings.filterwarnings("ignore", "Mismatched versions")
-        target: Any = address
         if address.lower() == "local":
-            target = stack.enter_context(
-                _start_local(len(gpus) if len(gpus) > 1 else LOCAL_WORKERS)
-            )
+            workers = len(gpus) if len(gpus) > 1 else LOCAL_WORKERS
+            address = stack.enter_context(_start_local(workers)).scheduler_address
         try:
-            client = distributed.Client(target, timeout=CONNECT_SECONDS, set_as_default=False)
+            distributed.comm.resolve_address(address)  # a Client fails badly on a bad address
+            client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise MarchlineError(f"Cannot reach a Dask scheduler at {address}: {error}.") from None
         stack.enter_context(client)
@@ -69,7 +70,7 @@ def _start_local(workers: int) -> Any:
         dashboard_address=f"{LOOPBACK}:0",
         worker_dashboard_address=f"{LOOPBACK}:0",
         scheduler_kwargs={"dashboard": False},
-        dashboard=False,
+        preload=[Post.__module__],
     )
 
 
@@ -80,8 +81,8 @@ class Hand:
     name: str
     host: str
     gpu: int | None
-    post: Any  # the future that keeps its studio alive
-    task: Any  # a future, or None while it is idle
+    post: Any  # Dask's handle on its studio
+    task: Future[Any] | None  # None while it is idle
     frames: range | None = None
 
 
@@ -108,7 +109,7 @@ class Cluster:
             self._call_roll()
             for address, hand in list(self._hands.items()):
                 if hand.task and hand.task.done():
-                    self._collect(address, pieces, advance)
+                    self._collect(address, hand.task, pieces, advance)
             for address, hand in self._hands.items():
                 if self._to_do and not hand.task:
                     frames = hand.frames = self._to_do.popleft()
@@ -136,33 +137,29 @@ class Cluster:
         in_use = Counter(hand.gpu for hand in self._hands.values() if hand.host == worker["host"])
         gpu = min(self._gpus, key=in_use.__getitem__, default=None)
         name = address if worker["name"] == address else f"{worker['name']} ({address})"
-        post = self._submit(address, Post, *self._brief, gpu)
+        post = self._client.submit(Post, *self._brief, gpu, workers=[address], pure=False)
         task = self._submit(address, Post.describe, post)
         self._hands[address] = Hand(name, worker["host"], gpu, post, task)
 
-    def _collect(self, address: str, pieces: Mapping[range, Path], advance: Advance) -> None:
+    def _collect(
+        self, address: str, task: Future[Any], pieces: Mapping[range, Path], advance: Advance
+    ) -> None:
         hand = self._hands[address]
-        if hand.task.status == "error" and not isinstance(
-            error := hand.task.exception(), distributed.KilledWorker
-        ):
-            cause = (
-                error if isinstance(error, MarchlineError) else f"{type(error).__name__}: {error}"
-            )
+        if task.cancelled() or isinstance(error := task.exception(), distributed.KilledWorker):
+            self._lose(address)
+            return
+        if error:
+            cause = error if isinstance(error, MarchlineError) else repr(error)
             log.warning("The worker %s is refused. %s", hand.name, cause)
             self._refused.add(address)
             self._dismiss(address)
             return
-        try:
-            result = hand.task.result(timeout=FETCH_SECONDS)
-        except Exception:  # it died with the result; Dask has no one type for that
-            self._lose(address)
-            return
         if hand.frames:
             with whole_file(pieces[hand.frames]) as file:
-                file.write(result)
+                file.write(task.result())
             advance(len(hand.frames))
         else:
-            log.info("The worker %s renders on %s.", hand.name, result)
+            log.info("The worker %s renders on %s.", hand.name, task.result())
         hand.task = hand.frames = None
 
     def _lose(self, address: str) -> None:
@@ -180,16 +177,19 @@ class Cluster:
 
     def _dismiss(self, address: str) -> Hand:
         hand = self._hands.pop(address)
+        if hand.task:
+            hand.task.cancel()
         if hand.frames:
             self._to_do.appendleft(hand.frames)
         return hand
 
-    def _submit(self, address: str, function: object, *args: object) -> Any:
-        return self._client.submit(function, *args, workers=[address], pure=False)
+    def _submit(self, address: str, function: Callable[..., object], *args: object) -> Future[Any]:
+        """A plain future, which is done only once the result has arrived here."""
+        executor: Executor = self._client.get_executor(workers=[address], pure=False)
+        return executor.submit(function, *args)
 
     def _wait(self) -> None:
         if tasks := [hand.task for hand in self._hands.values() if hand.task]:
-            with suppress(TimeoutError, distributed.CancelledError), self._client.as_current():
-                distributed.wait(tasks, POLL_SECONDS, "FIRST_COMPLETED")
+            wait(tasks, POLL_SECONDS, FIRST_COMPLETED)
         elif self._to_do:
             sleep(POLL_SECONDS)

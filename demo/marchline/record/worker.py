@@ -4,6 +4,7 @@ A scheduler unpickles tasks too, so they carry only bytes and this module import
 """
 
 import pickle
+import signal
 import tempfile
 import weakref
 from concurrent.futures import ThreadPoolExecutor
@@ -11,12 +12,19 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 from typing import TypeAlias
 
+from distributed import get_worker
+
 from marchline.errors import MarchlineError
 
 Folders: TypeAlias = dict[str, dict[str, bytes]]  # each plugin folder's files, by name
 
 # A GL context belongs to one thread, and Dask's tasks run on any.
 _gl_thread = ThreadPoolExecutor(1, "marchline-gl")
+
+
+def dask_setup(worker: object) -> None:
+    """Runs in a local cluster's workers. Ctrl-C reaches them too, but the command stops them."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
 class Post:
@@ -28,7 +36,9 @@ class Post:
         _check_versions(versions)
         held = ExitStack()
         weakref.finalize(self, _gl_thread.submit, held.close).atexit = False
-        self._scratch = Path(held.enter_context(tempfile.TemporaryDirectory(prefix="marchline-")))
+        # Dask clears its own folder, even after a worker that was killed.
+        scratch = tempfile.TemporaryDirectory(dir=get_worker().local_directory)
+        self._scratch = Path(held.enter_context(scratch))
 
         from marchline.plugin import discover
         from marchline.record.studio import Studio
