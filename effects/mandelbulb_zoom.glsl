@@ -92,15 +92,17 @@ void surface(vec3 p, inout Material m) {
     for (int i = 0; i <= 5; i++) {
         // The oldest step fades out as the newest fades in.
         float present = i == 0 ? 1.0 - grown : i == 5 ? grown : 1.0;
-        float radius = min(length(z.xyz), 1.2), off = (radius - core_height) / 0.04;
-        vec2 share = vec2(shareOf(z.w, 0.33), shareOf(z.w, 0.04)) * present;
+        // A ray stops short by part of a pixel, which adds to the radius and blurs what it says.
+        float blur = min(z.w * m.pixel, 0.5);
+        float radius = min(length(z.xyz) - 0.6 * blur, 1.2), off = (radius - core_height) / 0.04;
+        vec2 share = vec2(shareOf(z.w, 0.33), shareOf(z.w, 0.04)) * present * (1.0 - 2.0 * blur);
         heights += share * (radius - 0.9);
         shares += share;
         heat = max(heat, (share.x + share.y) / (1.0 + off * off));
-        sunk = max(sunk, present * (1.0 - smoothstep(0.65, 0.9, radius)));
+        sunk = max(sunk, present * (1.0 - smoothstep(0.65, 0.9, length(z.xyz))));
         z = dot(z.xyz, z.xyz) < ESCAPED ? iterate(z, c) : vec4(z.xyz, 1e9);  // no more shares
     }
-    float bud = clamp(dot(heights / shares, vec2(3.6, 1.6)) - 0.17, 0.0, 1.0) * (1.0 - 0.75 * sunk);
+    float bud = clamp(dot(heights / shares, vec2(3.8, 2.2)), 0.0, 1.0) * (1.0 - 0.75 * sunk);
     m.color = ramp(bud, 0.15 * color, color, tip_color);
     vec3 ember = mix(core_color * core_color, core_color, min(heat, 1.0));  // deeper as it cools
     // Far more of the whole bulb is hollow than of any part, so it is dimmed to match.
