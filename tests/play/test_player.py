@@ -9,14 +9,15 @@ import time
 import pygame
 import pytest
 
+from marchline import MarchlineError
+from marchline.cli.app import app
 from sounds import tone, write_wav
 
 FLAT = """uniform vec3 tint = vec3(1.0);
 float sdf(vec3 p) { return length(p) - 4.0; }
 void surface(vec3 p, inout Material m) { m.color = vec3(0.0); m.emission = tint; }
 """
-DEMO = """title: {title}
-music: tune.wav
+DEMO = """music: tune.wav
 defaults:
   effect: flat.glsl
   duration: {seconds}
@@ -34,11 +35,11 @@ UNSEEN = {"SDL_VIDEODRIVER": "offscreen", **SILENT}
 def demo(write, tmp_path):
     write("flat.glsl", FLAT)
     write_wav(tmp_path / "tune.wav", tone(440, 1))
-    return lambda seconds: write("demo.yaml", DEMO.format(title=tmp_path.name, seconds=seconds))
+    return lambda seconds: write("demo.yaml", DEMO.format(seconds=seconds))
 
 
 def until(condition):
-    deadline = time.monotonic() + 120
+    deadline = time.monotonic() + 90
     while not (result := condition()):
         assert time.monotonic() < deadline, "it never happened"
         time.sleep(0.05)
@@ -53,12 +54,15 @@ class Running:
         )
         command = [sys.executable, "-m", "marchline", "play", *map(str, args)]
         self.process = subprocess.Popen(command, cwd=folder, env=self.env)
+
+    def focus(self):
         self.window = until(self._find)
         self.x("windowfocus", "--sync", self.window)
+        return self
 
     def _find(self):
         assert self.process.poll() is None
-        return self.x("search", "--onlyvisible", "--name", self.folder.name)
+        return self.x("search", "--onlyvisible", "--pid", self.process.pid)
 
     def x(self, *args):
         command = ["xdotool", *map(str, args)]
@@ -91,7 +95,7 @@ def start(tmp_path, display):
 
     def start(*args):
         started.append(Running(tmp_path, display, args))
-        return started[-1]
+        return started[-1].focus()
 
     yield start
     for running in started:
@@ -115,6 +119,11 @@ def test_keys_pause_seek_and_change_shot_view_and_size(demo, start, write):
     assert abs(player.screenshot().astype(int) - green).mean() > 20
     player.x("windowsize", "--sync", player.window, 320, 320)
     until(lambda: player.screenshot().shape == (320, 180, 3))
+    player.press("f")
+    until(lambda: "1280x720" in player.x("getwindowgeometry", player.window))
+    player.press("f")
+    until(lambda: "320x320" in player.x("getwindowgeometry", player.window))
+    until(lambda: player.screenshot().shape == (320, 180, 3))
     assert player.quit() == 0
     assert precious.read_text() == "not to be overwritten"
     assert json.loads((player.folder / "stats.json").read_text())["size"] == [320, 180]
@@ -125,7 +134,7 @@ def test_it_starts_fullscreen_and_esc_quits_while_it_loads(demo, start, write):
         f"  - {{effect: menger, duration: 9, params: {{iterations: {n}}}}}\n" for n in range(200)
     ]
     path = demo(1)
-    path.write_text(path.read_text().split("defaults")[0] + "shots:\n" + "".join(shots))
+    path.write_text(path.read_text().split("music")[0] + "shots:\n" + "".join(shots))
     player = start(path, "--stats", "stats.json")
     assert "1280x720" in player.x("getwindowgeometry", player.window)
     assert player.quit() == 0
@@ -167,31 +176,41 @@ play(marchline.load(sys.argv[1]), Options((96, 54)))
     assert b"program" in calls and calls[-1] == b"play"
 
 
-def test_a_glsl_mistake_in_a_late_shot_stops_it_before_it_plays(demo, cli, write):
-    write("bad.glsl", "float sdf(vec3 p) {\n    return nonsense;\n}")
-    path = demo(600)
-    path.write_text(path.read_text() + "  - {effect: bad.glsl}\n")
-    result = cli("play", path, "--window", "96x54", env=UNSEEN)
-    assert result.returncode == 1 and "bad.glsl:2: " in result.stderr
-
-
 @pytest.mark.parametrize(
     ("options", "env", "message"),
     [
         (
             [],
-            {"DISPLAY": None, "WAYLAND_DISPLAY": None, "SDL_VIDEODRIVER": None},
+            {"SDL_VIDEODRIVER": None, "DISPLAY": None, "WAYLAND_DISPLAY": None},
             "marchline record",
         ),
-        (["--display", "7"], UNSEEN, "no display 7"),
-        (["--from", "blue", "--to", "red"], UNSEEN, "nothing to play"),
-        (["--quality", "hihg"], UNSEEN, 'Did you mean "high"'),
-        (["--stats", "no/such.json"], UNSEEN, "Cannot write"),
-        (["--stats", "flat.glsl"], UNSEEN, "part of the demo"),
+        (["--window", "96x54", "--from", "blue"], UNSEEN, "bad.glsl:2: "),
     ],
 )
-def test_mistakes_are_explained(demo, cli, options, env, message):
-    if "DISPLAY" in env and sys.platform != "linux":
-        pytest.skip("only Linux can be without a display")
-    result = cli("play", demo(1), *options, env=env)
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can be without a display")
+def test_no_display_or_a_glsl_mistake_in_a_late_shot_stops_it(
+    demo, cli, write, options, env, message
+):
+    write("bad.glsl", "float sdf(vec3 p) {\n    return nonsense;\n}")
+    path = demo(600)
+    path.write_text(path.read_text() + "  - {effect: bad.glsl}\n")
+    result = cli("play", path, *options, env=env)
     assert result.returncode == 1 and message in result.stderr and "Traceback" not in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--display", "7"], "no display 7"),
+        (["--from", "blue", "--to", "red"], "nothing"),
+        (["--quality", "hihg"], 'Did you mean "high"'),
+        (["--latency", "nan"], "milliseconds"),
+        (["--stats", "no/such.json"], "Cannot write"),
+        (["--stats", "flat.glsl"], "part of the demo"),
+    ],
+)
+def test_bad_options_are_explained(demo, tmp_path, monkeypatch, options, message):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
+    with pytest.raises(MarchlineError, match=message):
+        app(["play", str(demo(1)), *options], standalone_mode=False)

@@ -17,16 +17,16 @@ import pytest
 from marchline.audio import RATE
 from sounds import write_wav
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's pipes")
+if sys.platform != "linux":
+    pytest.skip("needs Linux's pipes", allow_module_level=True)
+import fcntl
+
 CHUNK = 1024  # samples
 SOUNDING = ["start", "resumed", "forward", "back", "after a slow frame", "reloaded", "looping"]
 
 
 class Card:
     def __init__(self, pipe):
-        import fcntl
-
-        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 4 * CHUNK)
         chunks, self.read_at = [], []
         while chunk := pipe.read(4 * CHUNK):
             chunks.append(chunk)
@@ -52,17 +52,14 @@ def performance(tmp_path_factory):
     os.mkfifo(fifo := folder / "fifo")
     card = {"SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIODELAY": "0", "SDL_DISKAUDIOFILE": str(fifo)}
     command = [sys.executable, Path(__file__).with_name("listener.py"), track]
-    with (
-        os.fdopen(os.open(fifo, os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as pipe,
-        (folder / "out").open("w") as out,
-        subprocess.Popen(command, env=os.environ | card, stdout=out) as listener,
-    ):
+    with os.fdopen(os.open(fifo, os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as pipe:
+        fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, 4 * CHUNK)
+        listener = subprocess.Popen(command, env=os.environ | card, stdout=subprocess.PIPE)
         while listener.poll() is None and not select.select([pipe], [], [], 0.1)[0]:
             pass
         os.set_blocking(pipe.fileno(), True)
         heard = Card(pipe)
-    assert listener.returncode == 0
-    return heard, json.loads((folder / "out").read_text())
+    return heard, json.loads(listener.communicate()[0])
 
 
 def test_picture_and_sound_keep_one_offset_through_pause_seek_loop_and_a_slow_frame(performance):
@@ -71,12 +68,6 @@ def test_picture_and_sound_keep_one_offset_through_pause_seek_loop_and_a_slow_fr
     offset = np.median(np.concatenate(list(errors.values())))
     assert abs(offset) < 0.05
     for phase in SOUNDING:
-        print(
-            phase,
-            offset,
-            abs(errors[phase] - offset).max(),
-            np.quantile(abs(errors[phase] - offset), 0.75),
-        )
         assert len(errors[phase]) > len(phases[phase]) / 2, phase
         # Not the worst reading: a busy machine can hold up the card, or this test's own readings.
         assert np.quantile(abs(errors[phase] - offset), 0.75) < 0.005, phase

@@ -111,6 +111,9 @@ class Player:
         """Act on an event, and say whether it was one that matters."""
         if is_quit(event):
             raise Cancelled
+        if event.type == pygame.WINDOWSIZECHANGED:
+            # Mesa learns of a new size only at a flip, so a paused picture must be drawn twice.
+            pygame.event.post(pygame.Event(pygame.WINDOWEXPOSED))
         if event.type in WINDOW_CHANGES:
             self._follow_window()
             return True

@@ -49,17 +49,25 @@ class Window:
         return max(width.value, 1), max(height.value, 1)
 
     @property
+    def display(self) -> int:
+        """The one that the window is on now."""
+        return max(int(SDL.SDL_GetWindowDisplayIndex(self._pointer)), 0)
+
+    @property
     def refresh_rate(self) -> int:
-        """Of the display that the window is on now."""
-        display = max(SDL.SDL_GetWindowDisplayIndex(self._pointer), 0)
-        return pygame.display.get_desktop_refresh_rates()[display] or 60
+        return pygame.display.get_desktop_refresh_rates()[self.display] or 60
 
     def toggle_fullscreen(self) -> None:
+        handle, display = self.handle, self.display
         self.fullscreen = not self.fullscreen
         if self.fullscreen:
-            self.handle.set_fullscreen(desktop=True)
+            self._windowed_size = handle.size
+            handle.size = pygame.display.get_desktop_sizes()[display]
+            handle.position = _centred(display)
+            handle.set_fullscreen(desktop=True)
         else:
-            self.handle.set_windowed()
+            handle.set_windowed()
+            handle.size, handle.position = self._windowed_size, _centred(display)
 
     def flip(self) -> None:
         self.handle.flip()
@@ -93,12 +101,13 @@ class Window:
         }.items():
             pygame.display.gl_set_attribute(attribute, value)
         width, height = desktops[display]
-        centred = pygame.WINDOWPOS_CENTERED | display
+        self._windowed_size = size or fit((width * 3 // 4, height * 3 // 4), 16 / 9)[2:]
         try:
             self.handle = pygame.Window(
                 title,
-                size or fit((width * 3 // 4, height * 3 // 4), 16 / 9)[2:],
-                (centred, centred),
+                # With no window manager, only its own size makes a window fill the screen.
+                (width, height) if fullscreen else self._windowed_size,
+                _centred(display),
                 opengl=True,
                 resizable=True,
                 allow_high_dpi=True,
@@ -125,6 +134,10 @@ def is_quit(event: pygame.Event) -> bool:
         alt_f4 = event.key == pygame.K_F4 and event.mod & pygame.KMOD_ALT
         return bool(event.key == pygame.K_ESCAPE or alt_f4)
     return event.type in (pygame.QUIT, pygame.WINDOWCLOSE)
+
+
+def _centred(display: int) -> tuple[int, int]:
+    return pygame.WINDOWPOS_CENTERED | display, pygame.WINDOWPOS_CENTERED | display
 
 
 def _desktop_sizes() -> list[Size]:
