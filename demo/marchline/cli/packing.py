@@ -1,1 +1,35 @@
 """`pack`."""
+
+from importlib import util
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from marchline.cli.app import Overwrite, Plugins, app
+from marchline.errors import MarchlineError
+
+
+@app.command()
+def pack(
+    timeline: Annotated[Path, typer.Argument(metavar="TIMELINE", help="A timeline.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE.zip", help="The archive.")
+    ],
+    screenshot: Annotated[
+        str | None, typer.Option(metavar="T", help="The moment to show in screenshot.png.")
+    ] = None,
+    readme: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Your own text for the top of readme.txt.")
+    ] = None,
+    overwrite: Overwrite = False,
+    plugins: Plugins = None,
+) -> None:
+    """Make an archive that plays the demo with nothing installed."""
+    if not (util.find_spec("PyInstaller") and util.find_spec("cloudpickle")):
+        raise MarchlineError(
+            'Packing needs the "pack" extra. Install it with: pip install "marchline[pack]"'
+        )
+    from marchline.pack.archive import pack
+
+    pack(timeline, output, plugins or (), screenshot=screenshot, readme=readme, overwrite=overwrite)

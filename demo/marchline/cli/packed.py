@@ -1,0 +1,50 @@
+"""The program in a packed demo's archive: `play`, with the timeline built in."""
+
+import logging
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from marchline.cli.app import From, To
+from marchline.cli.playing import Display, Latency, Loop, Quality, StatsFile, WindowSize, perform
+from marchline.errors import MarchlineError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+
+
+@app.command()
+def play(
+    window: WindowSize = None,
+    display: Display = 0,
+    start: From = None,
+    end: To = None,
+    loop: Loop = False,
+    quality: Quality = "auto",
+    latency: Latency = 0,
+    stats: StatsFile = None,
+    self_test: Annotated[bool, typer.Option("--self-test", hidden=True)] = False,
+) -> None:
+    """Play the demo. Esc quits."""
+    from marchline.pack.bundle import exercise, open_bundle
+
+    timeline = open_bundle(Path(sys.executable).resolve().parent)
+    if self_test:
+        exercise(timeline)
+    else:
+        perform(timeline, window, display, start, end, loop, quality, latency, stats)
+
+
+def main() -> None:
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    import pygame
+
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    try:
+        app()
+    except MarchlineError as error:
+        if sys.stderr is None:  # Windows gives it no console
+            pygame.display.message_box("Marchline", str(error), "error")
+        sys.exit(str(error))

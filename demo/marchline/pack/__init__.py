@@ -1,0 +1,1 @@
+"""A demo as one archive that plays anywhere. Of these modules, only `bundle` travels in it."""

@@ -1,0 +1,83 @@
+"""Builds the player, with its own Python, by running PyInstaller."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from importlib import util
+from pathlib import Path
+
+from marchline.errors import MarchlineError
+from marchline.pack.bundle import RUNTIME
+from marchline.pack.gather import ENGINE, installed_plugins
+
+# PyAV bundles x264 and x265, whose licence would bind the whole archive.
+FORBIDDEN = {"av", "slimgui", "marchline.edit", "marchline.record", "marchline.audio.decode"}
+# Imported only in code that the player never runs. A plugin's own imports bring them back.
+UNUSED = {
+    *("marchline.testing", "marchline.pack.archive", "mpmath", "rich", "pygments", "click"),
+    *("setuptools", "pkg_resources", "pytest", "psutil", "tkinter", "unittest", "pydoc", "pdb"),
+    *("ssl", "_hashlib", "_uuid", "bz2", "lzma", "readline", "curses", "sqlite3", "pygame.docs"),
+}
+# Linux's graphics drivers load these too, and fail on a copy that is older than the system's.
+THE_SYSTEMS = (
+    *("libstdc++.", "libgcc_s.", "libz.", "libexpat.", "libbsd.", "libmd."),
+    *("libX", "libxcb", "libGL", "libEGL"),
+)
+SCRIPT = "from marchline.cli.packed import main\n\nmain()\n"
+
+
+@dataclass(frozen=True)
+class Frozen:
+    folder: Path
+    modules: list[str]
+    libraries: list[Path]  # native ones, where they came from
+
+
+def freeze(work: Path, name: str, modules: set[str]) -> Frozen:
+    """`modules` are those that the timeline and its plugins need."""
+    tops = {module.partition(".")[0] for module in modules}
+    if banned := FORBIDDEN & (modules | tops):
+        raise MarchlineError(f"A plugin imports {min(banned)}, which a packed demo cannot have.")
+    plugins = installed_plugins(modules)
+    (work / "launch.py").write_text(SCRIPT)
+    order = {
+        "name": name,
+        "script": str(work / "launch.py"),
+        "runtime": str(RUNTIME),
+        "paths": [str(ENGINE.parent), *_homes(plugins)],
+        "data": [
+            (str(file), str(file.parent.relative_to(ENGINE.parent)))
+            for file in ENGINE.rglob("*.glsl")
+            if file.relative_to(ENGINE).parts[0] not in ("_bundled", "edit")
+        ],
+        "packages": sorted(plugins),
+        "imports": sorted({*modules, "cloudpickle"}),
+        "excludes": sorted(FORBIDDEN | (UNUSED - modules - tops)),
+        "theirs": THE_SYSTEMS if sys.platform == "linux" else (),
+    }
+    (work / "order.json").write_text(json.dumps(order))
+    (work / "player.spec").write_bytes(Path(__file__).with_name("player.spec").read_bytes())
+    run(
+        [sys.executable, "-m", "PyInstaller", "--log-level=WARN", "player.spec"],
+        work,
+        "PyInstaller",
+    )
+    contents = json.loads((work / "contents.json").read_text())
+    libraries = [Path(source) for _, source, kind in contents["binaries"] if kind != "SYMLINK"]
+    return Frozen(work / "dist" / "player", contents["modules"], libraries)
+
+
+def run(command: list[str], folder: Path, what: str) -> None:
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+    if result.returncode:
+        last_words = "\n".join(result.stderr.strip().splitlines()[-3:])
+        raise MarchlineError(f"{what} failed:\n{last_words}")
+
+
+def _homes(packages: set[str]) -> Iterator[str]:
+    """PyInstaller cannot follow every kind of editable install by itself."""
+    for package in packages:
+        if (spec := util.find_spec(package)) and spec.origin:
+            yield str(Path(spec.origin).parents[bool(spec.submodule_search_locations)])
