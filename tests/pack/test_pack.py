@@ -109,6 +109,7 @@ def test_the_archive_plays_elsewhere_with_an_empty_environment(project, cli, dis
         name for name in names if any(w in name for w in ("/av", "x264", "imgui", "stdc++"))
     ]
     assert b"marchline.edit" not in (root / "My-party").read_bytes()
+    assert not (root / "licences" / "mypy").exists()  # nor what happens to be installed
     for package in ("python", "pygame-ce", "numpy", "moderngl", "pyinstaller"):
         assert any((root / "licences" / package).iterdir())
     assert (root / "readme.txt").read_text().startswith("Party\n")

@@ -12,14 +12,19 @@ from marchline.errors import MarchlineError
 from marchline.pack.bundle import RUNTIME
 from marchline.pack.gather import ENGINE, installed_plugins
 
-# PyAV bundles x264 and x265, whose licence would bind the whole archive.
-FORBIDDEN = {"av", "slimgui", "marchline.edit", "marchline.record", "marchline.audio.decode"}
-# Imported only in code that the player never runs. A plugin's own imports bring them back.
-UNUSED = {
-    *("marchline.testing", "marchline.pack.archive", "mpmath", "rich", "pygments", "click"),
-    *("setuptools", "pkg_resources", "pytest", "psutil", "tkinter", "unittest", "pydoc", "pdb"),
-    *("ssl", "_hashlib", "_uuid", "bz2", "lzma", "readline", "curses", "sqlite3", "pygame.docs"),
+# PyAV's x264 and x265 are under the GPL, as is readline, which would bind the whole archive.
+FORBIDDEN = {
+    *("av", "readline", "marchline.audio.decode", "marchline.record"),
+    *("slimgui", "marchline.edit"),
 }
+# Imported only in code that the player never runs.
+UNUSED = {
+    *("marchline.testing", "marchline.pack.archive", "mpmath", "pygame.docs", "psutil"),
+    *("rich", "pygments", "click", "shellingham", "pydantic"),
+    *("setuptools", "pkg_resources", "pytest", "hypothesis", "mypy", "unittest", "pydoc", "pdb"),
+    *("tkinter", "ssl", "_hashlib", "_uuid", "bz2", "lzma", "curses", "_curses", "sqlite3"),
+}
+KNOWN = {"marchline", "numpy", "cloudpickle", "simpleeval", *sys.stdlib_module_names}
 # Linux's graphics drivers load these too, and fail on a copy that is older than the system's.
 THE_SYSTEMS = (
     *("libstdc++.", "libgcc_s.", "libz.", "libexpat.", "libbsd.", "libmd."),
@@ -41,6 +46,8 @@ def freeze(work: Path, name: str, modules: set[str]) -> Frozen:
     if banned := FORBIDDEN & (modules | tops):
         raise MarchlineError(f"A plugin imports {min(banned)}, which a packed demo cannot have.")
     plugins = installed_plugins(modules)
+    # A library that only a plugin uses might need anything.
+    unused = UNUSED - modules - tops if tops <= KNOWN | plugins else set()
     (work / "launch.py").write_text(SCRIPT)
     order = {
         "name": name,
@@ -54,7 +61,7 @@ def freeze(work: Path, name: str, modules: set[str]) -> Frozen:
         ],
         "packages": sorted(plugins),
         "imports": sorted({*modules, "cloudpickle"}),
-        "excludes": sorted(FORBIDDEN | (UNUSED - modules - tops)),
+        "excludes": sorted(FORBIDDEN | unused),
         "theirs": THE_SYSTEMS if sys.platform == "linux" else (),
     }
     (work / "order.json").write_text(json.dumps(order))

@@ -6,6 +6,7 @@ import os
 import sys
 from typing import Self
 
+import moderngl
 import pygame
 
 from marchline.errors import MarchlineError
@@ -25,6 +26,9 @@ NO_DISPLAY = (
 
 class Window:
     """`size` is in points, and applies while not fullscreen. Displays count from 0."""
+
+    handle: pygame.Window
+    gl: moderngl.Context
 
     def __init__(
         self, title: str, size: Size | None = None, *, fullscreen: bool = False, display: int = 0
