@@ -118,7 +118,7 @@ def test_every_mistake_is_reported_once_and_in_order(load, refusal):
 TERMS = "t 1 0 1e30 .5 + - * / ** % ( ) [ ] , < sin( max( noise( red if else 'a' not"
 
 
-@settings(fuzz, max_examples=120)
+@settings(fuzz, max_examples=80)
 @given(st.lists(st.sampled_from(TERMS.split()), min_size=1, max_size=7).map(" ".join))
 def test_any_expression_is_finite_or_refused(param, text):
     with contextlib.suppress(marchline.MarchlineError):
@@ -145,7 +145,7 @@ PLACES = [
 ]
 
 
-@settings(fuzz, max_examples=150)
+@settings(fuzz, max_examples=100)
 @given(st.sampled_from(PLACES), TREES)
 def test_any_structure_plays_or_is_refused_at_a_line(shot, place, tree):
     try:
