@@ -52,14 +52,17 @@ def command(scene: Path, output: Path, *options: object) -> list[str]:
 
 def memory(scratch: Path) -> None:
     """Runs first, because a child's peak counts from its parent's size."""
-    for preset in (PRESET, "medium"):
+    for preset in (PRESET, None):
         for seconds in MEMORY_SECONDS:
             scene = scratch / "memory.yaml"
             scene.write_text(f"shots: [{{effect: csg, duration: {seconds}, post: [bloom]}}]")
-            words = command(scene, scratch / "memory.mp4", "--fps", 24, "--preset", preset)
+            words = command(scene, scratch / "memory.mp4", "--fps", 24)
+            words += ["--preset", preset] if preset else []
             _, status, usage = os.wait4(subprocess.Popen(words, stderr=subprocess.DEVNULL).pid, 0)
             assert status == 0, words
-            print(f"memory   1080p {preset:8} {seconds:3} s  {usage.ru_maxrss / 1024:4.0f} MB")
+            print(
+                f"memory   1080p {preset or 'default':8} {seconds:3} s  {usage.ru_maxrss / 1024:4.0f} MB"
+            )
 
 
 def time_recording(job: Job, scratch: Path) -> float:

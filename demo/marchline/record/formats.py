@@ -52,7 +52,7 @@ CODECS = {
         "libx264",
         _yuv((8, 10), (420, 422, 444)),
         Effort(X26X_PRESETS, "medium", "veryfast", 17, 51),
-        {"x264-params": "stitchable=1"},
+        {"x264-params": "stitchable=1:sync-lookahead=0"},
         "h264",
     ),
     "h265": Codec(
@@ -202,6 +202,8 @@ def choose_encoding(
         }
         options |= {"preset": preset} if preset else {}
     else:
+        if name == "h264" and not preset:
+            options["rc-lookahead"] = "10"  # medium's own 40 frames hold 200 MB more at 1080p
         preset = preset.lower() if preset else effort.draft_preset if draft else effort.preset
         options[effort.preset_option] = _pick(preset, effort.presets, f"--preset for {name}")
         options["crf"] = str(crf)

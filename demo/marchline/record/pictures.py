@@ -4,6 +4,7 @@ import io
 import itertools
 import logging
 import math
+import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import TypeAlias
@@ -23,6 +24,7 @@ Moments: TypeAlias = list[tuple[Shot, float]]
 log = logging.getLogger("marchline")
 
 GAP = 8
+OVERSIZE = 4  # labels are drawn large and shrunk, since small letters are spaced unevenly
 PAPER, INK, FAINT_INK = (22, 22, 26), (235, 235, 235), (150, 152, 160)
 
 
@@ -42,11 +44,12 @@ def write_png(
         raise MarchlineError(f"Pictures are written as PNG, so {output} must end in .png.")
     with writing(output):
         check_replaceable([output], overwrite, timeline.files)
+        tempfile.TemporaryFile(dir=output.parent).close()
+        encoded = io.BytesIO()  # pygame would swallow the cause of a failed write
+        pygame.image.save(draw(), encoded, "png")
+        check_replaceable([output], overwrite, timeline.files)
         with whole_file(output) as file:
-            encoded = io.BytesIO()  # pygame would swallow the cause of a failed write
-            pygame.image.save(draw(), encoded, "png")
             file.write(encoded.getbuffer())
-            check_replaceable([output], overwrite, timeline.files)
     log.info("Wrote %s.", output)
 
 
@@ -67,8 +70,8 @@ def choose_moments(timeline: Timeline, start: float, end: float, count: int) -> 
 def contact_sheet(renderer: Renderer, shots: list[Moments], columns: int | None) -> pygame.Surface:
     cells, moments, cell = list(itertools.chain(*shots)), len(shots[0]), renderer.size
     pygame.font.init()
-    font = pygame.font.Font(None, max(18, cell[0] // 22))
-    pitch = cell[0] + GAP, cell[1] + font.get_linesize() + 2 * GAP
+    font = pygame.font.Font(None, OVERSIZE * max(20, cell[0] // 22))
+    pitch = cell[0] + GAP, cell[1] + font.get_linesize() // OVERSIZE + 2 * GAP
     if columns is None:  # about as many as rows, and if it can be, with no shot split over two
         columns = math.ceil(math.sqrt(len(cells)))
         columns = (
@@ -92,10 +95,14 @@ def contact_sheet(renderer: Renderer, shots: list[Moments], columns: int | None)
             box = pygame.Rect(GAP + column * pitch[0], GAP + row * pitch[1], *cell)
             sheet.blit(still(renderer, seconds), box)
             top = box.bottom + GAP // 2
-            time = font.render(format_time(seconds), True, FAINT_INK)
+            time = _label(font, format_time(seconds), FAINT_INK)
             sheet.blit(time, time.get_rect(topright=(box.right, top)))
-            label = f"{shot.index + 1}  {shot.name[:200]}"
-            name = font.render("".join(filter(str.isprintable, label)), True, INK)
+            name = _label(font, f"{shot.index + 1}  {shot.name[:200]}", INK)
             sheet.blit(name, (box.left, top), (0, 0, box.width - time.width - GAP, name.height))
             advance(1)
     return sheet
+
+
+def _label(font: pygame.font.Font, text: str, ink: tuple[int, int, int]) -> pygame.Surface:
+    large = font.render("".join(filter(str.isprintable, text)), True, ink)
+    return pygame.transform.smoothscale_by(large, 1 / OVERSIZE)

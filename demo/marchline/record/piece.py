@@ -19,7 +19,7 @@ from av.video.reformatter import (
 from numpy.typing import NDArray
 
 from marchline.errors import MarchlineError
-from marchline.record.formats import Encoding
+from marchline.record.formats import CODECS, Encoding
 from marchline.record.job import Job
 
 SOURCE_FORMATS = {"uint8": "rgba", "uint16": "rgba64le", "float32": "grayf32le"}
@@ -41,8 +41,9 @@ class PieceWriter:
         context = self._stream.codec_context
         context.width, context.height = job.size
         context.pix_fmt = job.encoding.pixel_format
-        # Threads change the bytes, so their number follows the picture and not the machine.
-        context.thread_count = min(2 + job.size[0] * job.size[1] // 1_000_000, 8)
+        if CODECS[job.encoding.codec].effort:
+            # Threads change these codecs' bytes, so they follow the picture and not the machine.
+            context.thread_count = min(2 + job.size[0] * job.size[1] // 1_500_000, 8)
         context.thread_type = "AUTO"
         _tag_colours(self._stream, job.encoding)
         self._container.start_encoding()

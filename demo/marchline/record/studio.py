@@ -16,7 +16,7 @@ from marchline.record.piece import PieceWriter, check_encoder
 from marchline.record.progress import Advance
 from marchline.render import Renderer
 
-QUEUE_BYTES = 32 * 2**20  # of pictures waiting for the encoder
+QUEUE_BYTES = 16 * 2**20  # of pictures waiting for the encoder
 NO_HIT = np.float32(1e10)  # the depth of the sky: compositors choke on infinity
 
 
