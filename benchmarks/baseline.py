@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from marchline import Timeline
 from marchline.render.context import headless_context
 from marchline.render.optics import pattern
-from marchline.render.passes import SHADERS
 
 HERE = Path(__file__).parent
 
@@ -39,7 +38,7 @@ class Baseline:
         self.gl = headless_context()
         main = (HERE / "baseline_main.glsl").read_text()
         self.program = self.gl.program(
-            (SHADERS / "triangle.glsl").read_text(),
+            (HERE / "baseline_vertex.glsl").read_text(),
             f"#version 330 core\n{baseline_source(timeline)}\n{main}",
         )
         self.triangle = self.gl.vertex_array(self.program, [])

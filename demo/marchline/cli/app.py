@@ -38,11 +38,16 @@ To = Annotated[
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing file.")]
 
 
-def open_timeline(path: Path | None, plugins: list[Path] | None) -> "Timeline":
+def showcase() -> Path:
     from marchline.plugin import BUNDLED
+
+    return BUNDLED / "timelines" / "showcase.yaml"
+
+
+def open_timeline(path: Path | None, plugins: list[Path] | None) -> "Timeline":
     from marchline.timeline import load
 
-    return load(path or BUNDLED / "timelines" / "showcase.yaml", plugins=plugins or ())
+    return load(path or showcase(), plugins=plugins or ())
 
 
 def parse_size(text: str) -> tuple[int, int]:

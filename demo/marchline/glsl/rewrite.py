@@ -16,11 +16,25 @@ def bake(code: str, literals: Mapping[str, str]) -> str:
     return _redeclare(code, declare) if literals else code
 
 
-def hoist(code: str) -> str:
-    """Copy each uniform into a variable. llvmpipe would load it afresh at every use in a loop."""
-    return _redeclare(
-        code, lambda kind, name: f"uniform {kind} {name}{HOISTED}; {kind} {name} = {name}{HOISTED};"
-    )
+def hoist(code: str, relay: bool) -> tuple[str, str, str]:
+    """Read each uniform once, since llvmpipe checks and loads one afresh at every use.
+
+    With `relay` the vertex shader reads them and hands them on, which is ten times cheaper again.
+    Returns the code, then the vertex shader's declarations and statements.
+    """
+    declarations, copies = [], []
+
+    def declare(kind: str, name: str) -> str:
+        if not relay or kind.startswith("b"):
+            # A copy of a whole matrix would be folded back into loads.
+            columns = (f"{name}{HOISTED}[{i}]" for i in range(int(kind[3]) if "mat" in kind else 0))
+            copy = f"{kind}({', '.join(columns) or name + HOISTED})"
+            return f"uniform {kind} {name}{HOISTED}; {kind} {name} = {copy};"
+        declarations.append(f"uniform {kind} {name}{HOISTED}; flat out {kind} {name};")
+        copies.append(f"{name} = {name}{HOISTED};")
+        return f"flat in {kind} {name};"
+
+    return _redeclare(code, declare), " ".join(declarations), " ".join(copies)
 
 
 def _redeclare(code: str, declare: Callable[[str, str], str | None]) -> str:

@@ -60,6 +60,12 @@ def read_shader(path: Path, named_at: Position | None = None) -> Shader:
 def parse_shader(text: str, path: Path) -> Shader:
     files: dict[Path, None] = {}
     whole = expand(text, path, files)
+    return _parse(whole, text, path, tuple(files))
+
+
+@functools.lru_cache(maxsize=512)
+def _parse(whole: Source, text: str, path: Path, files: tuple[Path, ...]) -> Shader:
+    """Cached by content, so that reloading a timeline parses only what was edited."""
     commented = whole.text
     code = blank(COMMENT, commented)
     line_starts = list(itertools.accumulate((len(line) + 1 for line in whole.lines), initial=0))
@@ -101,7 +107,7 @@ def parse_shader(text: str, path: Path) -> Shader:
         uniforms,
         frozenset(functions),
         frozenset(names),
-        tuple(files),
+        files,
     )
 
 

@@ -1,20 +1,30 @@
 """Textures to draw into. Each is allocated once, and a smaller picture uses its corner."""
 
+from collections.abc import Sequence
 from typing import TypeAlias
 
 import moderngl
+import numpy as np
+from numpy.typing import NDArray
 
 from marchline.errors import MarchlineError
 
 Size: TypeAlias = tuple[int, int]
+Format: TypeAlias = tuple[str, int]  # a dtype, and the number of channels
 Region: TypeAlias = tuple[int, int, int, int]  # left, bottom, width, height
 
 
 class Buffer:
-    def __init__(self, gl: moderngl.Context, capacity: Size, dtype: str, channels: int = 4) -> None:
+    """`notes` are the formats of more textures that a pass can fill. See Pass.run for `masked`."""
+
+    def __init__(
+        self, gl: moderngl.Context, capacity: Size, dtype: str, channels: int = 4, notes: Sequence[Format] = (), masked: bool = False
+    ) -> None:
         try:
             self.texture = gl.texture(capacity, channels, dtype=dtype)
-            self.framebuffer = gl.framebuffer(self.texture)
+            self.notes = [gl.texture(capacity, count, dtype=kind) for kind, count in notes]
+            self._mask = [gl.depth_renderbuffer(capacity)] if masked else []
+            self.framebuffer = gl.framebuffer([self.texture, *self.notes], *self._mask)
         except moderngl.Error:
             width, height = capacity
             raise MarchlineError(f"The graphics driver has no room for {width}x{height}.") from None
@@ -27,9 +37,14 @@ class Buffer:
         (width, height), (across, up) = self.size, self.texture.size
         return width / across, height / up, (width - 0.5) / across, (height - 0.5) / up
 
+    def read(self) -> NDArray[np.float32]:
+        """The part in use, as RGBA floats, bottom row first."""
+        data = self.framebuffer.read((0, 0, *self.size), components=4, dtype="f4")
+        return np.frombuffer(data, np.float32).reshape(*self.size[::-1], 4)
+
     def release(self) -> None:
-        self.framebuffer.release()
-        self.texture.release()
+        for resource in (self.framebuffer, self.texture, *self.notes, *self._mask):
+            resource.release()
 
 
 class Buffers:
@@ -40,10 +55,10 @@ class Buffers:
         self._made: dict[object, Buffer] = {}
 
     def get(
-        self, name: object, capacity: Size, size: Size, dtype: str = "f4", channels: int = 4
+        self, name: object, capacity: Size, size: Size, dtype: str = "f4", channels: int = 4, notes: Sequence[Format] = (), masked: bool = False
     ) -> Buffer:
         if name not in self._made:
-            self._made[name] = Buffer(self._gl, capacity, dtype, channels)
+            self._made[name] = Buffer(self._gl, capacity, dtype, channels, notes, masked)
         self._made[name].size = size
         return self._made[name]
 

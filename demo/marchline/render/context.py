@@ -28,16 +28,20 @@ def is_software(gl: moderngl.Context) -> bool:
     return any(name in gl.info["GL_RENDERER"].lower() for name in SOFTWARE)
 
 
+def missing_gl(cause: object) -> MarchlineError:
+    advice = "Marchline needs OpenGL 3.3: update the graphics driver."
+    if sys.platform == "linux":
+        advice = (
+            "On Debian or Ubuntu, install it with: "
+            "sudo apt-get install libgl1 libegl1 libgl1-mesa-dri"
+        )
+    return MarchlineError(f"Cannot start OpenGL ({cause}).\n{advice}")
+
+
 def _create(**options: Any) -> moderngl.Context:
     try:
         return moderngl.create_context(require=330, **options)
     except Exception as error:  # moderngl raises nothing narrower
-        advice = "Marchline needs OpenGL 3.3: update the graphics driver."
-        if options.get("device_index"):
-            advice = "GPUs count from 0."
-        elif sys.platform == "linux":
-            advice = (
-                "On Debian or Ubuntu, install it with: "
-                "sudo apt-get install libgl1 libegl1 libgl1-mesa-dri"
-            )
-        raise MarchlineError(f"Cannot start OpenGL ({error}).\n{advice}") from None
+        if gpu := options.get("device_index"):
+            raise MarchlineError(f"Cannot use GPU {gpu} ({error}). They count from 0.") from None
+        raise missing_gl(error) from None

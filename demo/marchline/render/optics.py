@@ -15,6 +15,8 @@ class Sample(NamedTuple):
     jitter: tuple[float, float] = (0.0, 0.0)  # from the pixel's centre, in pixels
     lens: tuple[float, float] = (0.0, 0.0)  # in the unit disc
     moment: float = 0.0  # from the middle of the shutter, as a share of it
+    careful: bool = False  # one of several, so it must be accurate and not only plausible
+    spoke: tuple[float, float] = (0.0, 0.0)  # if set, four samples: here, and each quarter turn on
 
 
 @functools.cache
@@ -36,9 +38,21 @@ def pattern(count: int) -> tuple[Sample, ...]:
             ((column + 0.5) / count - 0.5, (row + 0.5) / count - 0.5),
             (point.real, point.imag),
             (moment + 0.5) / count - 0.5,
+            careful=True,
         )
         for column, (row, point, moment) in enumerate(zip(rows, centred, moments, strict=True))
     )
+
+
+@functools.cache
+def fours(count: int) -> tuple[Sample, ...]:
+    """`count` groups of four samples. Each group shares its prepass and its shadows."""
+    groups = []
+    for sample in pattern(count):
+        # Within one quarter of the pixel, set so that each sample has its own row and column.
+        x, y = (0.25 + part / 2 for part in sample.jitter)
+        groups.append(Sample(sample.jitter, careful=True, spoke=(x - 0.125 / count, y + 0.125 / count)))
+    return tuple(groups)
 
 
 def progressive(index: int) -> Sample:
@@ -82,6 +96,10 @@ def rays(camera: Camera, size: Size, sample: Sample, aspect: float) -> dict[str,
         "rayUp": _sum((high, up)),
         "rayCorner": _sum((1, forward), (x, right), (y, up)),
         "footprint": high / 2,
+        "careful": sample.careful,
+        "spoke": sample.spoke,
+        "jitter": sample.jitter,
+        "spill": max(sample.spoke) + max(map(abs, sample.jitter)) if any(sample.spoke) else 0.0,
         "targetDistance": math.dist(camera.position, camera.target),
     }
 

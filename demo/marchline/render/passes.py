@@ -7,7 +7,7 @@ import functools
 import time
 from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import moderngl
 import numpy as np
@@ -42,8 +42,12 @@ def define(macros: Mapping[str, object]) -> Source:
 
 def complete(body: Source, compute: bool) -> Source:
     """A pass as a whole shader."""
-    version = Source.of(f"#version {430 if compute else 330} core", Path(__file__))
-    return Source.join([version, engine("compute" if compute else "fragment").code, body])
+    wrapper = engine("compute" if compute else "fragment").code
+    return Source.join([_version(430 if compute else 330), wrapper, body])
+
+
+def _version(number: int) -> Source:
+    return Source.of(f"#version {number} core", Path(__file__))
 
 
 class Pass:
@@ -52,11 +56,10 @@ class Pass:
         self._passes, gl = passes, passes.gl
         self._program: moderngl.Program | moderngl.ComputeShader
         self._triangle = None
-        text = hoist(source.text) if is_software(gl) else source.text
         if compute:
-            self._program = gl.compute_shader(text)
+            self._program = gl.compute_shader(source.text)
         else:
-            self._program = gl.program((SHADERS / "triangle.glsl").read_text(), text)
+            self._program = _link(gl, source.text)
             self._triangle = gl.vertex_array(self._program, [])
         # Drivers drop unused uniforms, so ask the program which are left.
         members = {name.removesuffix(HOISTED): self._program[name] for name in self._program}
@@ -75,9 +78,13 @@ class Pass:
         region: Region | None = None,
         *,
         add: bool = False,
-        blank: tuple[float, float, float, float] | None = None,
+        mask: Literal["write", "obey"] | None = None,
     ) -> None:
-        """Draw, or with `add` add to what is there. `blank` is what the pass's LEAVE() means."""
+        """Draw, or with `add` add to what is there.
+
+        The target's depth buffer is a mask: a pass that obeys it skips the pixels at depth 0. That
+        is only a faster way to leave them, so a compute shader does without.
+        """
         gl, started = self._passes.gl, time.perf_counter()
         region = region or (0, 0, *target.size)
         self._set(values)
@@ -85,16 +92,19 @@ class Pass:
             framebuffer = target.framebuffer if isinstance(target, Buffer) else target
             framebuffer.viewport = region
             framebuffer.use()
-            if blank:
-                framebuffer.clear(*blank, viewport=region)
-            gl.enable_only(moderngl.BLEND if add else moderngl.NOTHING)
+            gl.enable_only((moderngl.BLEND if add else 0) | (moderngl.DEPTH_TEST if mask else 0))
+            if mask:
+                gl.depth_func = "1" if mask == "write" else "<"
+                framebuffer.depth_mask = mask == "write"
             if add:
                 gl.blend_func = moderngl.ONE, moderngl.ONE
             self._triangle.render(vertices=3)
         else:
             assert isinstance(target, Buffer) and isinstance(self._program, moderngl.ComputeShader)
             self._set({"computeRegion": region, "computeAdds": add, "computeSum": target})
-            target.texture.bind_to_image(0, read=False)
+            self._set({"computeNoteCount": len(target.notes)})
+            for unit, texture in enumerate([target.texture, *target.notes]):
+                texture.bind_to_image(unit, read=False)
             self._program.run(*shrunk(region[2:], GROUP))
             gl.memory_barrier()
         if (timings := self._passes.timings) is not None:
@@ -120,6 +130,19 @@ class Pass:
         if self._triangle:
             self._triangle.release()
         self._program.release()
+
+
+def _link(gl: moderngl.Context, fragment: str) -> moderngl.Program:
+    def link(fragment: str, declarations: str = "", copies: str = "") -> moderngl.Program:
+        relay = define({"RELAY_DECLARATIONS": declarations, "RELAY": copies})
+        return gl.program(Source.join([_version(330), relay, engine("triangle").code]).text, fragment)
+
+    if not is_software(gl):
+        return link(fragment)
+    try:
+        return link(*hoist(fragment, relay=True))
+    except moderngl.Error:  # more values than the vertex shader can hand on
+        return link(*hoist(fragment, relay=False))
 
 
 def _write(uniform: Any, value: Value) -> None:

@@ -46,6 +46,12 @@ def takes(frame: Frame) -> list[Take]:
     return [Take(scene), Take(handover.outgoing)]
 
 
+def is_plain(frame: Frame) -> bool:
+    """Whether nothing comes between a frame's light and the tone map."""
+    scene = frame.scene
+    return not (frame.handover or scene.filters or scene.camera.aperture or is_shadertoy(scene))
+
+
 class Exposure(NamedTuple):
     """A take in linear light. Its alpha is nearness: the target's distance over the pixel's."""
 
@@ -81,10 +87,10 @@ class Pipeline:
         self.buffers.release()
         self.raymarcher.resize(size)
 
-    def buffer(self, name: object, size: Size) -> Buffer:
-        """A picture in linear light, of any size up to the pipeline's."""
+    def buffer(self, name: object, size: Size, *, exposed: bool = False) -> Buffer:
+        """A picture in linear light, of any size up to the pipeline's. `expose` needs `exposed`."""
         dtype = "f4" if math.prod(self.size) <= FULL_FLOAT_PIXELS else "f2"
-        return self.buffers.get(name, self.size, size, dtype)
+        return self.buffers.get(name, self.size, size, dtype, masked=exposed)
 
     def stage(self, take: Take) -> Stage:
         return Stage.of(take.scene, self.bake, take.morph)
@@ -98,8 +104,12 @@ class Pipeline:
         weight: float = 1.0,
         add: bool = False,
         view: str | None = None,
+        fade: float = 1.0,
     ) -> Camera:
-        """Draw one sample of every pixel, and return the camera that took it."""
+        """Draw one sample of every pixel, and return the camera that took it.
+
+        For a frame that `is_plain`, an 8-bit target takes the final colours at once.
+        """
         if view and view not in VIEWS:
             known = did_you_mean(view, VIEWS) or f" The views are {', '.join(VIEWS)}."
             raise MarchlineError(f'There is no view "{view}".{known}')
@@ -108,7 +118,8 @@ class Pipeline:
             return take.scene.camera
         stage = self.stage(take)
         rays = optics.rays(stage.camera, target.size, sample, self.aspect)
-        self.raymarcher.draw(stage, rays, target, weight, add, view)
+        output = {"weight": weight, "fade": fade, "dither": 1 / 255}
+        self.raymarcher.draw(stage, rays | output, target, add, view)
         return stage.camera
 
     def develop(
@@ -152,6 +163,13 @@ class Pipeline:
         blame = transition.shader.path if transition else None
         program = self.passes.get("develop", (bool(frame.handover), transition), build, blame=blame)
         program.run(target, values, region)
+
+    def depth(self, frame: Frame, size: Size) -> tuple[NDArray[np.float32], Camera]:
+        """The distance along each pixel's ray, bottom row first, and the camera they left."""
+        picture = self.buffer(0, size, exposed=True)
+        camera = self.expose(takes(frame)[0], Sample(), picture)
+        with np.errstate(divide="ignore"):
+            return math.dist(camera.position, camera.target) / picture.read()[..., 3], camera
 
     def distances(self, frame: Frame, points: ArrayLike) -> NDArray[np.float32]:
         take = takes(frame)[0]

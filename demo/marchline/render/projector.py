@@ -40,7 +40,7 @@ class Projector:
         self._refined = 0
         exposures = []
         for slot, take in enumerate(takes(frame)):
-            picture = pipeline.buffer(slot, size)
+            picture = pipeline.buffer(slot, size, exposed=True)
             if view or is_shadertoy(take.scene):
                 camera = pipeline.expose(take, optics.Sample(), picture, view=view)
                 exposures.append(Exposure(picture, camera))
@@ -60,12 +60,12 @@ class Projector:
         count = min(self._refined + 1, len(samples))
         exposures = []
         for slot, take in enumerate(takes(frame)):
-            total = pipeline.buffer(("refined", slot), pipeline.size)
+            total = pipeline.buffer(("refined", slot), pipeline.size, exposed=True)
             if count > self._refined:
                 # An order in which the first few are already spread over the pixel.
                 sample = samples[(count - 1) * 7 % len(samples)]
                 pipeline.expose(take, sample, total, add=count > 1, view=view)
-            mean = pipeline.buffer(slot, pipeline.size)
+            mean = pipeline.buffer(slot, pipeline.size, exposed=True)
             pipeline.passes.get("weigh").run(mean, {"source": total, "weight": 1 / count})
             camera = take.scene.camera if is_shadertoy(take.scene) else pipeline.stage(take).camera
             exposures.append(Exposure(mean, camera, count))
@@ -98,13 +98,11 @@ class Projector:
 
     def pick(self, frame: Frame, uv: tuple[float, float]) -> Vec3 | None:
         """The surface seen at a place in the picture, from (0, 0) at its bottom left to (1, 1)."""
-        pipeline, take = self._pipeline, takes(frame)[0]
-        if is_shadertoy(take.scene):
-            return None
-        stage, (width, height) = pipeline.stage(take), pipeline.size
-        sample = optics.Sample((uv[0] * width - 0.5, uv[1] * height - 0.5))
-        rays = optics.rays(stage.camera, pipeline.size, sample, pipeline.aspect)
-        depth = float(pipeline.raymarcher.depth(stage, rays, (1, 1))[0, 0])
+        size = self._pipeline.size
+        depths, camera = self._pipeline.depth(frame, size)
+        column, row = (min(max(int(u * side), 0), side - 1) for u, side in zip(uv, size, strict=True))
+        rays = optics.rays(camera, size, optics.Sample((column, row)), self._pipeline.aspect)
+        depth = float(depths[row, column])
         reach = depth / math.hypot(*rays["rayCorner"])
         x, y, z = (e + reach * r for e, r in zip(rays["eye"], rays["rayCorner"], strict=True))
         return (x, y, z) if math.isfinite(depth) else None

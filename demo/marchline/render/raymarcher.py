@@ -1,13 +1,17 @@
-"""A stage to linear light: cone prepass, march, shadow and occlusion, shading."""
+"""A stage to linear light, marching as few rays as the picture allows.
+
+Cones find the empty space. Scouts march and light one ray for every four pixels. Where the scouts
+agree, their light fills the picture; elsewhere the detail pass marches each pixel's own rays.
+"""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from marchline.glsl import Source, Value, Values
-from marchline.render.buffers import Buffer, Buffers, Region, Size, shrunk
+from marchline.render.buffers import Buffer, Buffers, Format, Region, Size, shrunk
 from marchline.render.passes import Pass, Passes, define, engine
 from marchline.render.stage import Stage
 
@@ -15,46 +19,40 @@ VIEWS = ("depth", "normals", "steps", "id", "position", "slice")
 CONES = (16, 4)  # the side of each level's blocks, in pixels
 TILE = (2048, 1152)  # bounds the memory of a large picture, and the time of one draw
 MARGIN = CONES[0]  # round each tile, so that its edge pixels have the same neighbours
-MISS = (1e30, 0.0, 0.0, 0.0)  # as in hits.glsl
 PROBE_WIDTH = 256
 
 
 class Raymarcher:
     def __init__(self, passes: Passes, capacity: Size, reference: bool) -> None:
-        self._passes, self._reference = passes, reference
+        self._passes, self.reference = passes, reference
         self._buffers = Buffers(passes.gl)
         self._capacity = capacity
 
     def draw(
-        self, stage: Stage, rays: Values, target: Buffer, weight: float, add: bool, view: str | None
+        self, stage: Stage, given: Values, target: Buffer, add: bool, view: str | None
     ) -> None:
-        """One sample of every pixel, weighted, into the target."""
-        values = {**stage.values, **rays, "weight": weight, "pictureSize": target.size}
+        """Draw one `Sample` of every pixel. An 8-bit target gets final colours, not light."""
+        values = {**stage.values, **given, "pictureSize": target.size}
+        finishes = target.texture.dtype == "f1"
         tiles = list(_tiles(target.size))
         for inner, outer in tiles:
-            values |= {"origin": outer[:2], "tileSize": outer[2:]}
-            self._march(stage, values, outer[2:], counts=view == "steps")
             if view:
-                shading = self._pass("view", stage, VIEW=VIEWS.index(view))
+                flags = {"VIEW": VIEWS.index(view), "EFFORT": view == "steps"}
+                self._pass("view", stage, **flags).run(target, values, inner, add=add)
+            elif self.reference:
+                oracle = self._pass("reference", stage, FINISHES=finishes)
+                oracle.run(target, values, inner, add=add)
             else:
-                if not self._reference:
-                    light = self._buffer("light", outer[2:], 2)
-                    self._pass("light", stage).run(light, values, blank=MISS)
-                    values["light"] = light
-                shading = self._pass("shade", stage)
-            shading.run(target, values, inner, add=add)
+                self._scout(stage, values, outer)
+                fill = self._pass("fill", stage, FINISHES=finishes)
+                fill.run(target, values, inner, add=add, mask="write")
+                careful, fours = given["careful"], any(given["spoke"])
+                detail = self._pass(
+                    "detail", stage, FINISHES=finishes, CAREFUL=careful, HASTY=not careful, FOURS=fours
+                )
+                detail.run(target, values, inner, add=add, mask="obey")
             if len(tiles) > 1:
                 self._passes.gl.finish()  # a driver resets a GPU that is busy for too long
-
-    def depth(self, stage: Stage, rays: Values, size: Size) -> NDArray[np.float32]:
-        """The distance along each pixel's ray, bottom row first."""
-        depth = np.empty(size[::-1], np.float32)
-        for (x, y, width, height), outer in _tiles(size):
-            values = {**stage.values, **rays, "origin": outer[:2]}
-            hits = self._march(stage, values, outer[2:])
-            region = (x - outer[0], y - outer[1], width, height)
-            depth[y : y + height, x : x + width] = _read(hits, region)
-        return np.where(depth < MISS[0] / 2, depth, np.inf)
 
     def distances(self, stage: Stage, points: ArrayLike) -> NDArray[np.float32]:
         """The field at each of some points."""
@@ -66,7 +64,7 @@ class Raymarcher:
         try:
             given.texture.write(np.resize(flat, (rows * PROBE_WIDTH, 3)).tobytes())
             self._pass("probe", stage).run(found, {**stage.values, "points": given})
-            return _read(found, (0, 0, *size)).ravel()[: len(flat)]
+            return found.read()[..., 0].ravel()[: len(flat)]
         finally:
             given.release()
             found.release()
@@ -75,37 +73,49 @@ class Raymarcher:
         self._buffers.release()
         self._capacity = capacity
 
-    def _march(
-        self, stage: Stage, values: dict[str, Value], size: Size, counts: bool = False
-    ) -> Buffer:
-        flags = {"EFFORT": True} if counts else {}
-        coarser = 0
-        for block in () if self._reference else CONES:
-            cones = self._buffer(("cones", block), size, block)
-            values |= {"block": block, "coarser": coarser}
-            values.setdefault("cones", self._buffer("no cones", (1, 1), TILE[0]))
-            self._pass("cone", stage, **flags).run(cones, values)
-            values["cones"], coarser = cones, block
-        hits = self._buffer("hits", size)
-        self._pass("march", stage, BLOCK=coarser, **flags).run(hits, values, blank=MISS)
-        values["hits"] = hits
-        return hits
+    def _scout(self, stage: Stage, values: dict[str, Value], tile: Region) -> None:
+        """Run the passes at less than full resolution, and add their results to the values."""
+        size = tile[2:]
+        sifted = self._buffer("sifted", size, 2, "f4", 4)
+        values |= {"origin": tile[:2], "cones": sifted}  # the first level ignores its input
+        for coarser, block in itertools.pairwise((CONES[0], *CONES)):
+            cones = self._buffer(block, size, block, "f4", 2)
+            values |= {"block": block, "coarser": (coarser // block).bit_length() - 1}
+            self._pass("cone", stage).run(cones, values)
+            values["cones"] = cones
+        scouts = self._buffer("scouts", size, 2, "f4", 4, notes=[("f1", 4), ("f4", 2)])
+        self._pass("backdrop", stage).run(scouts, values)
+        self._pass("scout", stage, HASTY=True).run(scouts, values)
+        values |= {
+            "scouts": scouts,
+            "scoutsTexel": tuple(1 / side for side in scouts.texture.size),
+            "notes": scouts.notes[0],
+            "starts": scouts.notes[1],
+            "lastCell": tuple(side - 1 for side in scouts.size),
+            "sifted": sifted,
+        }
+        self._pass("sift", stage).run(sifted, values)
 
-    def _buffer(self, name: object, size: Size, block: int = 1) -> Buffer:
+    def _buffer(
+        self, name: object, size: Size, block: int, dtype: str, channels: int, notes: Sequence[Format] = ()
+    ) -> Buffer:
         width, height = (min(c, t + 2 * MARGIN) for c, t in zip(self._capacity, TILE, strict=True))
-        return self._buffers.get(name, shrunk((width, height), block), shrunk(size, block))
+        capacity = shrunk((width, height), block)
+        return self._buffers.get(name, capacity, shrunk(size, block), dtype, channels, notes)
 
     def _pass(self, name: str, stage: Stage, **flags: int) -> Pass:
+        marches = name not in ("backdrop", "sift", "fill")
+
         def build() -> Source:
             code = engine(name).code
-            macros = {**dict(stage.features), "REFERENCE": self._reference, **flags}
+            macros = {**dict(stage.features), "HASTY": False, **flags}
             # Leaving out what the pass never asks about lets more shots share its program.
-            asked = {macro: value for macro, value in macros.items() if macro in code.text}
-            return Source.join([stage.field.source(), define(asked), code])
+            asked = define({macro: value for macro, value in macros.items() if macro in code.text})
+            return Source.join([*([stage.field.source()] if marches else []), asked, code])
 
         key = (stage.field, stage.features, *flags.items())
         author = stage.field.stacks[-1][0].effect.shader.path
-        return self._passes.get(name, key, build, marches=True, blame=author)
+        return self._passes.get(name, key, build, marches=marches, blame=author)
 
 
 def _tiles(size: Size) -> Iterator[tuple[Region, Region]]:
@@ -120,7 +130,3 @@ def _tiles(size: Size) -> Iterator[tuple[Region, Region]]:
         yield (left, bottom, right - left, top - bottom), outer
 
 
-def _read(buffer: Buffer, region: Region) -> NDArray[np.float32]:
-    """The first channel of a float buffer."""
-    data = buffer.framebuffer.read(region, components=1, dtype="f4")
-    return np.frombuffer(data, np.float32).reshape(region[3], region[2])

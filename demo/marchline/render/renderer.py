@@ -1,9 +1,10 @@
 """Frames as arrays, with no window. Each is a pure function of its time."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
+import moderngl
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -12,7 +13,7 @@ from marchline.render import optics
 from marchline.render.buffers import Buffer, Size
 from marchline.render.context import headless_context
 from marchline.render.overlays import Overlays
-from marchline.render.pipeline import Exposure, Pipeline, takes
+from marchline.render.pipeline import Exposure, Pipeline, is_plain, takes
 from marchline.render.shadertoy import is_shadertoy
 from marchline.timeline.frame import Frame
 
@@ -82,13 +83,8 @@ class Renderer:
 
     def depth(self, seconds: float) -> NDArray[np.float32]:
         """The distance along each pixel's ray, top row first; infinity for a miss."""
-        take = takes(self.timeline.at(seconds))[0]
-        if is_shadertoy(take.scene):
-            return np.full(self.size[::-1], np.inf, np.float32)
         with self._current() as pipeline:
-            stage = pipeline.stage(take)
-            rays = optics.rays(stage.camera, self.size, optics.Sample(), pipeline.aspect)
-            return pipeline.raymarcher.depth(stage, rays, self.size)[::-1].copy()
+            return pipeline.depth(self.timeline.at(seconds), self.size)[0][::-1].copy()
 
     def distances(self, seconds: float, points: ArrayLike) -> NDArray[np.float32]:
         """The scene's distance field at points of shape (n, 3)."""
@@ -144,25 +140,41 @@ class Renderer:
 
     def _draw(self, frame: Frame, bits: int) -> Buffer:
         pipeline, size = self._pipeline, self.size
-        samples = optics.pattern(self.samples)
+        samples = self._pattern(frame)
+        dtype = "nu2" if bits > 8 else "f1"
+        output = pipeline.buffers.get(("output", dtype), size, size, dtype, masked=True)
+        if is_plain(frame) and len(samples) == 1 and bits == 8 and not self.view:
+            pipeline.expose(takes(frame)[0], samples[0], output, fade=frame.fade)
+        else:
+            exposures = list(self._expose(frame, samples))
+            dither = 1 / 1023 if bits > 8 else 1 / 255
+            pipeline.develop(frame, exposures, output, (0, 0, *size), view=self.view, dither=dither)
+        if frame.overlays and not self.view:
+            output.framebuffer.viewport = (0, 0, *size)
+            output.framebuffer.use()
+            self._gl.enable_only(moderngl.NOTHING)
+            self._overlays.draw(frame.overlays, size, frame.fade)
+        return output
+
+    def _expose(self, frame: Frame, samples: Sequence[optics.Sample]) -> Iterator[Exposure]:
         moments = [takes(self._moment(frame, sample.moment)) for sample in samples]
-        exposures = []
         for slot, take in enumerate(takes(frame)):
-            picture = pipeline.buffer(slot, size)
+            picture = self._pipeline.buffer(slot, self.size, exposed=True)
             for index, (sample, moment) in enumerate(zip(samples, moments, strict=True)):
                 # A transition may end while the shutter is open.
                 sampled = moment[slot] if slot < len(moment) else take
-                weight = 1 / len(samples)
-                camera = pipeline.expose(
-                    sampled, sample, picture, weight=weight, add=index > 0, view=self.view
+                camera = self._pipeline.expose(
+                    sampled, sample, picture, weight=1 / len(samples), add=index > 0, view=self.view
                 )
-            exposures.append(Exposure(picture, camera, len(samples)))
-        output = pipeline.buffers.get(("output", bits), size, size, "nu2" if bits > 8 else "f1")
-        dither = 1 / 1023 if bits > 8 else 1 / 255
-        pipeline.develop(frame, exposures, output, (0, 0, *size), view=self.view, dither=dither)
-        if frame.overlays and not self.view:
-            self._overlays.draw(frame.overlays, size, frame.fade)
-        return output
+            yield Exposure(picture, camera, len(samples))
+
+    def _pattern(self, frame: Frame) -> tuple[optics.Sample, ...]:
+        """Samples go four to a draw where they share a moment and a place on the lens."""
+        scenes = [frame.scene, *([frame.handover.outgoing] if frame.handover else [])]
+        singly = self.shutter or self.view or self._pipeline.raymarcher.reference
+        if singly or self.samples % 4 or any(s.camera.aperture or is_shadertoy(s) for s in scenes):
+            return optics.pattern(self.samples)
+        return optics.fours(self.samples // 4)
 
     def _moment(self, frame: Frame, moment: float) -> Frame:
         """The frame at a moment of the shutter, which never opens across a cut."""

@@ -23,7 +23,7 @@ FILTERS = {
     "nearest": (moderngl.NEAREST, moderngl.NEAREST),
 }
 # Names that are free on the site, but taken by desktop GLSL or by the code round the shader.
-TAKEN = {"noise1", "noise2", "noise3", "noise4", "packed", "runPass", "passResult", "LEAVE"}
+TAKEN = {"noise1", "noise2", "noise3", "noise4", "packed", "runPass", "passResult", "passNote", "LEAVE"}
 OUT_COLOUR = re.compile(r"(\bmainImage\s*\(\s*)out\b")
 
 
@@ -60,8 +60,9 @@ class Shadertoy:
         program = self._passes.get(
             "shadertoy", (baked, common), lambda: _source(baked, common), blame=effect.shader.path
         )
-        # A shader may discard a pixel, which the site leaves black.
-        program.run(target, values, add=add, blank=None if add else (0, 0, 0, 0))
+        if not add:  # a shader may discard a pixel, which the site leaves black
+            target.framebuffer.clear(viewport=(0, 0, *target.size))
+        program.run(target, values, add=add)
 
     def release(self) -> None:
         while self._textures:

@@ -18,7 +18,7 @@ uniform vec3 sky_ground = vec3(0.07, 0.08, 0.11);   // [color] The sky straight 
 uniform float sky_halo = 0.3;                       // [0, 4] The sun's glare in the sky.
 uniform float sky_stars = 0.0;                      // [0, 4] The brightness of stars.
 
-uniform float shadows_strength = 1.0;   // [0, 1] How dark the sun's shadows are; 0 turns them off.
+uniform float shadows_strength = 1.0;   // [0, 1] How dark shadows are; 0 turns them off.
 uniform float shadows_softness = 0.08;  // [0.01, 0.5] A penumbra's width over its distance.
 uniform float shadows_reach;            // [0.1, 30] How far shadows fall. Default: twice the distance to the target.
 

@@ -4,36 +4,27 @@
 
 uniform sampler2D cones;  // the level before
 uniform int block;        // the side of this level's blocks, in pixels
-uniform int coarser;      // and of those before; 0 for none
+uniform int coarser;      // log2 of how many of them span a block of the level before; 0 for none
 
 vec4 runPass(ivec2 cell) {
-    vec3 through = rayThrough(vec2(origin + cell * block) + 0.5 * float(block - 1));
-    vec3 ray = normalize(through);
-    float spread = sqrt(2.0) * float(block - 1) * footprint / length(through);
-    vec2 start = vec2(nearest(), 0.0);
-    if (coarser > 0) start = texelFetch(cones, cell * block / coarser, 0).xy;
-    float t = start.x, effort = start.y, step = 0.0, last = 0.0;
+    vec2 start = coarser > 0 ? texelFetch(cones, cell >> coarser, 0).xy : vec2(nearest(), 0.0);
+    vec3 through = rayThrough(middleOf(cell, block));
+    float shrink = inversesqrt(dot(through, through));
+    float spread = reachOf(block) * footprint * shrink;
+    vec3 ray = through * shrink;
+    float t = start.x, effort = start.y, step = 0.0, d = 0.0, radius;
     int steps = 0;
-    bool open;
     do {
-        float d = safeDistance(eye + ray * t), radius = spread * t;
-        float clear = d - footprint * (t + d);
-#if GLOW
-        clear -= 4.0 * glow_radius;  // rays must see for themselves whatever glows
-#endif
+        float last = d;
+        d = max(safeDistance(eye + ray * t), footprint * t);
 #if EFFORT
-        if (step > 0.0) effort += effortOf(step, last, max(d, footprint * t));
-        last = d;
-        radius *= 3.0;  // the rays share this effort, so stop while their paths are still alike
+        if (step > 0.0) effort += effortOf(step, last, d);
 #endif
-        // To where the cone's rim leaves the empty sphere.
-        step = clear > radius ? sqrt(clear * clear - radius * radius) - 0.5 * spread * radius : 0.0;
-        step = max(step, 0.0);
+        // Step to where the cone's rim leaves the empty sphere.
+        radius = spread * t;
+        float empty = max(spare(d, radius) - footprint * (t + d), radius);
+        step = sqrt(empty * empty - radius * radius);
         t += step;
-        open = step > 0.5 * radius;
-    } while (open && t < far && ++steps < MAX_STEPS);
-#if EFFORT
-    if (step > 0.0) effort += step / last;
-#endif
-    return vec4(t, effort, 0.0, 0.0);
+    } while (step > 0.5 * radius && t < far && ++steps < MAX_STEPS);
+    return vec4(t, EFFORT == 1 ? effort + step / d : 0.0, 0.0, 0.0);
 }

@@ -1,7 +1,5 @@
 // The last pass over the picture: tone map, transition, fade, sRGB and dither.
 uniform ivec4 region;
-uniform float fade;
-uniform float dither;
 
 vec4 runPass(ivec2 pixel) {
     pixel -= region.xy;
@@ -13,5 +11,5 @@ vec4 runPass(ivec2 pixel) {
 #else
     vec3 light = shown(texelFetch(incomingPicture, pixel, 0), incomingRaw);
 #endif
-    return dithered(fade * toSrgb(clamp(light, 0.0, 1.0)), pixel, dither);
+    return encoded(clamp(light, 0.0, 1.0), pixel);
 }

@@ -1,23 +1,36 @@
 // What is behind everything, and the air in between.
-#include "trace.glsl"
+#include "../../glsl/settings/look.glsl"
+#include "rays.glsl"
 
 uniform float fogHasColor;
 
 vec3 skyGradient(float height) {
-    float rise = abs(height);
-    return mix(sky_horizon, height > 0.0 ? sky_zenith : sky_ground, 1.3 * rise / (rise + 0.3));
+    float rise = abs(height) / (abs(height) / 1.3 + 0.3 / 1.3);
+    return sky_horizon + rise * ((height > 0.0 ? sky_zenith : sky_ground) - sky_horizon);
 }
 
 vec3 skyAlong(vec3 ray) {
-    float away = 1.0 - dot(ray, sun_direction);
-    float glare = 0.02 / (0.02 + away) * (1.0 - 0.5 * away);
-    return skyGradient(ray.y) + sky_halo * glare * sun_color;
+    float towards = dot(ray, sun_direction);
+    return skyGradient(ray.y) + sky_halo * (0.01 + 0.01 * towards) / (1.02 - towards) * sun_color;
 }
 
-#if STARS
+// rgb: the light that the air and the sky add to a surface t along a ray; a: the share of the
+// surface's own light that arrives. Surfaces fade into the sky before `far`.
+vec4 airAlong(vec3 ray, float t) {
+    vec3 sky = skyAlong(ray);
+    float fade = clamp(2.0 * t / far - 1.0, 0.0, 1.0);
+    fade *= fade * (3.0 - 2.0 * fade);
+    vec4 air = vec4(sky * fade, 1.0 - fade);
+#if FOG
+    air = mix(vec4(mix(sky, fog_color, fogHasColor), 0.0), air, exp(-fog_density * min(t, far)));
+#endif
+    return air;
+}
+
 // At most one star in each cell of a grid on a cube. None is drawn narrower than a pixel, and
 // widening one dims it, so the sky has the same brightness at any size.
 vec3 starsAlong(vec3 ray) {
+#if STARS
     vec3 scaled = 40.0 * ray / max(abs(ray.x), max(abs(ray.y), abs(ray.z)));
     vec3 cell = floor(scaled * 0.99999);
     uvec3 bits = uvec3(ivec3(cell) + 64);
@@ -28,21 +41,9 @@ vec3 starsAlong(vec3 ray) {
     float width = max(0.0012, 2.4 * footprint);
     float spot = max(1.0 - distance(normalize(star), ray) / width, 0.0);
     float bright = chance.w * chance.w * chance.w;
-    bright *= bright * bright * 1.2e-5 / (width * width);
+    bright *= bright * bright * 1.2e-5 / (width * width) * exp(-fog_density * fogHasColor * far);
     return sky_stars * bright * spot * spot * mix(vec3(1.0, 0.8, 0.6), vec3(0.6, 0.8, 1.0), chance.x);
-}
+#else
+    return vec3(0.0);
 #endif
-
-// Light from a surface t along a ray, as it arrives. Surfaces fade into the sky before `far`.
-vec3 throughAir(vec3 light, vec3 ray, float t) {
-    vec3 sky = skyAlong(ray);
-    light = t < MISS ? mix(light, sky, smoothstep(0.5 * far, far, t)) : sky;
-#if STARS
-    if (t == MISS) light += starsAlong(ray);
-#endif
-#if FOG
-    float clear = exp(-fog_density * min(t, far));
-    light = mix(mix(sky, fog_color, fogHasColor), light, t < MISS || fogHasColor > 0.0 ? clear : 1.0);
-#endif
-    return light;
 }

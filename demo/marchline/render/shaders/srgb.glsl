@@ -1,7 +1,10 @@
 // The sRGB transfer curve, for values from 0 to 1.
 
 vec3 toSrgb(vec3 light) {
-    vec3 curved = 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055;
+    // Fitted to within 0.03 of an 8-bit step. Roots cost a third of pow() on a software renderer.
+    vec3 root = sqrt(light);
+    vec3 curved = (0.91273341 + 0.03565683 * light) * root + 0.25447421 * sqrt(root)
+                - 0.13225648 * light - 0.07050744;
     return mix(curved, 12.92 * light, lessThan(light, vec3(0.0031308)));
 }
 

@@ -1,9 +1,17 @@
 // Sphere tracing. Loops test at their end: llvmpipe runs a whole turn after a test at the top.
 #include "../../glsl/settings/look.glsl"
 #include "rays.glsl"
-#include "hits.glsl"
 
 const int MAX_STEPS = 256;
+
+struct Hit {
+    float t;       // the distance along the ray, or MISS
+    vec3 normal;
+    float effort;  // the steps that plain sphere tracing takes to get here, as a smooth number
+    float glow;    // from 0 to 1
+    vec2 clear;    // how far the rays beside this one can go before they could hit; and the effort
+    bool grazed;   // whether it passed an edge, which those rays may have hit
+};
 
 float safeDistance(vec3 p) {
     return stride * fieldDistance(p);
@@ -26,41 +34,82 @@ float glowAt(float distance) {
     return closeness * closeness;
 }
 
-// The field's slope at p, where it is d: from a tetrahedron with one corner there and three behind.
-vec3 slopeAt(vec3 p, float d, vec3 ray, float size) {
-    vec3 u = normalize(cross(ray, abs(ray.y) < 0.999 ? vec3(0, 1, 0) : vec3(1, 0, 0)));
-    vec3 v = cross(ray, u);
-    vec3 behind = p - ray * size;
-    float a = safeDistance(behind + size * u);
-    float b = safeDistance(behind + size * (-0.5 * u + 0.866025 * v));
-    float c = safeDistance(behind + size * (-0.5 * u - 0.866025 * v));
-    float mean = (a + b + c) / 3.0;
-    return (a - mean) * u + 0.57735 * (b - c) * v + (d - mean - 1e-6 * size) * ray;
+// How much of a distance is left for the rays within `radius` to skip. They must see for
+// themselves whatever glows, and can share an effort only while their paths are alike.
+float spare(float d, float radius) {
+#if GLOW
+    d -= 4.0 * glow_radius;
+#endif
+#if EFFORT
+    d -= 2.0 * radius;
+#endif
+    return d;
 }
 
-// Marches from t until the field is within half a pixel. `before` is how far the light has
-// already come, for a reflection. The field's value at the end is left in d; the normal is not set.
-Hit trace(vec3 from, vec3 ray, float t, float before, out float d) {
-    Hit hit = Hit(MISS, -ray, 0.0, 0.0);
-    float step = 0.0, last = MISS, closest = MISS;
-    int steps = 0;
-    bool arrived;
+// The normal at p, where the field is `size`: from three taps round the ray, just behind p.
+vec3 normalAt(vec3 p, vec3 ray, float size) {
+    // Two unit vectors square to the ray (Duff et al., Building an Orthonormal Basis, Revisited).
+    float side = ray.z < 0.0 ? -1.0 : 1.0, k = -1.0 / (side + ray.z), xy = ray.x * ray.y * k;
+    vec3 u = vec3(side + ray.x * ray.x * k, xy, -ray.x);
+    vec3 v = vec3(xy, side + ray.y * ray.y * k, -ray.y);
+    vec3 sum = vec3(0.0), corner = vec3(1.0, 0.0, 0.5);
+    p -= ray * size;
+    int taps = 0;
     do {
-        t += step;
+        sum += corner * (safeDistance(p + size * corner.x * u + size * corner.y * v) - size);
+        corner.xy = mat2(-0.5, 0.866025, -0.866025, -0.5) * corner.xy;
+    } while (++taps < 3);
+    return normalize(sum.x * u + sum.y * v - (sum.z + 1e-6 * size) * ray);
+}
+
+// Whether a ray that brushes a surface hits it depends on where its steps happen to fall. Exact
+// rays therefore stop only at fixed stations a pixel apart, and find the same hit from any start.
+float stationAfter(float t) {
+    float gap = 2.0 * footprint * intBitsToFloat(floatBitsToInt(t) & 0x7FF00000);
+    return floor(t / gap + 1.002) * gap;
+}
+
+// Hasty rays instead step ahead, by at most a pixel, where the field has twice changed only gently:
+// along a grazing surface, or in a fractal whose function underestimates.
+float hastyStep(float d, float size, float slope, float lastSlope) {
+    bool gentle = max(abs(slope), abs(lastSlope)) < 0.3;
+    return gentle ? clamp((d - 0.9 * size) / max(slope, 1e-3), d, d + 2.0 * size) : d;
+}
+
+// Marches from t to where the field is half a pixel. `before` is how far the light has already
+// come, for a reflection. The rays beside this one are within `beside` half pixels of it.
+Hit trace(vec3 from, vec3 ray, float t, float before, float beside) {
+    Hit hit = Hit(MISS, -ray, 0.0, 0.0, vec2(t, 0.0), false);
+    from -= before * ray;
+    t += before;
+    float next = HASTY == 1 ? t : stationAfter(t);
+    float d = MISS, closest = MISS, slope = 1.0, step, size;
+    int steps = 0;
+    bool wide = true;
+    do {
+        float last = d, lastSlope = slope;
+        step = next - t;
+        t = next;
         d = safeDistance(from + ray * t);
-        float reach = footprint * (before + t);
+        size = footprint * t;
+        slope = (last - d) / max(step, 1e-3 * size);
 #if EFFORT
-        hit.effort += effortOf(step, max(min(last, far), reach), max(d, reach));
+        hit.effort += effortOf(step, max(min(last, 1.5 * step + d), size), max(d, size));
 #endif
 #if GLOW
         // Glow is what a ray loses by drawing away again, so the surface that it hits adds none.
         closest = min(closest, d);
         hit.glow = max(hit.glow, glowAt(closest) - glowAt(d));
 #endif
-        arrived = d < reach;
-        last = d;
-        step = d;
-    } while (!arrived && t + step < far && ++steps < MAX_STEPS);
-    if (arrived ? t < far : t + step < far) hit.t = t;
+        float radius = (1.2 + beside) * size, room = spare(d, radius) - radius;
+        hit.grazed = hit.grazed || (slope < 0.0 && last < radius);
+        wide = wide && room > 0.0;
+        if (wide) hit.clear = vec2(t + room, hit.effort + room / d);
+        next = HASTY == 1 ? t + hastyStep(d, size, slope, lastSlope) : stationAfter(t + d - size);
+    } while (d >= size && t < far && ++steps < MAX_STEPS);
+    // Back along the last step, to where the field is just half a pixel.
+    t -= clamp((size - d) / clamp(slope, 1e-3, 1.0), 0.0, max(step, size));
+    hit.normal = normalAt(from + ray * t, ray, size);
+    if (t < far) hit.t = t - before;
     return hit;
 }

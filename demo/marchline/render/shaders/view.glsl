@@ -2,7 +2,6 @@
 #include "trace.glsl"
 #include "srgb.glsl"
 
-uniform sampler2D hits;
 uniform vec2 pictureSize;
 uniform float weight;
 
@@ -41,18 +40,18 @@ vec3 slice(vec2 pixel) {
 }
 
 vec3 view(ivec2 pixel) {
-    Hit hit = unpackHit(texelFetch(hits, pixel - origin, 0));
-    vec3 p = eye + normalize(rayThrough(vec2(pixel))) * min(hit.t, far);
-    float solid = float(hit.t < MISS);
+    vec3 ray = normalize(rayThrough(vec2(pixel)));
+    Hit hit = trace(eye, ray, nearest(), 0.0, 0.0);
+    bool solid = hit.t < MISS;
 #if VIEW == 0
     return vec3(targetDistance / (targetDistance + hit.t));
 #elif VIEW == 1
-    return solid * (0.5 + 0.5 * hit.normal);
+    return solid ? 0.5 + 0.5 * hit.normal : vec3(0.0);
 #elif VIEW == 2
     return heat(hit.effort / 100.0);
 #elif VIEW == 3
-    float layer = fieldMatter(p, hit.normal, footprint * hit.t).layer;
-    return solid * (0.55 + 0.4 * cos(2.4 * layer - vec3(0.0, 2.1, 4.2)));
+    float layer = fieldMatter(eye + ray * hit.t, hit.normal, footprint * hit.t).layer;
+    return solid ? 0.55 + 0.4 * cos(2.4 * layer - vec3(0.0, 2.1, 4.2)) : vec3(0.0);
 #elif VIEW == 4
     return vec3((vec2(pixel) + 0.5) / pictureSize, 0.0);
 #else

@@ -2,40 +2,61 @@
 #include "trace.glsl"
 
 const int MAX_SHADOW_STEPS = 64;
+const float DARK = 0.05;
+const float NEAR_FIELD = 50.0;  // in half pixels; beyond it, neighbours' shadow rays see much the same
 
-// The narrowest angle by which a ray to the light clears the scene, over the penumbra's angle.
-// `size` is the pixel's footprint at p.
-float shadowAt(vec3 p, vec3 normal, float size, vec3 toLight, float reach) {
+// x: the narrowest angle by which a ray to a light clears the scene, over the penumbra's angle.
+// y: the same beyond the near field, or -1 if the ray never got there.
+// `size` is half a pixel at p.
+vec2 clearanceAt(vec3 p, vec3 normal, float size, vec3 toLight, float reach) {
     p += 2.0 * size * normal;
-    float t = 4.0 * size, clearance = shadows_softness;
+    float t = 4.0 * size, step = 0.0, d = 0.0;
+    vec2 clearance = vec2(1.0);
     int steps = 0;
     do {
-        float d = safeDistance(p + toLight * t);
-        clearance = min(clearance, d / t);
-        t += max(d, 2.0 * size);
-    } while (clearance > 0.02 * shadows_softness && t < reach && ++steps < MAX_SHADOW_STEPS);
-    return mix(1.0, smoothstep(0.0, shadows_softness, clearance), shadows_strength);
+        float probe = t + step, next = safeDistance(p + toLight * probe);
+        float angle = next / (shadows_softness * probe);
+        clearance = min(clearance, vec2(angle, probe > NEAR_FIELD * size ? angle : 1.0));
+        // Expect the field to go on as it has, and step to where the next empty sphere would touch
+        // this one. If it then falls well short, come back and take a plain step.
+        float slope = step > 0.0 ? min((next - d) / step, 0.5) : 0.0;
+        bool touches = step <= max(max(d, 2.0 * size), d + 1.5 * next);
+        if (touches) {
+            t = probe;
+            d = next;
+        }
+        float leap = touches ? 1.9 * (d - 0.5 * shadows_softness * t) / (1.0 - slope) : 0.0;
+        step = min(max(max(d, 2.0 * size), leap), reach - t);
+    } while (clearance.x > DARK && t + d < reach && ++steps < MAX_SHADOW_STEPS);
+    if (clearance.x <= DARK && clearance.y > DARK) clearance.y = -1.0;
+    return clearance;
 }
 
-float sunlightAt(vec3 p, vec3 normal, float size) {
+// A surface that faces away, like one given no reach, costs a single step.
+vec2 sunClearanceAt(vec3 p, vec3 normal, float size, float reach) {
 #if SHADOWS
-    bool faces = dot(normal, sun_direction) > 0.0;
-    return shadowAt(p, normal, size, sun_direction, faces ? shadows_reach : 0.0);
+    return clearanceAt(p, normal, size, sun_direction, dot(normal, sun_direction) > 0.0 ? reach : 0.0);
 #else
-    return 1.0;
+    return vec2(1.0);
 #endif
 }
 
-// Compares the field along the normal with what it would be over open ground.
+// The share of a light that arrives.
+float unshadowed(float clearance) {
+    return SHADOWS == 1 ? mix(1.0, smoothstep(DARK, 1.0, clearance), shadows_strength) : 1.0;
+}
+
+// Compares the field at two heights along the normal with what it would be over open ground.
 float opennessAt(vec3 p, vec3 normal) {
     float closed = 0.0;
 #if OCCLUSION
-    float height = 0.2 * occlusion_radius, weight = 0.45;
-    for (int i = 0; i < 3; i++) {
+    float height = 0.3 * occlusion_radius, weight = 0.6;
+    int taps = 0;
+    do {
         closed += weight * clamp(1.0 - fieldDistance(p + normal * height) / height, 0.0, 1.0);
-        height *= 2.236;
-        weight *= 0.72;
-    }
+        height = occlusion_radius;
+        weight = 0.4;
+    } while (++taps < 2);
 #endif
     return clamp(1.0 - occlusion_strength * closed, 0.0, 1.0);
 }

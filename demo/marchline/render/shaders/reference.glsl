@@ -1,0 +1,13 @@
+// The oracle: each pixel's ray is marched from the eye and lit in full.
+#include "shading.glsl"
+#include "output.glsl"
+
+vec4 runPass(ivec2 pixel) {
+    vec3 ray = normalize(rayThrough(vec2(pixel)));
+    Hit hit = trace(eye, ray, nearest(), 0.0, 0.0);
+    vec3 p = eye + ray * min(hit.t, far);
+    float reach = hit.t < MISS ? shadows_reach : 0.0;
+    float clearance = sunClearanceAt(p, hit.normal, footprint * hit.t, reach).x;
+    vec4 light = shade(hit, p, ray, clearance, opennessAt(p, hit.normal));
+    return written(exposed(withStars(light, ray)), pixel);
+}
