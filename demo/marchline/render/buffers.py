@@ -18,7 +18,13 @@ class Buffer:
     """`notes` are the formats of more textures that a pass can fill. See Pass.run for `masked`."""
 
     def __init__(
-        self, gl: moderngl.Context, capacity: Size, dtype: str, channels: int = 4, notes: Sequence[Format] = (), masked: bool = False
+        self,
+        gl: moderngl.Context,
+        capacity: Size,
+        dtype: str,
+        channels: int = 4,
+        notes: Sequence[Format] = (),
+        masked: bool = False,
     ) -> None:
         try:
             self.texture = gl.texture(capacity, channels, dtype=dtype)
@@ -55,7 +61,14 @@ class Buffers:
         self._made: dict[object, Buffer] = {}
 
     def get(
-        self, name: object, capacity: Size, size: Size, dtype: str = "f4", channels: int = 4, notes: Sequence[Format] = (), masked: bool = False
+        self,
+        name: object,
+        capacity: Size,
+        size: Size,
+        dtype: str = "f4",
+        channels: int = 4,
+        notes: Sequence[Format] = (),
+        masked: bool = False,
     ) -> Buffer:
         if name not in self._made:
             self._made[name] = Buffer(self._gl, capacity, dtype, channels, notes, masked)

@@ -51,7 +51,9 @@ def fours(count: int) -> tuple[Sample, ...]:
     for sample in pattern(count):
         # Within one quarter of the pixel, set so that each sample has its own row and column.
         x, y = (0.25 + part / 2 for part in sample.jitter)
-        groups.append(Sample(sample.jitter, careful=True, spoke=(x - 0.125 / count, y + 0.125 / count)))
+        groups.append(
+            Sample(sample.jitter, careful=True, spoke=(x - 0.125 / count, y + 0.125 / count))
+        )
     return tuple(groups)
 
 

@@ -135,7 +135,9 @@ class Pass:
 def _link(gl: moderngl.Context, fragment: str) -> moderngl.Program:
     def link(fragment: str, declarations: str = "", copies: str = "") -> moderngl.Program:
         relay = define({"RELAY_DECLARATIONS": declarations, "RELAY": copies})
-        return gl.program(Source.join([_version(330), relay, engine("triangle").code]).text, fragment)
+        return gl.program(
+            Source.join([_version(330), relay, engine("triangle").code]).text, fragment
+        )
 
     if not is_software(gl):
         return link(fragment)

@@ -100,7 +100,9 @@ class Projector:
         """The surface seen at a place in the picture, from (0, 0) at its bottom left to (1, 1)."""
         size = self._pipeline.size
         depths, camera = self._pipeline.depth(frame, size)
-        column, row = (min(max(int(u * side), 0), side - 1) for u, side in zip(uv, size, strict=True))
+        column, row = (
+            min(max(int(u * side), 0), side - 1) for u, side in zip(uv, size, strict=True)
+        )
         rays = optics.rays(camera, size, optics.Sample((column, row)), self._pipeline.aspect)
         depth = float(depths[row, column])
         reach = depth / math.hypot(*rays["rayCorner"])

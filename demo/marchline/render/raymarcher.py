@@ -48,7 +48,12 @@ class Raymarcher:
                 fill.run(target, values, inner, add=add, mask="write")
                 careful, fours = given["careful"], any(given["spoke"])
                 detail = self._pass(
-                    "detail", stage, FINISHES=finishes, CAREFUL=careful, HASTY=not careful, FOURS=fours
+                    "detail",
+                    stage,
+                    FINISHES=finishes,
+                    CAREFUL=careful,
+                    HASTY=not careful,
+                    FOURS=fours,
                 )
                 detail.run(target, values, inner, add=add, mask="obey")
             if len(tiles) > 1:
@@ -97,7 +102,13 @@ class Raymarcher:
         self._pass("sift", stage).run(sifted, values)
 
     def _buffer(
-        self, name: object, size: Size, block: int, dtype: str, channels: int, notes: Sequence[Format] = ()
+        self,
+        name: object,
+        size: Size,
+        block: int,
+        dtype: str,
+        channels: int,
+        notes: Sequence[Format] = (),
     ) -> Buffer:
         width, height = (min(c, t + 2 * MARGIN) for c, t in zip(self._capacity, TILE, strict=True))
         capacity = shrunk((width, height), block)
@@ -128,5 +139,3 @@ def _tiles(size: Size) -> Iterator[tuple[Region, Region]]:
         x, y = max(left - MARGIN, 0), max(bottom - MARGIN, 0)
         outer = (x, y, min(right + MARGIN, size[0]) - x, min(top + MARGIN, size[1]) - y)
         yield (left, bottom, right - left, top - bottom), outer
-
-

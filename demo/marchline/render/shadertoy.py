@@ -23,7 +23,17 @@ FILTERS = {
     "nearest": (moderngl.NEAREST, moderngl.NEAREST),
 }
 # Names that are free on the site, but taken by desktop GLSL or by the code round the shader.
-TAKEN = {"noise1", "noise2", "noise3", "noise4", "packed", "runPass", "passResult", "passNote", "LEAVE"}
+TAKEN = {
+    "noise1",
+    "noise2",
+    "noise3",
+    "noise4",
+    "packed",
+    "runPass",
+    "passResult",
+    "passNote",
+    "LEAVE",
+}
 OUT_COLOUR = re.compile(r"(\bmainImage\s*\(\s*)out\b")
 
 
