@@ -13,9 +13,11 @@ from marchline.play.screen import Screen
 from marchline.play.window import is_quit
 from marchline.timeline.frame import Frame
 
-SPECK, GLIMPSE = 0.01, 1 / 6  # scales: one that leaves only the overhead, and one for a first guess
-COMPILED = 0.03  # seconds: a glimpse that takes longer may have compiled something
-REHEARSAL = 0.6  # seconds to spend on better guesses, however many shots there are
+SPECK = 0.01  # a scale that leaves only a frame's overhead
+CAREFUL = 1.0  # seconds to spend on measuring shots at about the scale that they will have
+NEAR = 1.6  # how many times off that scale a measurement may be
+GLIMPSE = 1 / 6  # the scale for the shots after that, which tends to overrate their cost
+COMPILED = 0.04  # seconds: a glimpse that takes longer may have compiled something
 BAR_SECONDS = 0.1  # between redraws of the bar
 
 
@@ -26,7 +28,8 @@ class Cancelled(Exception):
 class Loader:
     def __init__(self, screen: Screen, governor: Governor) -> None:
         self._screen, self._governor = screen, governor
-        self._shown = 0.0
+        self._shown, self._time_left = 0.0, CAREFUL
+        self._guesses: dict[bool, float] = {}  # the last scale found in a transition, and outside
         self._flip_cost = float("inf")
 
     def decode(self, music: Music) -> None:
@@ -46,26 +49,34 @@ class Loader:
 
     def rehearse(self, frames: list[Frame]) -> None:
         """Draw each frame, which compiles its shaders, and tell the governor what it costs."""
-        governor, errors, glimpses = self._governor, [], []
+        errors = []
         for index, frame in enumerate(frames):
-            self._progress(0.9 * (index + 0.5) / len(frames))
+            self._progress((index + 0.5) / len(frames))
             try:
-                cost = self._cost(frame, GLIMPSE)
-                glimpses.append(cost if cost < COMPILED else self._cost(frame, GLIMPSE))
+                self._measure(frame)
             except MarchlineError as error:
                 errors.append(error)
         raise_all(errors)
-        cheapest = frames[glimpses.index(min(glimpses))]
-        governor.overhead = min(self._cost(cheapest, SPECK) for _ in range(3))
-        for frame, cost in zip(frames, glimpses, strict=True):
-            governor.calibrate(passage_of(frame), GLIMPSE, cost)
-        deadline = perf_counter() + REHEARSAL
-        for frame in frames * 2:
-            if (left := deadline - perf_counter()) < 0:
+
+    def _measure(self, frame: Frame) -> None:
+        governor, passage = self._governor, passage_of(frame)
+        if self._time_left <= 0:
+            cost = self._cost(frame, GLIMPSE)
+            cost = cost if cost < COMPILED else self._cost(frame, GLIMPSE)
+            governor.calibrate(passage, GLIMPSE, cost)
+            return
+        self._cost(frame, SPECK)
+        if not governor.overhead:
+            governor.overhead = min(self._cost(frame, SPECK) for _ in range(3))
+        scale = self._guesses.get(kind := bool(frame.handover), GLIMPSE)
+        for _ in range(3):
+            cost = self._cost(frame, scale)
+            self._time_left -= cost
+            governor.calibrate(passage, scale, cost)
+            tried, scale = scale, governor.scale_for(passage)
+            if 1 / NEAR < scale / tried < NEAR:
                 break
-            self._progress(1 - 0.1 * left / REHEARSAL)
-            scale = governor.scale_for(passage_of(frame))
-            governor.calibrate(passage_of(frame), scale, self._cost(frame, scale))
+        self._guesses[kind] = scale
 
     def _cost(self, frame: Frame, scale: float) -> float:
         begun = perf_counter()
