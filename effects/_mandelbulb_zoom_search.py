@@ -36,7 +36,7 @@ REACH = 0.16  # about the furthest that one choice moves the target, in units
 TOUCH = 0.002  # a ray this near has hit
 STEPS = 12  # of each orbit, after those that the view shares
 # The sizes at which a hit's surroundings are judged: larger ones are settled, smaller still open.
-SIZES = np.array([0.7, 0.45, 0.3, 0.2, 0.13, 0.08])
+SIZES = np.array([1.4, 1.0, 0.7, 0.45, 0.3, 0.2, 0.13, 0.08])
 # Beside and behind the target, as the camera sees it.
 AROUND = np.array(
     [[1, 0.15, 0], [-1, 0.15, 0], [0.7, 0.15, -0.7], [-0.7, 0.15, -0.7], [0, 0.15, -1]]

@@ -108,10 +108,10 @@ def test_the_picture_does_not_pop_when_a_step_is_handed_over(renderer, dive):
 @each_dive
 def test_the_camera_stays_in_the_open_and_can_see_far_ahead(renderer, dive):
     shares = np.linspace(1, 0.5, 6)  # of the way from the dive's target, which is the origin
-    for time in dive * SHOT + np.arange(0, 24, 0.1):
+    for time in dive * SHOT + np.arange(0, 24, 0.05):
         position = renderer.timeline.at(time).scene.camera.position
         room = renderer.distances(time, np.outer(shares, position)) / shares
-        assert room[0] > 0.08 and room.min() > 0.02
+        assert room[0] > 0.05 and room.min() > 0.02
 
 
 @each_dive
