@@ -161,6 +161,11 @@ def test_a_bad_animate_is_blamed_at_its_own_line(load, write, refusal, result, l
     assert cause in message
 
 
+def test_a_plugins_own_complaint_points_to_the_shots_parameters(load, refusal):
+    timeline = load("shots:\n- effect: mandelbulb_zoom\n  duration: 1\n  params: {dive: 99}")
+    assert refusal(timeline.at, 0).startswith("demo.yaml:4:11: ")
+
+
 def test_a_plugins_function_works_beside_a_broken_plugin(param, write, refusal, caplog):
     write("plugins/moved.py", PLUGIN)
     write("plugins/broken.py", "1 / 0")

@@ -3,7 +3,7 @@
 import inspect
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,7 @@ class Animator:
     animate: Callable[[Clock, Values], Values]
     shader: Shader
     owed: frozenset[str]  # the uniforms that nothing else fills
+    used_at: Position  # in the timeline: the place of a complaint about the parameters
 
     def __call__(self, clock: Clock, params: Values) -> dict[str, Value]:
         """Uniforms by name, with "camera" and "look" by their declared names."""
@@ -41,7 +42,8 @@ class Animator:
         try:
             result = self.animate(clock, params)
         except Exception as error:
-            raise blame(error, context) from None
+            blamed = blame(error, context)
+            raise MarchlineError(blamed.message, blamed.position or self.used_at) from None
         try:
             sections = {name: engine_form(name).tree for name in SECTIONS}
             values = _conformed(result, {**self.shader.uniforms, **sections}, "its result")
@@ -135,8 +137,9 @@ class Blueprint:
     clocked: tuple[str, ...]
     animator: Animator | None
 
-    def bind(self, params: Group) -> Binding:
-        return Binding(self.name, self.shader, params, self.clocked, self.animator)
+    def bind(self, params: Group, position: Position) -> Binding:
+        animator = self.animator and replace(self.animator, used_at=position)
+        return Binding(self.name, self.shader, params, self.clocked, animator)
 
 
 @dataclass
@@ -190,7 +193,7 @@ class Catalogue:
         form = Form(item.name, shader.parameters)
         animator = None
         if isinstance(item, Effect) and item.animate:
-            animator = Animator(item.name, item.animate, shader, owed)
+            animator = Animator(item.name, item.animate, shader, owed, named_at)
             with reader.mistakes:
                 animator(Clock(), form.defaults(()).constants.copy())
         else:

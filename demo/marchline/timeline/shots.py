@@ -149,7 +149,8 @@ class ShotReader:
                 )
             if common:
                 form = Form(form.owner, {**common.parameters, **form.declarations})
-        return blueprint, Part(blueprint.bind(group(form, "params")), combine, placement, material)
+        effect = blueprint.bind(group(form, "params"), fields.get("params", named).position)
+        return blueprint, Part(effect, combine, placement, material)
 
     def _channels(self, shader: Shader, common: Shader | None) -> tuple[Channel | None, ...]:
         node = self._get("channels")
@@ -200,7 +201,7 @@ class ShotReader:
                     group = blueprint.form.read(
                         self.reader, (*path, name.text("a name")), self.span, given
                     )
-                    filters.append(blueprint.bind(group))
+                    filters.append(blueprint.bind(group, name.position))
         return tuple(filters)
 
     def _entrance(self, index: int) -> Entrance | None:
@@ -221,7 +222,8 @@ class ShotReader:
         blueprint = self.catalogue.find(Transition, named)
         given = blueprint.form.gather(reader, node, TRANSITION_KEYS)
         params = {key: value for key, value in given.items() if key not in TRANSITION_KEYS}
-        binding = blueprint.bind(blueprint.form.read(reader, ("transition",), span, params))
+        group = blueprint.form.read(reader, ("transition",), span, params)
+        binding = blueprint.bind(group, named.position)
         shape: Ease = "linear"
         with reader.mistakes:
             shape = read_ease(given["ease"]) if "ease" in given else shape
