@@ -60,9 +60,8 @@ def memory(scratch: Path) -> None:
             words += ["--preset", preset] if preset else []
             _, status, usage = os.wait4(subprocess.Popen(words, stderr=subprocess.DEVNULL).pid, 0)
             assert status == 0, words
-            print(
-                f"memory   1080p {preset or 'default':8} {seconds:3} s  {usage.ru_maxrss / 1024:4.0f} MB"
-            )
+            peak = usage.ru_maxrss / 1024
+            print(f"memory   1080p {preset or 'default':8} {seconds:3} s  {peak:4.0f} MB")
 
 
 def time_recording(job: Job, scratch: Path) -> float:
