@@ -1,1 +1,5 @@
-"""The authoring window."""
+"""The authoring window: change it and see it, with the YAML as the only source."""
+
+from marchline.edit.editor import edit
+
+__all__ = ["edit"]

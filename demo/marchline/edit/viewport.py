@@ -1,0 +1,164 @@
+"""The picture, in a texture of its own so that the interface can be redrawn without it."""
+
+import math
+import time
+from collections.abc import Iterator
+
+import moderngl
+
+from marchline.errors import MarchlineError
+from marchline.glsl import Shader
+from marchline.play import Governor, Window
+from marchline.play.governor import Passage, passage_of
+from marchline.play.loading import SPECK
+from marchline.render import Projector
+from marchline.render.buffers import Size
+from marchline.render.projector import REFINED_SAMPLES
+from marchline.timeline import Shot, Timeline
+from marchline.timeline.frame import Frame, Vec3
+
+# While paused, a change is shown within so many seconds, down to so much of the width.
+BRISK, COARSEST = 1 / 25, 1 / 6
+COMPILED = 0.3  # seconds: a frame that takes longer has probably compiled something
+PROFILE_SECONDS = 0.5  # between measurements of the passes
+
+
+class Viewport:
+    def __init__(self, window: Window) -> None:
+        self._gl = window.gl
+        self.governor = Governor(window.refresh_rate, window.vsync)
+        self.view: str | None = None
+        self.frame: Frame | None = None  # the one in the texture
+        self.scale = 1.0  # at which that was drawn
+        self.samples = 0  # a pixel, since it was drawn in haste
+        self.sample_cost = 1.0  # seconds
+        self.passes: dict[str, float] | None = None  # seconds by pass, while that is wanted
+        self._works: dict[Passage, float] = {}  # seconds for a whole picture
+        self._projector = Projector(window.gl, (1, 1), bake=False)
+        self._target = self._new_target((1, 1))
+        self._window, self._profiled = window, 0.0
+
+    @property
+    def texture(self) -> moderngl.Texture:
+        texture = self._target.color_attachments[0]
+        assert isinstance(texture, moderngl.Texture)
+        return texture
+
+    @property
+    def is_refining(self) -> bool:
+        return self.frame is not None and self.samples < REFINED_SAMPLES
+
+    def resize(self, size: Size) -> None:
+        width, height = self._target.size
+        if size != (width, height):
+            self.texture.release()
+            self._target.release()
+            self._target, self.frame = self._new_target(size), None
+            self._projector.resize(size)
+            growth = size[0] * size[1] / (width * height)
+            self.governor.set_display(self._window.refresh_rate, growth)
+
+    def draw(self, frame: Frame, is_playing: bool, is_flying: bool) -> None:
+        """Quickly. A mistake raises before it touches the texture."""
+        scale, now = self.governor.scale_for(passage_of(frame)), time.perf_counter()
+        if not is_playing:
+            scale = min(
+                max(math.sqrt(BRISK / self._works.get(passage_of(frame), 1.0)), COARSEST), 1.0
+            )
+        self.samples *= not self.is_refining  # even a failed attempt disturbs the sum
+        if self.passes is not None and (not self.passes or now > self._profiled + PROFILE_SECONDS):
+            self.passes, self._profiled = self._projector.profile(frame, scale), now
+        if not (is_playing or is_flying):
+            self._projector.forget()
+        self._projector.draw(frame, self._target, scale=scale, view=self.view)
+        self._gl.finish()
+        self.frame, self.samples, self.scale = frame, 0, scale
+
+    def observe(self, drawing: float, overhead: float, is_playing: bool) -> None:
+        """Note the seconds that `draw` took, and those of the rest of the window."""
+        assert self.frame
+        self.governor.overhead = overhead
+        if is_playing:
+            self.governor.observe(drawing + overhead)
+        elif drawing < COMPILED:
+            self._note(drawing, self.scale)
+
+    def refine(self) -> None:
+        assert self.frame
+        begun = time.perf_counter()
+        is_done = self._projector.refine(self.frame, self._target, view=self.view)
+        self._gl.finish()
+        self.sample_cost = time.perf_counter() - begun
+        self.samples = REFINED_SAMPLES if is_done else self.samples + 1
+        self._note(self.sample_cost, 1.0)
+
+    def rehearse(self, frame: Frame) -> None:
+        """Compile what another frame needs. Any refinement under way starts again."""
+        self.samples *= not self.is_refining
+        self._projector.profile(frame, SPECK)
+
+    def distance(self, point: Vec3) -> float:
+        assert self.frame
+        field = float(self._projector.distances(self.frame, [point])[0])
+        return field * min(float(self.frame.scene.look["stride"]), 1.0)
+
+    def pick(self, uv: tuple[float, float]) -> Vec3 | None:
+        return self._projector.pick(self.frame, uv) if self.frame else None
+
+    def _note(self, seconds: float, scale: float) -> None:
+        assert self.frame
+        passage = passage_of(self.frame)
+        self._works[passage] = seconds / scale**2
+        self.governor.calibrate(passage, scale, seconds + self.governor.overhead)
+
+    def _new_target(self, size: Size) -> moderngl.Framebuffer:
+        texture = self._gl.texture(size, 4)
+        texture.swizzle, texture.filter = "RGB1", (moderngl.NEAREST, moderngl.NEAREST)
+        target = self._gl.framebuffer(texture)
+        target.clear()
+        return target
+
+
+class Rehearsal:
+    """Compiles the shots that are off screen, one at a time, to find their mistakes and so that
+    no cut stalls."""
+
+    def __init__(self, viewport: Viewport) -> None:
+        self._viewport = viewport
+        self._compiled: set[tuple[Shader, ...]] = set()
+        self._known: set[Shader] | None = None
+        self.edited: list[Shot] = []  # those with a shader that has just been saved
+        self.others: list[Shot] = []
+
+    def plan(self, timeline: Timeline) -> None:
+        casts = {_cast(timeline, shot): shot for shot in reversed(timeline.shots)}
+        known, self._known = self._known, {shader for cast in casts for shader in cast}
+        self._compiled &= casts.keys()
+        self.edited, self.others = [], []
+        for cast, shot in casts.items():
+            if cast not in self._compiled:
+                is_edited = known is not None and not known.issuperset(cast)
+                (self.edited if is_edited else self.others).append(shot)
+
+    def step(self, timeline: Timeline, failures: dict[str, list[MarchlineError]]) -> None:
+        shot = (self.edited or self.others).pop()
+        try:
+            for frame in _frames(timeline, shot):
+                self._viewport.rehearse(frame)
+            self._compiled.add(_cast(timeline, shot))
+        except MarchlineError as error:
+            failures[shot.name] = error.mistakes
+
+
+def _frames(timeline: Timeline, shot: Shot) -> Iterator[Frame]:
+    yield timeline.at(shot.start)
+    if shot.entrance:
+        yield timeline.at(shot.end - 1e-6)
+
+
+def _cast(timeline: Timeline, shot: Shot) -> tuple[Shader, ...]:
+    bindings = [*(part.effect for part in shot.parts), *shot.filters]
+    if shot.entrance:
+        before = timeline.shots[shot.index - 1]
+        bindings += [shot.entrance.transition, *(part.effect for part in before.parts)]
+    return (*(binding.shader for binding in bindings), *filter(None, [shot.common]))
