@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from marchline.cli.app import Plugins, TimelineArgument, app, open_timeline
+from marchline.cli.app import Plugins, TimelineArgument, app, open_timeline, showcase
 from marchline.errors import MarchlineError, raise_all
 
 if TYPE_CHECKING:
@@ -27,11 +27,10 @@ def check(
     plugins: Plugins = None,
 ) -> None:
     """Report every mistake in a timeline and its shaders."""
-    from marchline.plugin import BUNDLED
     from marchline.timeline import read_draft
     from marchline.timeline.loading import in_order
 
-    draft = read_draft(timeline or BUNDLED / "timelines" / "showcase.yaml", plugins or ())
+    draft = read_draft(timeline or showcase(), plugins or ())
     mistakes, warnings = list(draft.mistakes), list(draft.warnings)
     if draft.timeline:
         _rehearse(draft.timeline, mistakes, warnings)
