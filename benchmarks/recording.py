@@ -5,7 +5,8 @@
 memory   the peak of the command at 1080p, for a short demo and a longer one
 overlap  a whole recording beside its rendering and its encoding, each timed alone
 peer     beside ShaderFlow exporting a one-pass shader of the same scene. It needs ffmpeg, and
-         a Python of its own:  uv venv /tmp/peer && uv pip install -p /tmp/peer shaderflow
+         a Python of its own:
+             uv venv peer && uv pip install -p peer --compile-bytecode shaderflow
 
 Shader caches are warmed first, for both.
 """

@@ -35,7 +35,7 @@ class Quality:
 
 RELEASE = Quality("1920x1080", "60", 16)
 GIF = Quality("640x360", "25", 16)
-DRAFT = Quality("512x288", "24", 1)
+DRAFT = Quality("448x252", "20", 1)
 
 Png = Annotated[Path, typer.Option("-o", "--output", metavar="FILE.png", help="The picture.")]
 Samples = Annotated[int, typer.Option(metavar="N", help="Samples a pixel.")]
