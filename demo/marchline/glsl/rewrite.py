@@ -1,16 +1,18 @@
 """Rewrites of uniforms that make a shader faster. None moves a line."""
 
+import re
 from collections.abc import Callable, Mapping
 
-from marchline.glsl.tokens import PLAIN_TYPE, Declarator, statements
+from marchline.glsl.tokens import PLAIN_TYPE, statements
 
 HOISTED = "Hoisted"  # ends the name of a uniform that `hoist` has copied
+NAME = re.compile(r"(?<![\w.])(?![iub]?vec\d|mat\d)[A-Za-z_]")
 
 
 def bake(code: str, literals: Mapping[str, str]) -> str:
     """Turn the named uniforms into constants, so that loops unroll and branches fold."""
 
-    def declare(kind: str, name: str) -> str | None:
+    def declare(kind: str, name: str, _: str) -> str | None:
         return f"const {kind} {name} = {literals[name]};" if name in literals else None
 
     return _redeclare(code, declare) if literals else code
@@ -20,41 +22,36 @@ def hoist(code: str, relay: bool) -> tuple[str, str, str]:
     """Read each uniform once, since llvmpipe checks and loads one afresh at every use.
 
     With `relay` the vertex shader reads them and hands them on, which is ten times cheaper again.
-    Returns the code, then the vertex shader's declarations and statements.
+    Returns the code, then the vertex shader's declarations and its statements.
     """
     declarations, copies = [], []
 
-    def declare(kind: str, name: str) -> str:
-        if not relay or kind.startswith("b"):
-            # A copy of a whole matrix would be folded back into loads.
-            columns = (f"{name}{HOISTED}[{i}]" for i in range(int(kind[3]) if "mat" in kind else 0))
-            copy = f"{kind}({', '.join(columns) or name + HOISTED})"
-            return f"uniform {kind} {name}{HOISTED}; {kind} {name} = {copy};"
-        declarations.append(f"uniform {kind} {name}{HOISTED}; flat out {kind} {name};")
-        copies.append(f"{name} = {name}{HOISTED};")
-        return f"flat in {kind} {name};"
+    def declare(kind: str, name: str, initialiser: str) -> str:
+        uniform = f"uniform {kind} {name}{HOISTED}"
+        # The vertex shader cannot hand on a bool, nor see what an initialiser may refer to.
+        if relay and not kind.startswith("b") and not NAME.search(initialiser):
+            declarations.append(f"{uniform}{initialiser}; flat out {kind} {name};")
+            copies.append(f"{name} = {name}{HOISTED};")
+            return f"flat in {kind} {name};"
+        # A copy of a whole matrix would be folded back into loads.
+        columns = (f"{name}{HOISTED}[{i}]" for i in range(int(kind[3]) if "mat" in kind else 0))
+        return f"{uniform}{initialiser}; {kind} {name} = {kind}({', '.join(columns) or name + HOISTED});"
 
     return _redeclare(code, declare), " ".join(declarations), " ".join(copies)
 
 
-def _redeclare(code: str, declare: Callable[[str, str], str | None]) -> str:
+def _redeclare(code: str, declare: Callable[[str, str, str], str | None]) -> str:
     """Replace the declarations of plain uniforms: those that are not arrays or samplers."""
-
-    def unchanged(kind: str, declarator: Declarator) -> str:
-        size = f"[{declarator.size}]" if declarator.size else ""
-        value = f" = {' '.join(declarator.initialiser.split())}" if declarator.initialiser else ""
-        return f"uniform {kind} {declarator.name}{size}{value};"
-
     pieces, copied = [], 0
     for statement in statements(code):
         if "uniform" in statement.qualifiers and PLAIN_TYPE.fullmatch(statement.qualifiers[-1]):
             kind = statement.qualifiers[-1]
             pieces.append(code[copied : statement.start])
-            pieces += [
-                (not declarator.size and declare(kind, declarator.name))
-                or unchanged(kind, declarator)
-                for declarator in statement.declarators
-            ]
+            for each in statement.declarators:
+                value = f" = {' '.join(each.initialiser.split())}" if each.initialiser else ""
+                replaced = None if each.size else declare(kind, each.name, value)
+                size = f"[{each.size}]" if each.size else ""
+                pieces.append(replaced or f"uniform {kind} {each.name}{size}{value};")
             pieces.append("\n" * code.count("\n", statement.start, statement.end))
             copied = statement.end
     return "".join([*pieces, code[copied:]])

@@ -48,5 +48,5 @@ class Source:
             origin = self.origins[min(int("".join(numbers)), len(self.origins)) - 1]
             errors.setdefault(origin, MarchlineError(NAMESPACE.sub("", message.strip()), origin))
         # Link errors have no line.
-        cause = NAMESPACE.sub("", log.strip().rpartition("\n\n")[2])
+        cause = NAMESPACE.sub("", log.strip().rpartition("\n")[2].removeprefix("error: "))
         return list(errors.values()) or [MarchlineError(cause, fallback)]

@@ -40,8 +40,7 @@ def takes(frame: Frame) -> list[Take]:
     scene, handover = frame.scene, frame.handover
     if not handover:
         return [Take(scene)]
-    has_fields = not (is_shadertoy(scene) or is_shadertoy(handover.outgoing))
-    if has_fields and "morph" in handover.transition.shader.functions:
+    if "morph" in handover.transition.shader.functions:
         return [Take(scene, handover)]
     return [Take(scene), Take(handover.outgoing)]
 

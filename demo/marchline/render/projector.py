@@ -38,8 +38,9 @@ class Projector:
         pipeline = self._pipeline
         size = scaled(pipeline.size, min(scale, 1.0))
         self._refined = 0
+        self._history.keep(shown := takes(frame))
         exposures = []
-        for slot, take in enumerate(takes(frame)):
+        for slot, take in enumerate(shown):
             picture = pipeline.buffer(slot, size, exposed=True)
             if view or is_shadertoy(take.scene):
                 camera = pipeline.expose(take, optics.Sample(), picture, view=view)
@@ -74,7 +75,7 @@ class Projector:
         return count == len(samples)
 
     def forget(self) -> None:
-        self._history.forget()
+        self._history.keep([])
         self._refined = 0
 
     def resize(self, size: Size) -> None:

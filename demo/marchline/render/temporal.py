@@ -1,5 +1,6 @@
 """Temporal anti-aliasing and upscaling: each frame adds its samples to those before it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from marchline.render import optics
@@ -13,7 +14,6 @@ UPSCALE = 1.5  # of the history over the samples
 
 @dataclass(frozen=True, slots=True)
 class Past:
-    shot: int
     time: float
     count: int  # of frames so far
     picture: Buffer
@@ -21,25 +21,28 @@ class Past:
 
 
 class History:
-    """The last picture of each shot on screen. Two neighbours can be, so it keeps odd and even."""
+    """The last picture of each shot on screen."""
 
     def __init__(self, pipeline: Pipeline) -> None:
         self._pipeline = pipeline
         self._pasts: dict[int, Past] = {}
 
-    def forget(self) -> None:
-        self._pasts.clear()
+    def keep(self, takes: Sequence[Take]) -> None:
+        """Forget the shots that have left the screen."""
+        shown = {take.scene.shot for take in takes}
+        self._pasts = {shot: past for shot, past in self._pasts.items() if shot in shown}
 
     def expose(self, take: Take, fresh: Buffer) -> Exposure:
         pipeline, shot, time = self._pipeline, take.scene.shot, take.scene.clock.time
-        past = self._pasts.get(shot % 2)
-        if past and not (past.shot == shot and 0 <= time - past.time <= LONGEST_GAP):
+        past = self._pasts.get(shot)
+        if past and not 0 <= time - past.time <= LONGEST_GAP:
             past = None
         count = past.count if past else 0
         sample = optics.progressive(count)
         camera = pipeline.expose(take, sample, fresh)
 
         size = self._size(fresh.size)
+        # Only neighbours share the screen, so odd and even shots can share buffers.
         pair = [("history", shot % 2, turn % 2) for turn in (count, count + 1)]
         picture = pipeline.buffer(pair[0], size)
         before = past.picture if past else pipeline.buffer(pair[1], size)
@@ -55,7 +58,7 @@ class History:
             "frames": float(count),
         }
         pipeline.passes.get("temporal").run(picture, values)
-        self._pasts[shot % 2] = Past(shot, time, count + 1, picture, camera)
+        self._pasts[shot] = Past(time, count + 1, picture, camera)
         return Exposure(picture, camera)
 
     def _size(self, fresh: Size) -> Size:

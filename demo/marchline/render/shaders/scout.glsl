@@ -36,7 +36,9 @@ vec4 runPass(ivec2 cell) {
     // Careful pixels cast shadow rays of their own through the near field.
     float noted = careful ? clearance.y : max(clearance.x, 0.0);
     bool sunward = solid && noted > -1.0 && dot(hit.normal, sun_direction) > 0.0;
-    bool doubtful = hit.grazed || (solid && isPatterned(middle, p, hit.normal, size));
+    // On a surface seen edge on, whole shadows can fall between two scouts.
+    bool edgeOn = dot(hit.normal, ray) > -0.06;
+    bool doubtful = hit.grazed || (solid && (edgeOn || isPatterned(middle, p, hit.normal, size)));
     float kind = dot(vec3(solid, sunward, doubtful), vec3(SOLID, SUNWARD, DOUBTFUL));
     passNote = vec4(noted, openness, phaseOf(hit.t), kind);
     passSecondNote = vec4(hit.clear.x, start.y + hit.clear.y, 0.0, 0.0);

@@ -2,6 +2,7 @@
 #include "trace.glsl"
 
 const int MAX_SHADOW_STEPS = 64;
+const float LEAP = 1.7, SCAP = 0.5;
 const float DARK = 0.05;
 const float NEAR_FIELD = 50.0;  // in half pixels; beyond it, neighbours' shadow rays see much the same
 
@@ -18,14 +19,14 @@ vec2 clearanceAt(vec3 p, vec3 normal, float size, vec3 toLight, float reach) {
         float angle = next / (shadows_softness * probe);
         clearance = min(clearance, vec2(angle, probe > NEAR_FIELD * size ? angle : 1.0));
         // Expect the field to go on as it has, and step to where the next empty sphere would touch
-        // this one. If it then falls well short, come back and take a plain step.
-        float slope = step > 0.0 ? min((next - d) / step, 0.5) : 0.0;
-        bool touches = step <= max(max(d, 2.0 * size), d + 1.5 * next);
+        // this one. If it then falls short, come back and take a plain step.
+        float slope = step > 0.0 ? min((next - d) / step, SCAP) : 0.0;
+        bool touches = step <= max(max(d, 2.0 * size), d + next);
         if (touches) {
             t = probe;
             d = next;
         }
-        float leap = touches ? 1.9 * (d - 0.5 * shadows_softness * t) / (1.0 - slope) : 0.0;
+        float leap = touches ? LEAP * (d - 0.5 * shadows_softness * t) / (1.0 - slope) : 0.0;
         step = min(max(max(d, 2.0 * size), leap), reach - t);
     } while (clearance.x > DARK && t + d < reach && ++steps < MAX_SHADOW_STEPS);
     if (clearance.x <= DARK && clearance.y > DARK) clearance.y = -1.0;

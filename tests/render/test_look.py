@@ -1,0 +1,183 @@
+"""Light, air, the lens, layers and the views, each against what it should do to a simple scene."""
+
+import numpy as np
+import pytest
+
+import marchline
+from marchline.render import VIEWS
+from marchline.render.stage import Stage
+
+ON_FLOOR = "float sdf(vec3 p) { return min(length(p) - 1.0, p.y + 1.0); }"
+WALL = "float sdf(vec3 p) { return p.z; }"
+BLACK = {"zenith": [0, 0, 0], "horizon": [0, 0, 0], "ground": [0, 0, 0], "halo": 0}
+UNLIT = {"sky": BLACK, "sun": {"intensity": 0}, "ambient": {"intensity": 0}}
+
+
+def before_and_after(scene, setting, glsl=ON_FLOOR, **shot):
+    """The pictures with a value at its first and second key. `setting` places the keys."""
+
+    def keys(first, second):
+        return {"keys": [{"at": 0, "value": first}, {"at": 1, "value": second}]}
+
+    with marchline.Renderer(scene(glsl, **setting(keys), **shot), (160, 90)) as renderer:
+        return renderer.frame(0).astype(float), renderer.frame(1).astype(float)
+
+
+def srgb(light):
+    shown = light / np.sqrt(light**2 + 1)
+    return 255 * (1.055 * shown ** (1 / 2.4) - 0.055)
+
+
+def test_emission_comes_out_through_the_tone_map_and_dither_keeps_its_mean(scene, draw):
+    picture = draw(scene(WALL, look=UNLIT, material={"emission": [0.02, 0.2, 1]}))
+    assert picture.mean(axis=(0, 1)) == pytest.approx(srgb(np.array([0.02, 0.2, 1])), abs=0.15)
+    assert np.ptp(picture, axis=(0, 1)).max() == 1
+
+
+def test_a_point_light_falls_off_with_the_square_of_distance(scene):
+    def lamp(keys):
+        return {"look": UNLIT | {"lights": [{"position": keys([0, 0, 2], [0, 0, 4])}]}}
+
+    paint = {"color": [1, 1, 1], "roughness": 1}
+    near, far = before_and_after(scene, lamp, WALL, material=paint)
+    assert (near[45, 80, 0], far[45, 80, 0]) == pytest.approx((srgb(1 / 4), srgb(1 / 16)), abs=2)
+
+
+def test_a_shadow_falls_away_from_the_sun_and_has_a_soft_edge(scene):
+    def shadows(keys):
+        return {"look": {"sun": {"direction": [1, 1, 0]}, "shadows": {"strength": keys(0, 1)}}}
+
+    without, cast = before_and_after(scene, shadows, camera={"position": [0, 8, 0.01]})
+    darkening = (without - cast)[45, :, 0]
+    assert darkening[55] > 60
+    assert np.abs(darkening[100:]).max() <= 1
+    assert ((darkening > 5) & (darkening < 0.9 * darkening.max())).sum() >= 2
+
+
+@pytest.mark.parametrize("way", ["strength", "steps"])
+def test_occlusion_darkens_a_crease_more_than_open_ground(scene, way):
+    def occlusion(keys):
+        return {"look": {"occlusion": {"strength": 0, "radius": 0.6, way: keys(0, 1)}}}
+
+    without, darker = before_and_after(scene, occlusion, camera={"position": [0, 1, 5]})
+    darkening = (without - darker)[..., 0]
+    assert darkening[66:70, 76:84].mean() > darkening[85:, :20].mean() + 5
+
+
+def test_fog_follows_the_law_of_beer_and_lambert(scene, draw):
+    look = UNLIT | {"fog": {"density": 0.2, "color": [0, 0, 0.5]}}
+    picture = draw(scene(WALL, look=look, material={"emission": [0.5, 0, 0]}))
+    assert picture[45, 80, ::2] == pytest.approx(srgb(np.array([0.5, 0.5 * np.e - 0.5]) / np.e), abs=2)
+
+
+def test_glow_fades_with_a_rays_closest_approach_as_in_reference_mode(scene, draw):
+    timeline = scene(look=UNLIT | {"glow": {"intensity": 1, "radius": 0.2}})
+    fast, oracle = (draw(timeline, reference=reference) for reference in (False, True))
+    assert np.all(np.diff(fast[45, 108:122:3, 2]) < -5)
+    assert fast[45, 80, 2] <= 1 and fast[45, 150, 2] <= 1
+    assert np.abs(fast - oracle).mean() < 1
+
+
+def test_a_mirror_floor_shows_the_ball(scene):
+    glsl = ON_FLOOR + """
+    void surface(vec3 p, inout Material m) {
+        m.roughness = 0.0; m.metallic = 1.0; m.emission.r = float(p.y > -0.9);
+    }"""
+    dull, mirror = before_and_after(scene, lambda k: {"look": UNLIT | {"reflections": k(0, 1)}}, glsl)
+    assert dull[85, 80, 0] <= 1 and mirror[85, 80, 0] > 150 and mirror[85, 10, 0] <= 1
+
+
+@pytest.mark.parametrize("samples", [1, 16])
+def test_the_lens_blurs_an_edge_by_its_circle_of_confusion_except_in_focus(scene, samples):
+    glsl = WALL + "void surface(vec3 p, inout Material m) { m.emission = vec3(p.x > 0.0) * 0.2; }"
+    camera = {"aperture": 0.08, "focus": {"keys": [{"at": 0, "value": 5}, {"at": 1, "value": 2.5}]}}
+    with marchline.Renderer(scene(glsl, look=UNLIT, camera=camera), (160, 90), samples) as renderer:
+        rows = [renderer.frame(seconds)[45, :, 0] for seconds in (0, 1)]
+    sharp, blurred = (((row > 2) & (row < row.max() - 1)).sum() for row in rows)
+    # A lens of radius 0.2, focused halfway, spreads a point over 0.4 on the wall: 10 pixels.
+    assert sharp <= 1
+    assert blurred == pytest.approx(10, abs=3)
+
+
+def test_an_unused_feature_is_not_compiled(scene):
+    def features(**look):
+        stage = Stage.of(scene(look=look).at(0).scene, bake=True)
+        return {name for name, used in stage.features if used}
+
+    assert features() == {"SHADOWS", "OCCLUSION"}
+    assert features(shadows={"strength": 0}, glow={"intensity": "t"}) == {"OCCLUSION", "GLOW"}
+
+
+@pytest.mark.parametrize(
+    ("combine", "join"),
+    [("union", np.minimum), ("subtract", lambda a, b: np.maximum(a, -b)), ("intersect", np.maximum)],
+)
+def test_an_effect_combines_with_a_placed_copy_of_itself(scene, combine, join):
+    glsl = "uniform float r = 1.0; float sdf(vec3 p) { return distance(p, vec3(1, 0, 0)) - r; }"
+    placed = {"position": [0, 0, 1], "rotation": [0, 0, 90], "scale": 2, "params": {"r": 0.75}}
+    layers = ["effect.glsl", {"effect": "effect.glsl", "combine": combine, **placed}]
+    points = np.random.default_rng(1).uniform(-3, 3, (300, 3))
+    with marchline.Renderer(scene(glsl, layers=layers), (16, 16)) as renderer:
+        found = renderer.distances(0, points)
+    first, second = (np.linalg.norm(points - centre, axis=1) for centre in ([1, 0, 0], [0, 2, 1]))
+    assert found == pytest.approx(join(first - 1, second - 1.5), abs=1e-4)
+
+
+def test_materials_blend_across_a_smooth_seam(scene, draw):
+    layers = [
+        {"effect": "effect.glsl", "position": [x, 0, 0], "blend": 1, "material": {"emission": glow}}
+        for x, glow in ((-1, [0.4, 0, 0]), (1, [0, 0, 0.4]))
+    ]
+    row = draw(scene(layers=layers, look=UNLIT), size=(161, 90))[45]
+    assert row[45] == pytest.approx([srgb(0.4), 0, 0], abs=2)
+    assert row[80] == pytest.approx([srgb(0.2), 0, srgb(0.2)], abs=2)
+
+
+def test_a_morph_mixes_the_two_fields(scene):
+    small = {"effect": "effect.glsl", "scale": 0.5, "duration": 1}
+    timeline = scene(before=[small], transition={"type": "morph", "duration": 1, "ease": "linear"})
+    with marchline.Renderer(timeline, (16, 16)) as renderer:
+        radii = [2 - renderer.distances(seconds, [2, 0, 0])[0] for seconds in (1, 1.5, 2)]
+    assert radii == pytest.approx([0.5, 0.75, 1], abs=0.02)
+
+
+def test_the_views_show_what_they_name(scene):
+    with marchline.Renderer(scene(), (160, 90)) as renderer:
+        views = {}
+        for renderer.view in VIEWS:
+            views[renderer.view] = renderer.frame(0).astype(float)
+    assert views["depth"][45, 80, 0] == pytest.approx(255 * 5 / 9, abs=2)
+    assert views["normals"][45, 80] == pytest.approx([128, 128, 255], abs=5)
+    assert views["steps"][45, 105].sum() > views["steps"][45, 80].sum() + 30  # the silhouette
+    assert views["id"][45, 80].sum() > 200 and views["id"][0, 0].sum() == 0
+    assert views["position"][0, -1] == pytest.approx([255, 255, 0], abs=3)
+    (red, _, blue), (outer_red, _, outer_blue) = views["slice"][40, 91], views["slice"][5, 150]
+    assert blue > red and outer_red > outer_blue
+
+
+@pytest.mark.parametrize(
+    ("glsl", "message"),
+    [
+        ("\n\nfloat sdf(vec3 p) { return lenght(p); }", r"effect.glsl:3: .*lenght"),
+        ('#include "shapes"\nfloat sdf(vec3 p) {\n  return p; }', r"effect.glsl:3: .*return"),
+        ("float sdf(vec3 p) { return p.x - time; }", r"effect.glsl:1: `time' undeclared"),
+        ("float sdf(vec2 p) { return p.x; }", r"effect.glsl:1: .*sdf\(vec3\)"),
+        ("float f(); float sdf(vec3 p) { return f(); }", r"effect.glsl:1: .*`f'"),
+        ("float distance_to(vec3 p) { return p.x; }", r"effect.glsl:1: .*float sdf\(vec3 p\)"),
+    ],
+    ids=range(6),
+)
+def test_a_glsl_mistake_is_reported_at_the_authors_line(scene, glsl, message):
+    with (
+        pytest.raises(marchline.MarchlineError, match=message) as caught,
+        marchline.Renderer(scene(glsl), (16, 16)) as renderer,
+    ):
+        renderer.prepare()
+    assert "fx0" not in str(caught.value) and "shaders" not in str(caught.value)
+
+
+def test_an_effect_may_use_the_engines_names(scene, draw):
+    glsl = """uniform float far = 1.0; struct Hit { float far; };
+    float trace(vec3 eye) { return length(eye) - Hit(far).far; }
+    float sdf(vec3 p) { return trace(p); }"""
+    assert np.abs(draw(scene(glsl)) - draw(scene())).max() <= 1
