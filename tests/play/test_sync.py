@@ -35,6 +35,10 @@ class Card:
         halves = np.frombuffer(b"".join(chunks), "<i2").reshape(-1, 2).astype(int)
         self.indices = halves[:, 0] * 2**15 + halves[:, 1]  # 0 is silence
 
+    @property
+    def worst_lateness(self):
+        return np.ptp(self.read_at - np.arange(len(self.read_at)) * CHUNK / RATE)
+
     def place(self, moments):
         return np.round((moments - self.read_at[0]) * RATE).astype(int)
 
@@ -45,9 +49,7 @@ class Card:
         return errors[abs(errors) < 0.3][len(errors) // 8 :]
 
 
-@pytest.fixture(scope="module")
-def performance(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("card")
+def perform(folder):
     track = write_wav(folder / "a.wav", np.transpose(np.divmod(range(20 * RATE), 2**15)) / 2**15)
     os.mkfifo(fifo := folder / "fifo")
     card = {"SDL_AUDIODRIVER": "disk", "SDL_DISKAUDIODELAY": "0", "SDL_DISKAUDIOFILE": str(fifo)}
@@ -62,8 +64,11 @@ def performance(tmp_path_factory):
     return heard, json.loads(listener.communicate()[0])
 
 
-def test_picture_and_sound_keep_one_offset_through_pause_seek_loop_and_a_slow_frame(performance):
-    card, phases = performance
+def test_picture_and_sound_keep_one_offset_through_pause_seek_loop_and_stall(tmp_path_factory):
+    for _ in range(4):  # a run in which the machine froze the card itself shows nothing
+        card, phases = perform(tmp_path_factory.mktemp("card"))
+        if card.worst_lateness < 0.1:
+            break
     errors = {phase: card.errors(phases[phase]) for phase in SOUNDING}
     offset = np.median(np.concatenate(list(errors.values())))
     assert abs(offset) < 0.05
@@ -73,10 +78,8 @@ def test_picture_and_sound_keep_one_offset_through_pause_seek_loop_and_a_slow_fr
         assert np.quantile(abs(errors[phase] - offset), 0.75) < 0.005, phase
 
     said, moments = np.array(phases["paused"]).T
-    assert (
-        np.ptp(said) == 0
-        and not card.indices[card.place(moments[moments > moments[0] + 0.3])].any()
-    )
+    assert np.ptp(said) == 0
+    assert not card.indices[card.place(moments[moments > moments[0] + 0.3])].any()
 
     looped = np.array(phases["looping"])[:, 0]
     assert looped.min() >= 10 and looped.max() < 10.7 and (np.diff(looped) < 0).any()

@@ -45,7 +45,8 @@ def analyse(read: Reader, duration: float) -> NDArray[np.float16]:
     steps, weights = int((duration + TAIL) * STEPS), _weights()
     table = np.empty((steps, weights.shape[1]), np.float16)
     for first, power in power_spectra(read, steps, RATE // STEPS, WINDOW):
-        table[first : first + len(power)] = np.sqrt(power @ weights)
+        # Row by row, or BLAS starts threads, which take several times longer on a busy machine.
+        table[first : first + len(power)] = np.sqrt(power[:, None] @ weights)[:, 0]
     loud = max(_typical_peak(table[:, 0]), QUIETEST_MUSIC)
     for index, column in enumerate(table.T):
         floor = loud * (QUIETEST_RANGE if index < len(RANGES) else QUIETEST_BAND)

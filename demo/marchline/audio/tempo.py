@@ -11,7 +11,7 @@ from marchline.audio.music import Music
 from marchline.audio.pcm import RATE
 from marchline.errors import MarchlineError
 
-Curve: TypeAlias = NDArray[np.float64]
+Curve: TypeAlias = NDArray[np.floating]
 
 STEPS = 400  # a second
 WINDOW = 1024  # samples
@@ -43,6 +43,8 @@ def find_tempo(music: Music) -> BeatGrid:
     first_sound = np.argmax(loudness > 1e-3 * loudness.max()) / STEPS
     phase = _phase(accents, period) + WINDOW_LEAD
     first_beat = phase + period * np.ceil((first_sound - phase) / period - 0.15) - LEAD
+    if abs(first_beat - period) < 0.03:  # the file itself starts on the grid, with a soft opening
+        first_beat -= period
     return BeatGrid(bpm, max(round(float(first_beat), 3), 0.0), _is_steady(onsets, period))
 
 
@@ -54,7 +56,7 @@ def _band_energy(music: Music) -> Curve:
         RATE // STEPS,
         WINDOW,
     )
-    return np.vstack([np.add.reduceat(power, EDGES, axis=1) for _, power in spectra], dtype=float)
+    return np.vstack([np.add.reduceat(power, EDGES, axis=1) for _, power in spectra])
 
 
 def _onsets(energy: Curve) -> tuple[Curve, Curve]:
@@ -65,7 +67,7 @@ def _onsets(energy: Curve) -> tuple[Curve, Curve]:
     loudness = (energy / energy.max()) ** 0.25
     rises = np.zeros_like(loudness)
     rises[2:-2] = np.maximum(loudness[4:] - loudness[:-4], 0)
-    return rises.sum(axis=1), rises @ np.geomspace(1, 0.1, len(EDGES))
+    return rises.sum(axis=1, dtype=float), rises @ np.geomspace(1, 0.1, len(EDGES))
 
 
 def _rough_bpm(onsets: Curve) -> float:
@@ -79,9 +81,9 @@ def _rough_bpm(onsets: Curve) -> float:
     def repetition(beats: float) -> Curve:
         return np.interp(beats * 60 / bpms, lags, repeats, right=0)
 
-    near = lags < 6
-    fading = repeats[near] * (1 - lags[near] / 6)
-    pulse = np.maximum(np.cos(2 * np.pi * np.outer(bpms / 60, lags[near])) @ fading, 0)
+    fading = repeats * np.maximum(1 - lags / 6, 0)
+    spectrum = np.fft.rfft(fading, 600 * STEPS).real  # in tenths of a beat a minute
+    pulse = np.maximum(np.interp(bpms * 10, np.arange(len(spectrum)), spectrum), 0)
     metre = sum(repetition(beats) for beats in (0.5, 1, 2, 4, 8))
     liking = np.exp(-0.5 * (np.log2(bpms / LIKELIEST) / 0.7) ** 2)
     return float(bpms[np.argmax(metre * pulse**0.15 * liking)])

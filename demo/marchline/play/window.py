@@ -13,7 +13,7 @@ from marchline.errors import MarchlineError
 from marchline.play.quiet import quiet
 from marchline.render import window_context
 from marchline.render.buffers import Region, Size
-from marchline.render.context import is_software
+from marchline.render.context import is_software, missing_gl
 
 # pygame.Window has HiDPI, but neither vsync nor its own size in pixels. The SDL under it has.
 SDL = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
@@ -118,9 +118,7 @@ class Window:
                 fullscreen_desktop=fullscreen,
             )
         except pygame.error as error:
-            logging.getLogger("marchline").error(f"Cannot open a window: {error}.")
-            window_context()  # this raises the advice on installing OpenGL
-            raise
+            raise missing_gl(error) from None
         self._pointer = ctypes.c_void_p(SDL.SDL_GL_GetCurrentWindow())
         self.gl = window_context()
 
