@@ -1,5 +1,8 @@
+import contextlib
+
 import pytest
 
+from edit.rocketeer import Rocketeer
 from marchline.edit.project import Project
 from marchline.edit.session import Session
 from marchline.play import Transport
@@ -29,3 +32,9 @@ def open_session(write, ball):
         return Session(Project(write("demo.yaml", content), tracks=tracks), Transport())
 
     return open_session
+
+
+@pytest.fixture
+def rocketeer():
+    with contextlib.closing(Rocketeer()) as editor:
+        yield editor

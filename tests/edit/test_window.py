@@ -1,0 +1,188 @@
+"""The real command in a real window, driven with xdotool and read back from the X server."""
+
+import ctypes
+import ctypes.util
+import os
+import subprocess
+import sys
+
+import pytest
+
+from edit.waiting import until
+from marchline.timeline import load
+
+DEMO = """bpm: 120
+shots:
+  - name: one
+    effect: ball.glsl
+    duration: 4 bars
+    params:
+      tint: [1, 0, 0]  # the light
+"""
+CENTRE, RADIUS_SLIDER = (256, 150), (760, 70)  # in a window of 800x450
+RED, GREEN, BLUE = range(3)
+
+
+class Running:
+    def __init__(self, folder, display, args):
+        self._env = os.environ | {"DISPLAY": display, "SDL_AUDIODRIVER": "dummy"}
+        self._log = folder / "log"
+        with self._log.open("w") as log:
+            command = [sys.executable, "-m", "marchline", "edit", "--window", "800x450", *args]
+            self.process = subprocess.Popen(command, cwd=folder, env=self._env, stderr=log)
+
+    def wait_for_window(self):
+        self._window = until(lambda: self.x("search", "--onlyvisible", "--pid", self.process.pid))
+        self.x("windowfocus", "--sync", self._window)
+        self.expect(" - ")
+
+    def x(self, *args):
+        assert self.process.poll() is None, self.log()
+        command = ["xdotool", *map(str, args)]
+        return subprocess.run(command, env=self._env, capture_output=True, text=True).stdout.strip()
+
+    def log(self):
+        return self._log.read_text()
+
+    def title(self):
+        return self.x("getwindowname", self._window)
+
+    def expect(self, title):
+        until(lambda: title in self.title())
+
+    def click(self, place):
+        self.x("mousemove", "--window", self._window, *place, "click", 1)
+
+    def pixel(self, place):
+        xlib, pointer = ctypes.CDLL(ctypes.util.find_library("X11")), ctypes.c_void_p
+        xlib.XOpenDisplay.restype = xlib.XGetImage.restype = pointer
+        display = pointer(xlib.XOpenDisplay(self._env["DISPLAY"].encode()))
+        image = xlib.XGetImage(
+            display, ctypes.c_ulong(int(self._window)), *place, 1, 1, ctypes.c_long(-1), 2
+        )
+        color = xlib.XGetPixel(pointer(image), 0, 0)
+        xlib.XCloseDisplay(display)
+        return (color & 0xFFFFFF).to_bytes(3)
+
+    def shows(self, channel, place=CENTRE):
+        color = self.pixel(place)
+        return color[channel] == max(color) > sorted(color)[1] + 60
+
+    def quit(self, keys="Escape"):
+        self.x("key", *keys.split())
+        assert self.process.wait(90) == 0
+        assert "Traceback" not in self.log()
+
+
+@pytest.fixture
+def start(tmp_path, display, ball):
+    started = []
+
+    def start(*args):
+        started.append(Running(tmp_path, display, args))
+        started[-1].wait_for_window()
+        return started[-1]
+
+    yield start
+    for running in started:
+        running.process.kill()
+        running.process.wait()
+
+
+def test_edit_break_mend_fly_write_and_undo(start, write, ball):
+    path, source = write("demo.yaml", DEMO), ball.read_text()
+    editor = start("demo.yaml")
+    until(lambda: editor.shows(RED))
+    editor.x("key", "Right", "shift+Right", "Right", "h", "Escape", "p", "p")
+    editor.expect("0:02.50")
+
+    path.write_text(text := DEMO.replace("1, 0, 0", "0, 1, 0"))
+    until(lambda: editor.shows(GREEN))
+
+    for file, broken, place in (
+        (path, text.replace("tint", "tnit"), "demo.yaml:7:7"),
+        (ball, source.replace("length(p)", "lenght(p)"), "ball.glsl:8"),
+    ):
+        good = file.read_text()
+        file.write_text(broken)
+        editor.expect("mistake")
+        until(lambda: editor.pixel((18, 30))[RED] > editor.pixel((18, 30))[BLUE])  # the card
+        assert place in editor.log()
+        assert editor.shows(GREEN)
+        file.write_text(good)
+        until(lambda: "mistake" not in editor.title())
+    ball.write_text(source.replace("= tint", "= tint.rbg"))
+    until(lambda: editor.shows(BLUE))
+    assert "0:02.50" in editor.title()
+
+    editor.click(RADIUS_SLIDER)
+    editor.expect("demo.yaml*")
+    editor.x("key", "Return")
+    editor.expect("demo.yaml -")
+    radius = load(path).at(0).scene.layers[0].effect.values["radius"]
+    assert 1 < radius < 2
+    text += f"      radius: {radius}\n"
+    assert path.read_text() == text
+
+    editor.x("keydown", "shift", "keydown", "w", "sleep", 1.5, "keyup", "w", "keyup", "shift")
+    editor.expect("demo.yaml*")
+    editor.x("key", "k")
+    until(lambda: "at: 5 beats" in path.read_text())
+    assert radius < load(path).at(2.5).scene.camera.position[2] < 4
+    assert load(path).at(0).scene.camera.position == (0, 0, 4)
+    editor.x("key", "ctrl+z")
+    until(lambda: path.read_text() == text)
+
+    # A click aims at the surface. Esc then asks, and the first answer is to stay.
+    editor.click((CENTRE[0] + 40, CENTRE[1]))
+    editor.expect("demo.yaml*")
+    editor.x("key", "Escape", "Escape", "Home")
+    editor.expect("0:00.00")
+    editor.quit("Escape Return")
+    x, y, z = load(path).at(0).scene.camera.target
+    assert x > 0.1
+    assert (x * x + y * y + z * z) ** 0.5 == pytest.approx(radius, rel=0.02)
+
+
+def test_a_lone_effect_opens_and_discarding_writes_nothing(start, ball, tmp_path):
+    ball.write_text(ball.read_text().replace("vec3(1.0)", "vec3(0.0, 1.0, 0.0)"))
+    editor = start("ball.glsl")
+    until(lambda: editor.shows(GREEN))
+    editor.x("key", "v", "v")
+    until(lambda: editor.shows(BLUE))  # the normal that faces the camera
+    editor.x("key", "space")
+    editor.expect("playing")
+    editor.click(RADIUS_SLIDER)
+    editor.expect("ball.glsl*")
+    editor.quit("Escape d")
+    assert not [*tmp_path.glob("*.yaml")]
+
+
+def test_rocket_moves_the_playhead_and_changes_the_picture(start, write, rocketeer):
+    write(
+        "demo.yaml", "rocket: new.rocket\n" + DEMO.replace("[1, 0, 0]", """[0, 'track("g")', 0]""")
+    )
+    editor = start("--rocket", "{}:{}".format(*rocketeer.address), "demo.yaml")
+    rocketeer.accept()
+    assert rocketeer.receive() == "g"
+    rocketeer.set_key(0, 0, 1.0)
+    rocketeer.send("BI", 3, 24)
+    editor.expect("0:01.50")
+    until(lambda: editor.shows(GREEN))
+    editor.quit()
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["missing.yaml"], "Cannot read missing.yaml"),
+        # With no "rocket:" in the timeline these stop before they connect to anything.
+        (["demo.yaml", "--rocket"], '--rocket needs "rocket:'),
+        (["--rocket", "demo.yaml"], '--rocket needs "rocket:'),
+    ],
+)
+def test_refusals(cli, write, ball, args, message):
+    write("demo.yaml", DEMO)
+    result = cli("edit", *args)
+    assert result.returncode == 1
+    assert message in result.stderr
