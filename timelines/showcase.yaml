@@ -1,224 +1,350 @@
 # Ember: one spark on a dark sea, and all that is inside it.
+# soundtrack.py lists the music's sections and hits. A bar is two seconds.
 title: Ember
 music: soundtrack.ogg
 bpm: 120
 fade: {in: 1 bar, out: 2 bars}
 
 variables:
-  fire: "#ff7020"
-  bar: beat / 4
+  fire: "#ff7020"                # the one colour that every section shares
   kick: pulse(1, 4)
-  hit: exp(-2 * t)
-  surge: 2 * t + 0.7 * fract(beat) * (1 - fract(beat))
-  gap: smoothstep(3.7, 3.78, bar % 4)
+  heartbeat: max(pulse(4, 3), 0.7 * pulse(4, 3, 0.75))
+  hit: exp(-2 * t)               # dies away from each cut
+  surge: 2 * t + 0.7 * fract(beat) * (1 - fract(beat))  # beats into the shot, lunging on each
+  gap: smoothstep(15.8, 16, beat % 16 + 1)              # the silent beat that ends a riser
 
 anchors:
+  # Smooth shapes and open water need neither, and draw much faster without.
+  unshaded: &unshaded {shadows: {strength: 0}, occlusion: {strength: 0}}
+
+  # A palette for each section.
   night: &night
+    <<: *unshaded
     sun: {direction: [-0.5, 0.25, -1], color: "#70a0ff", intensity: 0.03}
     ambient: {color: "#3060c0", ground: "#100c18", intensity: 0.12}
-    sky: {zenith: "#000104", horizon: "#142c4c", ground: "#010206", halo: 0.03, stars: 0.3}
+    sky: {zenith: "#000104", horizon: "#142c4c", ground: "#010206", halo: 0.03, stars: 0.5}
   tide: &tide
-    far: 30
-    sun: {direction: [-0.8, 0.5, -0.3], color: "#a0f0ff", intensity: 1}
-    ambient: {color: "#40b0c0", ground: "#ff6020", intensity: 0.4}
-    sky: {zenith: "#00060a", horizon: "#1c6c74", ground: "#00060a", halo: 0.05, stars: 0}
-    shadows: {strength: 0}
-    occlusion: {strength: 0}
+    <<: *unshaded
+    far: 26
+    sun: {direction: [-0.8, 0.5, 0.1], color: "#a0f0ff", intensity: 1.5}
+    ambient: {color: "#40b0c0", ground: "#104048", intensity: 0.4}
+    sky: {zenith: "#000408", horizon: "#1c6470", ground: "#000408", halo: 0, stars: 0}
+    fog: {density: 0}
   furnace: &furnace
+    exposure: 1 + 0.25 * kick
     sun: {direction: [0.1, 0.25, -1], color: "#ffb070", intensity: 3}
-    ambient: {color: "#6080d0", ground: "#901020", intensity: 0.14}
-    sky: {zenith: "#08010a", horizon: "#901418", ground: "#08010a", halo: 1.2, stars: 0}
-    exposure: 1 + 0.3 * kick
+    ambient: {color: "#6088e0", ground: "#901020", intensity: 0.25}
+    sky: {zenith: "#08010a", horizon: "#801018", ground: "#08010a", halo: 0.8, stars: 0}
   frost: &frost
-    sun: {direction: [-0.6, 0.6, 0.3], color: "#e8f4ff", intensity: 1.2}
-    ambient: {color: "#a0c8ff", ground: "#203858", intensity: 0.4}
-    sky: {zenith: "#5080b0", horizon: "#e8f4ff", ground: "#305078", halo: 0}
+    sun: {direction: [-0.6, 0.6, 0.3], color: "#e8f4ff", intensity: 1.6}
+    ambient: {color: "#90c0ff", ground: "#102848", intensity: 0.35}
+    sky: {zenith: "#285890", horizon: "#e0f4ff", ground: "#103060", halo: 0}
+    shadows: {strength: 0}
+
+  steel: &steel {direction: [-0.8, 0.55, 0.35], color: "#b0d0ff", intensity: 2}
+  caption: &caption {size: 0.034, fade: 1 beat, position: [0.05, 0.92], anchor: [0, 1], align: left}
 
 defaults:
   duration: 4 bars
   post: [bloom, vignette]
 
 shots:
+  # Opening, from bar 0. The spark lifts off the water, and turns out to be a world.
   - name: spark
     layers:
       - showcase/sea.glsl
       - effect: showcase/ember.glsl
-        position: [0, 0.1 + 0.6 * progress, 0]
+        position: [0, 0.05 + 0.55 * progress, 0]
         scale: 0.25
         params: {heat: 0.1 + 0.5 * progress + 0.4 * mid, grain: 2}
-    camera: {position: [1, 0.4, 6 - 2.5 * progress], target: [-0.7, 0.55, 0], fov: 30}
-    look:
-      <<: *night
-      far: 40
-      shadows: {strength: 0}
-      occlusion: {strength: 0}
-      reflections: 1
+    camera: {position: [1, 0.45, 6 - 2.5 * progress], target: [-0.7, 0.42, 0], fov: 30}
+    look: {<<: *night, far: 40, reflections: 1}
     overlays:
-      - {text: M A R C H L I N E     P R E S E N T S, from: 1.5 bars, to: 3.5 bars, fade: 1, size: 0.03, position: [0.32, 0.42], color: "#c0d4f0", shadow: 0}
+      - text: M A R C H L I N E     P R E S E N T S
+        from: 1.5 bars
+        to: 3.75 bars
+        fade: 2 beats
+        position: [0.32, 0.38]
+        size: 0.034
+        color: "#c0d4f0"
+        shadow: 0
 
   - name: title
     effect: showcase/ember.glsl
     rotation: [2 * t, 0, 0]
-    params: {heat: 0.03 + 0.12 * progress + 0.1 * hit, grain: 9}
-    camera: {position: [0, 1.05, 1.1 - 0.2 * progress], target: [0, 1.1, 0], fov: 40, roll: 10 - 10 * progress}
+    params: {heat: 0.04 + 0.12 * progress + 0.15 * hit, grain: 9}
+    camera:
+      position: [0, 1.05, 1.1 - 0.2 * progress]
+      target: [0, 1.08, 0]
+      roll: 10 * (1 - progress) ^ 2
+      fov: 40
     look:
       <<: *night
-      sun: {direction: [0, -0.3 + 0.12 * progress, -1], color: fire, intensity: 1}
-      sky: {zenith: "#000104", horizon: "#081428", ground: "#010206", halo: 0.2, stars: 0.3}
-      glow: {intensity: 2, color: fire, radius: 0.008}
+      sky: {zenith: "#000104", horizon: "#0c1c38", ground: "#010206", halo: 0, stars: 0.5}
+      glow: {color: fire, intensity: 0.6 + 1.5 * level, radius: 0.012}
     overlays:
-      - {logo: showcase/title.svg, size: 0.12 + 0.015 * progress, position: [0.5, 0.33], to: 3.75 bars, fade: {in: 1 beat, out: 2 beats}}
+      - logo: showcase/title.svg
+        to: 3.75 bars
+        fade: {in: 1 beat, out: 2 beats}
+        position: [0.5, 0.33]
+        size: 0.12 + 0.015 * progress
 
+  # Build, from bar 8. The fire spreads, then learns to blend, to carve and to divide.
   - name: lanterns
     effect: sphere_field
-    params: {lamps: 0.03 + 0.03 * floor(t / 2), radius: 0.5, color: "#506078", lamp_color: fire * (0.4 + 1.2 * pulse(2, 2))}
-    camera: {position: [0.2, 0.3, -1.6 * t], target: [1.6 - 0.2 * t, 0.9, -1.6 * t - 4], roll: 25 - 4 * t, aperture: 0.025}
-    look:
-      <<: *night
-      far: 26
-      sun: {direction: [0.5, 0.6, -0.6], color: "#70a0ff", intensity: 1.2}
-      shadows: {strength: 0}
-      occlusion: {strength: 0}
     transition: {type: dissolve, duration: 2 beats, color: fire}
+    params:
+      radius: 0.5
+      lamps: 0.04 + 0.035 * floor(t / 2)  # more catch on each bar
+      color: "#506078"
+      lamp_color: fire * (0.5 + 1.2 * pulse(2, 2))
+    camera:
+      position: [0.2, 0.3, -1.6 * t]
+      target: [1.6 - 0.2 * t, 0.9, -1.6 * t - 4]
+      roll: 25 - 4 * t
+      aperture: 0.018
+    look: {<<: *night, far: 20, sun: {direction: [0.5, 0.6, -0.6], color: "#70a0ff", intensity: 2}}
+    post: [bloom]
 
   - name: melt
     layers:
       - showcase/sea.glsl
-      - {effect: showcase/ember.glsl, position: [0, -0.7 + 0.3 * t, 0], scale: 0.75, blend: 1.3, params: {heat: 0.25 + 0.3 * kick}}
-      - {effect: showcase/ember.glsl, position: [0.3 * sin(t), -0.4 + 0.5 * t, 0.2], scale: 0.35, blend: 0.8, params: {heat: 0.8 + kick, grain: 1.5}}
-      - {effect: showcase/ember.glsl, position: [-0.2 * sin(t), -1.6 + 0.25 * t, 0], scale: 0.3, blend: 0.9, params: {heat: 0.8 + kick, grain: 1.5}}
-    camera: {position: [-2 + 2 * progress, 1.6 - 1.2 * progress, 3.5 + progress], target: [0.9, 0.2 + 1.4 * progress, 0], fov: 45}
-    look: {<<: *tide, lights: {position: [0, 1, 0], color: fire, intensity: 2 + 2 * kick}}
+      - effect: showcase/ember.glsl
+        position: [0, -0.9 + 2.8 * smoothstep(0, 9, t), 0]
+        blend: 1.2
+        params: {heat: 0.15 + 0.2 * kick}
+      - effect: showcase/ember.glsl  # a drop that it leaves behind
+        position: [0, -0.5 + 1.2 * sin(pi * smoothstep(3.5, 9, t)), 0]
+        scale: 0.2
+        blend: 0.7
+        params: {heat: 0.7 + 0.5 * kick, grain: 1}
+    camera:
+      position: [-2 + 2 * progress, 2 - 1.6 * progress, 3.2 + 2.2 * progress]
+      target: [1, 1.4 * progress, 0]
+    look: &forge
+      <<: *tide
+      lights: {position: [0, 1.9, 0], color: fire, intensity: 1.5 + 1.5 * kick}
 
   - name: carve
+    transition: {type: morph, duration: 3 beats, ease: smooth}
     layers:
       - effect: menger
-        params: {endless: false, iterations: 2}
         position: [0, 1.9, 0]
         rotation: [45, 0, 35 + 6 * t]
-        material: {color: "#384450", roughness: 0.35, emission: black}
+        params: {endless: false, iterations: 3}
+        material: {color: "#506070", roughness: 0.4, emission: black}
       - effect: showcase/ember.glsl
-        params: {heat: 0.3 + 0.4 * kick}
-        position: [0, 1.9, 0]
-        scale: 0.95 + 0.028 * surge
         combine: subtract
+        position: [0, 1.9, 0]
+        scale: 0.95 + 0.027 * surge
+        params: {heat: 0.3 + 0.4 * kick}
       - {effect: showcase/ember.glsl, position: [0, 1.9, 0], scale: 0.3, params: {heat: 1 + kick}}
       - showcase/sea.glsl
-    camera: {position: [2.5 * progress, 0.4, 4.5 - 1.2 * progress], target: [0.9 - 1.7 * progress, 1.6, 0], fov: 45, roll: 0}
-    look: {<<: *tide, fog: {density: 0}, lights: {position: [0, 1.9, 0], color: fire, intensity: 2 + 2 * kick}}
-    transition: {type: morph, duration: 3 beats, ease: smooth}
+    camera:
+      position: [2.2 * progress, 0.4 + 0.5 * progress, 5.2 - 2.6 * progress]
+      target: [1 - 1.7 * progress, 1.45 + 0.35 * progress, 0]
+      fov: 45
+      roll: 0
+    look: *forge
 
   - name: pyramid
     layers:
       - effect: sierpinski
-        params: {iterations: 1 + min(floor(t), 5), color: "#182028", core_color: "#101418"}
         position: [0, 1, 0]
         scale: 3
+        params: {iterations: "min(1 + floor(t), 5)", color: "#303c48", core_color: "#181818"}
       - showcase/sea.glsl
-      - {effect: showcase/ember.glsl, position: [0, 1, 0], scale: 0.25 + 0.2 * progress, params: {heat: 1 + 3 * progress + kick}}
-    camera: {target: [0, 1.3 - 0.3 * progress, 0], orbit: {angle: 130 + 50 * progress, elevation: -7, radius: 7}, dolly: 0.5 * progress ^ 2, fov: 50, shake: {amount: 0.6 * progress ^ 3, speed: 12}}
-    look: {<<: *tide, exposure: 1 - 0.9 * gap, lights: {position: [0, 1, 0], color: fire, intensity: 10 + 20 * progress}}
-    post: [{light_shafts: {from_sun: false, center: [0.5, 0.53], strength: 1.5, tint: white}}, bloom]
+      - {effect: showcase/ember.glsl, position: [0, 1, 0], scale: 0.3, params: {heat: 1.3 + 0.4 * kick}}
+    camera:
+      target: [0, 1.5 - 0.5 * progress, 0]
+      orbit: {angle: 135 + 45 * progress, elevation: -8, radius: 6.5}
+      dolly: 0.45 * progress ^ 2
+      fov: 52
+      shake: {amount: 0.6 * progress ^ 3, speed: 12}
+    look:
+      <<: *tide
+      exposure: 1 - 0.93 * gap
+      lights: {position: [0, 1, 0], color: fire, intensity: 10 + 25 * progress}
+    post:
+      - light_shafts: {from_sun: false, center: [0.5, 0.58 - 0.08 * progress], threshold: 0.8, strength: 0.5}
 
+  # Drop, from bar 24. The cuts come faster, and everything lunges with the kick.
   - name: canyon
     effect: mandelbox
-    params: {scale: 3, iterations: 6, core_color: fire * (0.5 + 2 * kick)}
-    camera: {position: [1.05, 2.48, 4.6 - 0.42 * surge], target: [1.05 - 0.4 * sin(t / 2), 2.35, 3.6 - 0.42 * surge], fov: 75 + 20 * hit, roll: 25 * cos(t / 2.5)}
-    look: {<<: *furnace, far: 6, fog: {density: 0.06}, occlusion: {radius: 0.1}, shadows: {reach: 0.5}}
+    transition: &blast {type: flash, duration: 1 beat, peak: 0.01}
+    params: {scale: 3, iterations: 6, core_color: fire * (0.4 + 1.2 * kick)}
+    camera:
+      position: [1.05, 2.48, 4.4 - 0.4 * surge]  # two of the box's clefts cross on this line
+      target: [1.05 - 0.4 * sin(t / 2), 2.35, 3.4 - 0.4 * surge]
+      fov: 72 + 20 * hit
+      roll: 25 * cos(t / 2.5)
+    look: {<<: *furnace, far: 5, fog: {density: 0.06}, shadows: {strength: 0}, occlusion: {radius: 0.1}}
     post: [bloom]
-    transition: {type: flash, duration: 1 beat, peak: 0.01}
 
   - name: shaft
     effect: menger
     duration: 2 bars
-    params: {color: "#605860", hole_color: fire * (0.15 + kick)}
-    camera: {position: [0.1, -0.1, -0.9 * surge], target: [0.35, 0.1, -0.9 * surge - 1], roll: 30 * t}
+    params: {color: "#9090a0", hole_color: fire * (0.3 + 1.2 * kick)}
+    camera:
+      position: [0.1, -0.1, -0.7 * surge]
+      target: [0.35, 0.1, -0.7 * surge - 1]
+      roll: 30 * t
     look: *furnace
 
   - name: city
     effect: mandelbox
     duration: 2 bars
-    params: {scale: 3 - 0.3 * progress, iterations: 6, core_color: fire * (0.5 + 2 * kick)}
-    camera: {position: [2.5 - 3 * progress, 4.5 + 1.2 * progress, 4.2], target: [0, 3.6, 0], fov: 60, roll: 15 - 20 * progress}
-    look: {<<: *furnace, far: 14, fog: {density: 0.02}, occlusion: {radius: 0.2}, shadows: {reach: 0.8}}
+    params: {scale: 3 - 0.035 * surge, iterations: 6, core_color: fire * (0.4 + 1.2 * kick)}
+    camera:
+      position: [2.5 - 3 * progress, 4.6 + 1.4 * progress, 4.4]
+      target: [0, 3.6, 0]
+      roll: 15 - 20 * progress
+    look: {<<: *furnace, far: 13, sun: *steel, sky: {zenith: "#08010a", horizon: "#a01818", ground: "#08010a", halo: 0, stars: 0}, fog: {density: 0.02}, shadows: {strength: 0}}
     post: [bloom]
 
   - name: fold
-    effect: kaleidoscope
-    params: {sway: 0, angles: [-20 + 2.5 * surge, 12 * sin(surge / 3), 9], color: "#403848", tip_color: "#c0b0b0", core_color: fire * (0.3 + kick)}
-    camera: {position: [0.9 - 0.9 * progress, 0.3, 2.3 - 0.6 * progress], target: [0, 0, 0], roll: 8 * t}
-    look: *furnace
-    transition: {type: flash, duration: 1 beat, peak: 0.01, color: fire}
+    transition: {<<: *blast, color: fire}
+    layers:
+      - effect: kaleidoscope
+        params: &fold
+          angles:  # a new shape on each bar
+            ease: out_cubic
+            keys:
+              - {at: 0, value: [0, 0, 0]}
+              - {at: 1 bar, value: [-10, 0, 12]}
+              - {at: 2 bars, value: [12, -14, 0]}
+              - {at: 3 bars, value: [25, 0, -10]}
+              - {at: 4 bars, value: [0, 22, 20]}
+          sway: 0
+          scale: 3 + 0.12 * kick
+          color: "#302838"
+          tip_color: "#b0b0c0"
+          core_color: fire * (0.3 + 0.8 * kick)
+      - &spark {effect: showcase/ember.glsl, scale: 0.1, params: {heat: 0.8 + kick, grain: 2}}
+    camera:
+      position: [1.3 - 1.9 * progress, 0.8 - 1.2 * progress, 1.45 + 0.25 * progress]
+      target: [-0.5 + 0.8 * progress, 0, 0]
+      roll: 20 - 30 * progress
+    look: {<<: *furnace, sun: *steel}
 
   - name: hall
     effect: twist
     duration: 2 bars
-    params: {twist: 0.9 + 0.1 * sin(pi * beat), wring: 0, color: "#201820", floor_color: "#301418"}
-    camera: {position: [0, 0.6, -2.2 * surge], target: [-0.8, 2, -2.2 * surge - 4], roll: -12 + 5 * t, fov: 75}
+    params:
+      twist: 0.9 + 0.06 * sin(pi * beat)
+      wring: 0
+      color: "#404868"
+      edge_color: fire * 3
+      floor_color: "#301418"
+    camera:
+      position: [0, 0.6, -2.2 * surge]
+      target: [-0.8, 2, -2.2 * surge - 4]
+      roll: -12 + 5 * t
     look: *furnace
 
   - name: core
-    effect: kaleidoscope
     duration: 2 bars
-    params: {sway: 0, angles: [2 * surge, 0, 14 - 3 * surge], color: "#403848", tip_color: "#c0b0b0", core_color: fire * (0.3 + kick)}
-    camera: {position: [0, 0, 1.5 - 1.1 * progress], target: [0, 0, -1], roll: -25 * t, fov: 85}
-    look: *furnace
-
-  - name: vaults
     layers:
-      - {effect: apollonian, params: {iterations: 5, color: "#304868", trim_color: "#90b0d0", core_color: white}}
-      - {effect: showcase/ember.glsl, position: [1, 0.47 + 0.02 * sin(t), -0.14 * t - 0.5], scale: 0.025, params: {heat: 0.6 + mid, grain: 1.5}}
-    camera: {position: [1.03, 0.42, -0.15 * t], target: [0.88 + 0.2 * progress, 0.5, -0.14 * t - 0.5], fov: 55, aperture: 0.012}
-    look: {<<: *frost, far: 4.5, shadows: {strength: 0}}
+      - effect: kaleidoscope
+        params: {<<: *fold, angles: [1.5 * surge, 0, 10 - 2.5 * surge], core_color: fire * (0.02 + 0.06 * kick)}
+      - *spark
+    camera: {position: [0, 0, 1.3 - 0.9 * progress], target: [0, 0, 0], roll: -25 * t, fov: 90}
+    look: {<<: *furnace, sun: *steel}
+
+  # Breakdown, from bar 40. The ember is the only warm thing left.
+  - name: vaults
+    transition: {<<: *blast, duration: 2 beats}
+    layers:
+      - effect: apollonian
+        params: {iterations: 5, color: "#203858", trim_color: "#80a8d0", core_color: white}
+      - effect: showcase/ember.glsl
+        position: [1, 0.47 + 0.02 * sin(t), -0.12 * t - 0.45]
+        scale: 0.03
+        params: {heat: 0.4 + mid, grain: 2}
+    camera:
+      position: [1.03, 0.42, -0.14 * t]
+      target: [1 + 0.12 * progress, 0.47 + 0.04 * progress, -0.12 * t - 0.45]
+      fov: 62
+      aperture: 0.008
+    look: {<<: *frost, far: 4.5}
     post: [vignette]
-    transition: {type: flash, duration: 3 beats, peak: 0.01}
 
   - name: heart
     effect: julia
     duration: 2 bars
-    scale: 1 + 0.06 * pulse(4, 3)
-    params: {color: "#406088", tip_color: white, core_color: fire}
-    camera: {position: [1 - 0.6 * progress, 0.6, 1.7], target: [-0.3, 0.1, 0], aperture: 0.02}
-    look: {<<: *frost, lights: {position: [0, 0, 0], color: fire, intensity: 0.3 + 2 * pulse(4, 2)}}
+    scale: 1 + 0.05 * heartbeat
+    params: {iterations: 8, color: "#5078a8", tip_color: white, core_color: fire}
+    camera: {position: [1.1 - 0.7 * progress, 0.7, 2.1 - 0.3 * progress], target: [-0.45, 0.1, 0], aperture: 0.012}
+    look: {<<: *frost, lights: {position: [0, 0, 0], color: fire, intensity: 0.3 + 2 * heartbeat}}
     post: [vignette]
 
   - name: seed
     effect: mandelbulb_zoom
     duration: 2 bars
-    params: {dive: 1, depth: 0.1 * progress, color: "#406088", tip_color: white, core_light: 6 * progress ^ 2}
-    look: {<<: *frost, exposure: 1 - 0.9 * smoothstep(47.7, 47.78, bar)}
+    params:
+      dive: 1
+      depth: 0
+      color: "#305888"
+      tip_color: "#d0e8ff"
+      core_light: 4 * progress ^ 2 + 2 * heartbeat
+    camera: {fov: 70 - 15 * progress, roll: 20 * progress - 20, shake: {amount: 0.6 * progress ^ 3, speed: 12}}
+    look: {<<: *frost, exposure: 1 - 0.93 * gap}
     post: [vignette]
-    transition: {type: morph, duration: 3 beats, ease: smooth}
 
+  # Climax, from bar 48. One dive, to a magnification of 10^21, which changes colour on each hit.
   - name: dive
     effect: mandelbulb_zoom
     duration: 20 bars
+    transition: *blast
     params:
       dive: 1
-      depth: 0.1 + 0.26 * surge
-      core_light: 2 + 5 * kick
-      color: {keys: [{at: 8 bars, value: "#201828"}, {at: 8 bars, value: "#281860"}, {at: 16 bars, value: "#281860"}, {at: 16 bars, value: "#601808"}]}
-      tip_color: {keys: [{at: 8 bars, value: "#807880"}, {at: 8 bars, value: "#c070c0"}, {at: 16 bars, value: "#c070c0"}, {at: 16 bars, value: "#ffc060"}]}
-      core_color: {keys: [{at: 8 bars, value: fire}, {at: 8 bars, value: "#30d0ff"}, {at: 16 bars, value: "#30d0ff"}, {at: 16 bars, value: "#ffb040"}]}
+      depth: 21 * surge / 80
+      core_light: 2 + 3 * kick + 10 * pulse(32, 1)
+      color:
+        ease: step
+        keys: [{at: 0, value: "#182038"}, {at: 8 bars, value: "#201050"}, {at: 16 bars, value: "#500c10"}]
+      tip_color:
+        ease: step
+        keys: [{at: 0, value: "#708098"}, {at: 8 bars, value: "#b050a0"}, {at: 16 bars, value: "#ffa850"}]
+      core_color:
+        ease: step
+        keys: [{at: 0, value: fire}, {at: 8 bars, value: "#30b0ff"}, {at: 16 bars, value: "#ffa030"}]
     camera: {roll: 3 * t}
     look:
-      sky: {zenith: "#301848", horizon: "#180c30", ground: "#020108"}
+      sky:
+        zenith:
+          ease: step
+          keys: [{at: 0, value: "#183050"}, {at: 8 bars, value: "#401860"}, {at: 16 bars, value: "#901828"}]
+        horizon: "#140c28"
+        ground: "#020108"
+      shadows: {strength: 0}
     post: [bloom]
-    transition: {type: flash, duration: 1 beat, peak: 0.01}
+    overlays:
+      - {<<: *caption, from: 2 bars, to: 4 bars, text: [× 1 000, "If this view is one metre across, the whole bulb is a kilometre"]}
+      - {<<: *caption, from: 6 bars, to: 7.75 bars, text: [× 10 000 000, as wide as the Earth]}
+      - {<<: *caption, from: 11.5 bars, to: 13.5 bars, text: [× 10 000 000 000 000, "as Neptune's orbit"]}
+      - {<<: *caption, from: 14.25 bars, to: 16 bars, text: [× 10 000 000 000 000 000, a light year]}
+      - {<<: *caption, from: 18.5 bars, text: [× 1 000 000 000 000 000 000 000, as the Milky Way]}
 
+  # Credits, from bar 68. At the bottom of the dive lies the first shot's sea, and the ember is its sun.
   - name: dawn
     duration: 8 bars
+    transition: {<<: *blast, duration: 3 beats, color: "#ffe0b0"}
     layers:
       - showcase/sea.glsl
-      - {effect: showcase/ember.glsl, position: [0, 0.2 + 1.6 * progress, -14], scale: 1.3, params: {heat: 2.5, color: "#ffa040"}}
-    camera: {position: [1, 0.5, 5 + 2 * progress], target: [-0.1, 0.9, 0], fov: 30}
+      - effect: showcase/ember.glsl
+        position: [0, 0.1 + 1.6 * progress, -14]
+        scale: 1.3
+        params: {heat: 1.8 + 0.5 * mid, color: "#ff9038"}
+    camera: {position: [0, 0.55, 5 + 2 * progress], target: [-1.3 - 0.5 * progress, 0.8, 0], fov: 30}
     look:
+      <<: *night
       far: 50
-      sun: {direction: [-0.05, 0.06, -1], color: "#ff8030", intensity: 0.2}
-      sky: {zenith: "#081838", horizon: "#a05060", halo: 0.5}
-      shadows: {strength: 0}
-      occlusion: {strength: 0}
+      sun: {direction: [0, 0.03, -1], color: "#ff7020", intensity: 0.1}
+      sky: {zenith: "#020c28", horizon: "#604870", halo: 0.3 + 0.3 * progress, stars: 0.5 - 0.5 * progress}
       reflections: 1
-    transition: {type: flash, duration: 1 bar, peak: 0.01}
     overlays:
-      - {credits: [Ember, "", Made with Marchline], from: 1 bar}
+      - {logo: showcase/title.svg, from: 0.5 bars, fade: {in: 2 beats}, position: [0.08, 0.26], anchor: [0, 0.5], size: 0.075}
+      - &credit {text: [Every shape is a distance function., Every sound is synthesised.], from: 1 bar, to: 3 bars, fade: 1 beat, position: [0.083, 0.36], anchor: [0, 0], align: left, size: 0.036, shadow: 0}
+      - {<<: *credit, from: 3 bars, to: 5 bars, text: [Greetings to everyone, who has ever marched a ray.]}
+      - {<<: *credit, from: 5 bars, to: 8 bars, text: ["Made with Marchline. Your turn:", marchline new demo]}
