@@ -69,7 +69,7 @@ def gate(seconds):
     return seconds
 
 def marchline_functions():
-    return [marchline.Function("gate", gate)]
+    return [marchline.Function("gate", lambda seconds: gate(seconds))]
 """
 GATED = "shots:\n" + painted(7, bar="gate(t) / 7", left="[t / 7, 0.2, 0.5]")
 GATED_OPTIONS = (

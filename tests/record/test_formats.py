@@ -116,6 +116,11 @@ def test_a_gif_has_its_own_palette_and_loops(record, swatches):
         assert file.duration / av.time_base == pytest.approx(2.4)
 
 
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm", "a.gif"])
+def test_one_frame_is_a_recording_too(record, swatches, name):
+    assert len(frames_of(record(name, "--to", 0.01))) == 1
+
+
 def test_the_depth_pass_holds_distances(record, write):
     write("ball.glsl", BALL)
     camera = "{position: [0, 0, 5 + 10 * t], target: [0, 0, 0], fov: 40}"

@@ -1,7 +1,6 @@
 """Has pieces made by the workers of a Dask scheduler, which may come and go."""
 
 import logging
-import pickle
 import warnings
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -10,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
+from pickle import PicklingError
 from time import sleep
 from typing import Any
 
@@ -21,6 +21,8 @@ from marchline.record.job import Job
 from marchline.record.progress import Advance
 
 try:
+    import cloudpickle
+
     from marchline.record.worker import Post
 except ImportError:
     raise MarchlineError('--cluster needs Dask. Install "marchline[cluster]".') from None
@@ -96,7 +98,12 @@ class Cluster:
             str(folder.resolve()): {path.name: path.read_bytes() for path in plugin_files(folder)}
             for folder in plugins
         }
-        self._brief = software(), folders, pickle.dumps(job)
+        try:
+            self._brief = software(), folders, cloudpickle.dumps(job)
+        except (TypeError, PicklingError) as error:
+            raise MarchlineError(
+                f"A plugin's function cannot go to the workers: {error}."
+            ) from None
         self._hands: dict[str, Hand] = {}  # by address
         self._refused: set[str] = set()
         self._to_do: deque[range] = deque()

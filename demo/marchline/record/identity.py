@@ -15,6 +15,7 @@ from marchline.record.job import Job
 from marchline.timeline.frame import Scene
 
 SOURCES = {".py", ".glsl", ".json", ".yaml"}
+SKIPPED = {"_bundled", "example"}  # folders that only a wheel has, and only a checkout
 
 
 def software() -> dict[str, str]:
@@ -65,9 +66,7 @@ def _digest_sources(places: Iterable[Path]) -> str:
         file
         for place in places
         for file in [place, *place.rglob("*")]
-        if file.suffix in SOURCES
-        and not file.is_relative_to(BUNDLED / "timelines")
-        and not file.is_relative_to(BUNDLED / "plugins" / "example")
+        if file.suffix in SOURCES and SKIPPED.isdisjoint(file.parts[len(place.parts) :])
     }
     contents = sorted(file.read_bytes().replace(b"\r\n", b"\n") for file in files)
     return hashlib.sha256(b"\0".join(contents)).hexdigest()[:8]

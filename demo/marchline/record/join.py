@@ -51,7 +51,7 @@ def _add_video(job: Job, pieces: Mapping[range, Path], output: OutputContainer) 
         header = template.codec_context.extradata
         stream = output.add_stream_from_template(template, opaque=True, time_base=1 / job.fps)
     for path in others:
-        with open_piece(path) as piece:
+        with open_piece(path, decoding=False) as piece:
             if piece.streams.video[0].codec_context.extradata != header:
                 raise MarchlineError(f"{first} and {path} come from unlike encoders. Remove one.")
     stream.codec_context.framerate = job.fps

@@ -99,12 +99,15 @@ def check_encoder(job: Job) -> None:
             av.logging.set_level(level)
 
 
-def open_piece(path: Path) -> InputContainer:
-    return av.open(str(path.absolute()), "r", "mov")
+def open_piece(path: Path, decoding: bool = True) -> InputContainer:
+    """FFmpeg decodes a frame to learn about a file, which is wasted where only packets matter."""
+    return av.open(
+        str(path.absolute()), "r", "mov", {} if decoding else {"codec_whitelist": "none"}
+    )
 
 
 def packets(path: Path) -> Iterator["av.Packet[Any]"]:
-    with open_piece(path) as piece:
+    with open_piece(path, decoding=False) as piece:
         yield from (packet for packet in piece.demux() if packet.size)
 
 
