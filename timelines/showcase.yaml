@@ -32,9 +32,9 @@ anchors:
     fog: {density: 0}
   furnace: &furnace
     exposure: 1 + 0.25 * kick
-    sun: {direction: [0.1, 0.25, -1], color: "#ffb070", intensity: 3}
+    sun: {direction: [0.1, 0.25, -1], color: "#ff9858", intensity: 3}
     ambient: {color: "#6088e0", ground: "#901020", intensity: 0.25}
-    sky: {zenith: "#08010a", horizon: "#801018", ground: "#08010a", halo: 0.8, stars: 0}
+    sky: {zenith: "#08010a", horizon: "#900c20", ground: "#08010a", halo: 1.3, stars: 0}
   frost: &frost
     sun: {direction: [-0.6, 0.6, 0.3], color: "#e8f4ff", intensity: 1.6}
     ambient: {color: "#90c0ff", ground: "#102848", intensity: 0.35}
@@ -42,7 +42,7 @@ anchors:
     shadows: {strength: 0}
 
   steel: &steel {direction: [-0.8, 0.55, 0.35], color: "#b0d0ff", intensity: 2}
-  caption: &caption {size: 0.034, fade: 1 beat, position: [0.05, 0.92], anchor: [0, 1], align: left}
+  caption: &caption {size: 0.042, shadow: 1, fade: 1 beat, position: [0.05, 0.92], anchor: [0, 1], align: left}
 
 defaults:
   duration: 4 bars
@@ -152,33 +152,43 @@ shots:
       - effect: sierpinski
         position: [0, 1, 0]
         scale: 3
-        params: {iterations: "min(1 + floor(t), 5)", color: "#303c48", core_color: "#181818"}
+        params:
+          iterations: min(1 + floor(t), 5)  # it divides again every two beats
+          color: "#303840"
+          core_color: "#181818"
       - showcase/sea.glsl
-      - {effect: showcase/ember.glsl, position: [0, 1, 0], scale: 0.3, params: {heat: 1.3 + 0.4 * kick}}
+      - {effect: showcase/ember.glsl, position: [0, 1, 0], scale: 0.25, params: {heat: 0.8 + kick}}
     camera:
-      target: [0, 1.5 - 0.5 * progress, 0]
-      orbit: {angle: 135 + 45 * progress, elevation: -8, radius: 6.5}
-      dolly: 0.45 * progress ^ 2
-      fov: 52
-      shake: {amount: 0.6 * progress ^ 3, speed: 12}
+      target: [0, 1.6 - 0.5 * progress, 0]
+      orbit: {angle: 180 - 30 * (1 - progress) ^ 2, elevation: -10, radius: 6}
+      dolly: 0.4 * progress ^ 2
+      fov: 55
+      shake: &tremble {amount: 0.6 * progress ^ 3, speed: 12}
     look:
       <<: *tide
       exposure: 1 - 0.93 * gap
-      lights: {position: [0, 1, 0], color: fire, intensity: 10 + 25 * progress}
+      sun: {direction: [0, 0.2, -1], color: "#90f0ff", intensity: 0.3}
+      sky: {zenith: "#000408", horizon: "#104048", halo: 0.3 + 0.5 * progress, stars: 0}
+      lights: {position: [0, 1, 0], color: fire, intensity: 10 + 25 * progress + 10 * kick}
     post:
-      - light_shafts: {from_sun: false, center: [0.5, 0.58 - 0.08 * progress], threshold: 0.8, strength: 0.5}
+      - light_shafts: {tint: white, strength: 0.6 + progress}
 
   # Drop, from bar 24. The cuts come faster, and everything lunges with the kick.
   - name: canyon
     effect: mandelbox
     transition: &blast {type: flash, duration: 1 beat, peak: 0.01}
-    params: {scale: 3, iterations: 6, core_color: fire * (0.4 + 1.2 * kick)}
+    params: &windows {scale: 3, iterations: 6, color: "#888898", core_color: fire * (0.5 + 1.2 * kick)}
     camera:
       position: [1.05, 2.48, 4.4 - 0.4 * surge]  # two of the box's clefts cross on this line
       target: [1.05 - 0.4 * sin(t / 2), 2.35, 3.4 - 0.4 * surge]
       fov: 72 + 20 * hit
       roll: 25 * cos(t / 2.5)
-    look: {<<: *furnace, far: 5, fog: {density: 0.06}, shadows: {strength: 0}, occlusion: {radius: 0.1}}
+    look: &box
+      <<: *furnace
+      far: 5
+      fog: {density: 0.04}
+      shadows: {strength: 0}
+      occlusion: {radius: 0.12, strength: 1.4}
     post: [bloom]
 
   - name: shaft
@@ -194,12 +204,12 @@ shots:
   - name: city
     effect: mandelbox
     duration: 2 bars
-    params: {scale: 3 - 0.035 * surge, iterations: 6, core_color: fire * (0.4 + 1.2 * kick)}
+    params: {<<: *windows, scale: 3 - 0.03 * surge}
     camera:
-      position: [2.5 - 3 * progress, 4.6 + 1.4 * progress, 4.4]
-      target: [0, 3.6, 0]
-      roll: 15 - 20 * progress
-    look: {<<: *furnace, far: 13, sun: *steel, sky: {zenith: "#08010a", horizon: "#a01818", ground: "#08010a", halo: 0, stars: 0}, fog: {density: 0.02}, shadows: {strength: 0}}
+      position: [1.8 - 2.2 * progress, 4.3 + 1.1 * progress, 4 - 0.8 * progress]
+      target: [0, 3.9, 0]
+      roll: 18 - 24 * progress
+    look: {<<: *box, far: 13}
     post: [bloom]
 
   - name: fold
@@ -233,8 +243,8 @@ shots:
     params:
       twist: 0.9 + 0.06 * sin(pi * beat)
       wring: 0
-      color: "#404868"
-      edge_color: fire * 3
+      color: "#283050"
+      edge_color: "#ffc080"
       floor_color: "#301418"
     camera:
       position: [0, 0.6, -2.2 * surge]
@@ -283,12 +293,19 @@ shots:
     duration: 2 bars
     params:
       dive: 1
-      depth: 0
+      depth: 1.1 * (1 - progress) ^ 2  # draws back before the plunge
       color: "#305888"
       tip_color: "#d0e8ff"
-      core_light: 4 * progress ^ 2 + 2 * heartbeat
-    camera: {fov: 70 - 15 * progress, roll: 20 * progress - 20, shake: {amount: 0.6 * progress ^ 3, speed: 12}}
-    look: {<<: *frost, exposure: 1 - 0.93 * gap}
+      core_light: 1 + 5 * progress ^ 2 + 2 * heartbeat
+    camera: {roll: 20 * progress - 20, shake: *tremble}
+    look:
+      <<: *frost
+      exposure: 1 - 0.93 * gap
+      sky:
+        zenith: blend('#285890', '#020410', progress)
+        horizon: blend('#e0f4ff', '#140c28', progress)
+        ground: blend('#103060', '#020108', progress)
+        halo: 0
     post: [vignette]
 
   # Climax, from bar 48. One dive, to a magnification of 10^21, which changes colour on each hit.
