@@ -37,7 +37,7 @@ from marchline.record.studio import Studio
 
 HERE = Path(__file__).parent
 SIZE, PRESET, CRF = (1280, 720), "veryfast", 18
-MEMORY_SECONDS = (3, 9)
+MEMORY_SECONDS = (4, 12)
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -57,7 +57,7 @@ def memory(scratch: Path) -> None:
         for seconds in MEMORY_SECONDS:
             scene = scratch / "memory.yaml"
             scene.write_text(f"shots: [{{effect: csg, duration: {seconds}, post: [bloom]}}]")
-            words = command(scene, scratch / "memory.mp4", "--fps", 24)
+            words = command(scene, scratch / "memory.mp4", "--fps", 12)
             words += ["--preset", preset] if preset else []
             _, status, usage = os.wait4(subprocess.Popen(words, stderr=subprocess.DEVNULL).pid, 0)
             assert status == 0, words
