@@ -57,6 +57,13 @@ def test_a_shot_starts_at_the_scale_that_it_will_keep():
     assert 0.4 < scales[0] < 0.7 and scales[0] == pytest.approx(scales[-1], rel=0.06)
 
 
+def test_a_measurement_that_a_hitch_spoilt_is_put_right_just_after_the_cut():
+    governor = calibrated(cost := machine(0.15))
+    governor.calibrate(SHOT, 1 / 3, 3 * cost(1 / 3))
+    scales, _ = run(governor, cost, 10)
+    assert scales[0] < 0.25 and scales[-1] == 1 / 3
+
+
 def test_a_hitch_changes_nothing():
     governor = calibrated(cost := machine(0.03))
     before = run(governor, cost)[0][-1]

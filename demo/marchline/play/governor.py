@@ -39,6 +39,7 @@ class Governor:
         self._work = 0.0  # the present estimate
         self._history: deque[tuple[float, float]] = deque()  # when, and the work then
         self._clock = self._may_rise_at = 0.0
+        self._step = STEP
         self.set_display(refresh_rate)
 
     def set_display(self, refresh_rate: float, growth: float = 1.0) -> None:
@@ -61,7 +62,7 @@ class Governor:
         if passage != self._passage:
             self._passage = passage
             self._history.clear()
-            self._may_rise_at = self._clock + PATIENCE / 3
+            self._may_rise_at, self._step = self._clock, math.inf  # a cut hides one leap
             if passage in self._openings and not self._pinned:
                 self._work = self._openings[passage]
                 self.scale = self._best(self._work, SMOOTH_AIM, SLOW_AIM)
@@ -89,7 +90,8 @@ class Governor:
             heavy = sorted(work for _, work in history)[len(history) * 3 // 4]
             best = self._best(max(heavy, self._work), SMOOTH_AIM, SLOW_AIM)
             if best > self.scale * STEP or (best > self.scale and best in (THIRD, 1.0)):
-                self.scale = min(best, self.scale * STEP)
+                self.scale = min(best, self.scale * self._step)
+        self._step = STEP
 
     def _best(self, work: float, smooth_share: float, slow_share: float) -> float:
         smooth = self._affordable(work, self._smooth * smooth_share)
