@@ -11,6 +11,7 @@ import statistics
 import time
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from baseline import Baseline
@@ -34,7 +35,7 @@ def median_costs(*draws: Callable[[float], object]) -> list[float]:
     return [statistics.median(own[1:]) for own in costs]  # the first frame compiles
 
 
-def psnr(picture: NDArray[np.uint8], truth: NDArray[np.uint8]) -> float:
+def psnr(picture: NDArray[Any], truth: NDArray[Any]) -> float:
     error = np.mean((picture.astype(float) - truth) ** 2)
     return 10 * math.log10(255**2 / max(float(error), 1e-3))
 

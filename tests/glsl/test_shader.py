@@ -101,7 +101,11 @@ def test_baking_moves_no_line():
 
 @pytest.mark.parametrize(
     "log",
-    ["0:2(10): error: fx3_x is bad", "0(2) : error C1008: fx3_x is bad", "ERROR: 0:2: fx3_x is bad"],
+    [
+        "0:2(10): error: fx3_x is bad",
+        "0(2) : error C1008: fx3_x is bad",
+        "ERROR: 0:2: fx3_x is bad",
+    ],
 )
 def test_each_vendors_log_maps_to_the_authors_line(log):
     source = Source.join([Source.of("engine", Path("engine")), Source.of("x", Path("mine.glsl"))])
@@ -109,7 +113,9 @@ def test_each_vendors_log_maps_to_the_authors_line(log):
 
 
 def test_variables_start_at_zero_but_parameters_and_fields_are_untouched():
-    code = "struct S { float a; }; vec2 f(float a, int b) { vec2 u, v = g(a, b), w; for (int i;;); }"
+    code = (
+        "struct S { float a; }; vec2 f(float a, int b) { vec2 u, v = g(a, b), w; for (int i;;); }"
+    )
     assert zero_variables(code) == (
         "struct S { float a; }; vec2 f(float a, int b) "
         "{ vec2 u = vec2(0), v = g(a, b), w = vec2(0); for (int i = int(0);;); }"

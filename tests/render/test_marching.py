@@ -124,8 +124,8 @@ def capped(monkeypatch):
     """Renders with four samples a draw, and says whether any pixel met the cap."""
     complete = passes.complete
 
-    def checked(body, compute):
-        source = complete(body, compute)
+    def checked(*args):
+        source = complete(*args)
         if "neighboursOf" not in source.text:  # only the detail pass, which loops most
             return source
         text = source.text.replace("void main()", "void unchecked()") + CAP_CHECK
@@ -140,7 +140,7 @@ def capped(monkeypatch):
 
 
 def test_the_cap_check_sees_a_function_that_loops_too_long(scene, capped):
-    glsl = """uniform float turns = 30000.0;
+    glsl = """uniform float turns = 800.0;
     float sdf(vec3 p) { for (float i = 0.; i < turns; i++) p.xy = p.yx; return length(p) - 1.; }"""
     with marchline.Renderer(scene(glsl), (16, 10), 4, compute=False) as renderer:
         assert capped(renderer) or "llvmpipe" not in renderer.description

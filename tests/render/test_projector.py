@@ -7,7 +7,7 @@ import pytest
 
 import marchline
 from marchline.render import Projector
-from marchline.render.context import headless_context
+from marchline.render.context import headless_context, is_software
 
 SIZE = (240, 136)
 SPONGE = Path(__file__).parents[2] / "benchmarks" / "scenes" / "sponge.yaml"
@@ -19,10 +19,12 @@ class Screen:
         self.target = self.gl.simple_framebuffer(SIZE)
         self.projector = Projector(self.gl, SIZE, bake=bake)
 
-    def show(self, timeline, times, scale=0.5):
+    def show(self, timeline, times, scale=0.5, temporal=True):
         with self.gl:
             for seconds in times:
-                self.projector.draw(timeline.at(seconds), self.target, scale=scale)
+                self.projector.draw(
+                    timeline.at(seconds), self.target, scale=scale, temporal=temporal
+                )
             return self.read()
 
     def read(self):
@@ -45,6 +47,20 @@ def test_history_brings_a_moving_picture_nearer_the_truth(screen, draw, psnr):
     assert psnr(after_others, truth) > psnr(alone, truth) + 1
 
 
+@pytest.mark.parametrize(
+    ("shot", "used"),
+    [("mandelbulb", True), ("blobs", False), ("mandelbulb, rotation: [0, 200 * t, 0]", False)],
+    ids=["rough and still", "smooth", "moving"],
+)
+def test_a_software_renderer_uses_history_only_where_it_pays(screen, write, shot, used):
+    if not is_software(screen.gl):
+        pytest.skip("a GPU uses it on smooth shapes too")
+    timeline = marchline.load(write("demo.yaml", f"shots: [{{duration: 9, effect: {shot}}}]"))
+    times = np.linspace(1, 1.2, 6)
+    chosen, plain = (screen.show(timeline, times, temporal=way) for way in (None, False))
+    assert np.array_equal(chosen, plain) != used
+
+
 def test_history_is_dropped_at_a_cut_and_at_a_seek(screen, scene):
     first = {"effect": "effect.glsl", "duration": 1, "position": [0.1, 0, 0]}
     timeline = scene(before=[first])
@@ -63,12 +79,12 @@ def test_a_moving_shape_leaves_no_trail(screen, scene):
 
 def test_nothing_is_made_after_the_first_frames_whatever_the_scale(screen, scene, monkeypatch):
     timeline = scene(post=["bloom"], camera={"aperture": 0.02})
-    screen.show(timeline, [0])
+    screen.show(timeline, [0], temporal=None)
     made = []
     for name in ("texture", "framebuffer", "program", "compute_shader", "depth_renderbuffer"):
         monkeypatch.setattr(screen.gl, name, lambda *args, **options: made.append(args))
     for step, scale in enumerate([0.3, 1.0, 0.47, 0.1]):
-        assert screen.show(timeline, [step / 24], scale).std() > 5
+        assert screen.show(timeline, [step / 24], scale, None).std() > 5
     assert not made
 
 

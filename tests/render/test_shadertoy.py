@@ -14,7 +14,9 @@ def image(body, before=""):
 
 def shot(write, glsl, keys="", top=""):
     write("toy.glsl", glsl)
-    return marchline.load(write("toy.yaml", f"{top}shots: [{{effect: toy.glsl, duration: 2{keys}}}]"))
+    return marchline.load(
+        write("toy.yaml", f"{top}shots: [{{effect: toy.glsl, duration: 2{keys}}}]")
+    )
 
 
 def test_its_colours_are_untouched_and_its_origin_is_bottom_left(write, draw):

@@ -1,11 +1,14 @@
 """Rewrites of uniforms that make a shader faster. None moves a line."""
 
+import functools
 import re
 from collections.abc import Callable, Mapping
 
-from marchline.glsl.tokens import PLAIN_TYPE, statements
+from marchline.glsl.tokens import PLAIN_TYPE, Statement, statements
 
 HOISTED = "Hoisted"  # ends the name of a uniform that `hoist` has copied
+# Directives match too, and are left alone, so that no match starts within one.
+UNIFORM = re.compile(r"#[^\n]*|\buniform\b[^;{#]*;")
 NAME = re.compile(r"(?<![\w.])(?![iub]?vec\d|mat\d)[A-Za-z_]")
 
 
@@ -42,16 +45,22 @@ def hoist(code: str, relay: bool) -> tuple[str, str, str]:
 
 def _redeclare(code: str, declare: Callable[[str, str, str], str | None]) -> str:
     """Replace the declarations of plain uniforms: those that are not arrays or samplers."""
-    pieces, copied = [], 0
-    for statement in statements(code):
-        if "uniform" in statement.qualifiers and PLAIN_TYPE.fullmatch(statement.qualifiers[-1]):
-            kind = statement.qualifiers[-1]
-            pieces.append(code[copied : statement.start])
-            for each in statement.declarators:
-                value = f" = {' '.join(each.initialiser.split())}" if each.initialiser else ""
-                replaced = None if each.size else declare(kind, each.name, value)
-                size = f"[{each.size}]" if each.size else ""
-                pieces.append(replaced or f"uniform {kind} {each.name}{size}{value};")
-            pieces.append("\n" * code.count("\n", statement.start, statement.end))
-            copied = statement.end
-    return "".join([*pieces, code[copied:]])
+
+    def replace(match: re.Match[str]) -> str:
+        statement = _statement(match[0])
+        if not statement or not PLAIN_TYPE.fullmatch(kind := statement.qualifiers[-1]):
+            return match[0]
+        pieces = []
+        for each in statement.declarators:
+            value = f" = {' '.join(each.initialiser.split())}" if each.initialiser else ""
+            replaced = None if each.size else declare(kind, each.name, value)
+            size = f"[{each.size}]" if each.size else ""
+            pieces.append(replaced or f"uniform {kind} {each.name}{size}{value};")
+        return "".join(pieces) + "\n" * match[0].count("\n")
+
+    return UNIFORM.sub(replace, code)
+
+
+@functools.lru_cache(maxsize=1024)
+def _statement(text: str) -> Statement | None:
+    return next((found for found in statements(text) if found.qualifiers), None)

@@ -75,6 +75,9 @@ class Buffers:
         self._made[name].size = size
         return self._made[name]
 
+    def __getitem__(self, name: object) -> Buffer:
+        return self._made[name]
+
     def release(self) -> None:
         while self._made:
             self._made.popitem()[1].release()

@@ -15,6 +15,7 @@ class Sample(NamedTuple):
     jitter: tuple[float, float] = (0.0, 0.0)  # from the pixel's centre, in pixels
     lens: tuple[float, float] = (0.0, 0.0)  # in the unit disc
     moment: float = 0.0  # from the middle of the shutter, as a share of it
+    pitch: float = 1.0  # pixels of the final picture between samples; detail follows the former
     careful: bool = False  # one of several, so it must be accurate and not only plausible
     spoke: tuple[float, float] = (0.0, 0.0)  # if set, four samples: here, and each quarter turn on
 
@@ -57,10 +58,10 @@ def fours(count: int) -> tuple[Sample, ...]:
     return tuple(groups)
 
 
-def progressive(index: int) -> Sample:
+def progressive(index: int, pitch: float) -> Sample:
     """An endless sequence that is evenly spread wherever it stops: steps by the plastic ratio."""
     x, y = (index * 0.7548776662 + 0.5) % 1, (index * 0.5698402910 + 0.5) % 1
-    return Sample((x - 0.5, y - 0.5))
+    return Sample((x - 0.5, y - 0.5), pitch=pitch)
 
 
 def _closest_pair(stride: int, count: int) -> float:
@@ -97,7 +98,8 @@ def rays(camera: Camera, size: Size, sample: Sample, aspect: float) -> dict[str,
         "rayAcross": _sum((across, right)),
         "rayUp": _sum((high, up)),
         "rayCorner": _sum((1, forward), (x, right), (y, up)),
-        "footprint": high / 2,
+        "footprint": high / 2 / sample.pitch,
+        "pitch": sample.pitch,
         "careful": sample.careful,
         "spoke": sample.spoke,
         "jitter": sample.jitter,

@@ -40,10 +40,12 @@ def define(macros: Mapping[str, object]) -> Source:
     return Source.of("\n".join(lines), Path(__file__))
 
 
-def complete(body: Source, compute: bool) -> Source:
+def complete(body: Source, compute: bool, software: bool) -> Source:
     """A pass as a whole shader."""
     wrapper = engine("compute" if compute else "fragment").code
-    return Source.join([_version(430 if compute else 330), wrapper, body])
+    return Source.join(
+        [_version(430 if compute else 330), define({"SOFTWARE": software}), wrapper, body]
+    )
 
 
 def _version(number: int) -> Source:
@@ -59,7 +61,7 @@ class Pass:
         if compute:
             self._program = gl.compute_shader(source.text)
         else:
-            self._program = _link(gl, source.text)
+            self._program = _link(gl, source.text, passes.software)
             self._triangle = gl.vertex_array(self._program, [])
         # Drivers drop unused uniforms, so ask the program which are left.
         members = {name.removesuffix(HOISTED): self._program[name] for name in self._program}
@@ -132,14 +134,14 @@ class Pass:
         self._program.release()
 
 
-def _link(gl: moderngl.Context, fragment: str) -> moderngl.Program:
+def _link(gl: moderngl.Context, fragment: str, software: bool) -> moderngl.Program:
     def link(fragment: str, declarations: str = "", copies: str = "") -> moderngl.Program:
         relay = define({"RELAY_DECLARATIONS": declarations, "RELAY": copies})
         return gl.program(
             Source.join([_version(330), relay, engine("triangle").code]).text, fragment
         )
 
-    if not is_software(gl):
+    if not software:
         return link(fragment)
     try:
         return link(*hoist(fragment, relay=True))
@@ -163,7 +165,7 @@ class Passes:
     """Compiles each distinct text once."""
 
     def __init__(self, gl: moderngl.Context, compute: bool) -> None:
-        self.gl, self.compute = gl, compute
+        self.gl, self.compute, self.software = gl, compute, is_software(gl)
         self.timings: dict[str, float] | None = None  # seconds by pass, while profiling
         self._by_key: dict[Hashable, Pass] = {}
         self.compiled: dict[str, Pass] = {}
@@ -181,7 +183,7 @@ class Passes:
         if found := self._by_key.get((name, key)):
             return found
         compute = marches and self.compute
-        source = complete(build() if build else engine(name).code, compute)
+        source = complete(build() if build else engine(name).code, compute, self.software)
         if source.text not in self.compiled:
             try:
                 self.compiled[source.text] = Pass(self, name, source, compute)

@@ -15,6 +15,7 @@ from marchline.render.temporal import History
 from marchline.timeline.frame import Frame, Vec3
 
 REFINED_SAMPLES = 16
+MAX_PITCH = 3.0
 
 
 class Projector:
@@ -34,19 +35,23 @@ class Projector:
         *,
         scale: float = 1.0,
         view: str | None = None,
+        temporal: bool | None = None,
     ) -> None:
+        """Draw at `scale` of the width. `temporal` forces anti-aliasing over time on or off."""
         pipeline = self._pipeline
         size = scaled(pipeline.size, min(scale, 1.0))
         self._refined = 0
+        # Shapes keep the detail of the window's pixels, so they do not swell as the scale falls.
+        pitch = min(pipeline.size[1] / size[1], MAX_PITCH)
         self._history.keep(shown := takes(frame))
         exposures = []
         for slot, take in enumerate(shown):
             picture = pipeline.buffer(slot, size, exposed=True)
             if view or is_shadertoy(take.scene):
-                camera = pipeline.expose(take, optics.Sample(), picture, view=view)
+                camera = pipeline.expose(take, optics.Sample(pitch=pitch), picture, view=view)
                 exposures.append(Exposure(picture, camera))
             else:
-                exposures.append(self._history.expose(take, picture))
+                exposures.append(self._history.expose(take, picture, pitch, temporal))
         self._present(frame, exposures, target, origin, view)
 
     def refine(
@@ -126,6 +131,8 @@ class Projector:
         size, region = exposures[0].picture.size, (*origin, *pipeline.size)
         small = pipeline.buffers.get("developed", pipeline.size, size, "f1")
         pipeline.develop(frame, exposures, small, (0, 0, *size), view=view)
-        pipeline.passes.get("enlarge").run(target, {"source": small, "region": region}, region)
+        pipeline.passes.get("enlarge").run(
+            target, {"source": small, "sourceSize": size, "region": region}, region
+        )
         if frame.overlays and not view:
             self._overlays.draw(frame.overlays, pipeline.size, frame.fade)

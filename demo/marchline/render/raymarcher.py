@@ -20,6 +20,7 @@ CONES = (16, 4)  # the side of each level's blocks, in pixels
 TILE = (2048, 1152)  # bounds the memory of a large picture, and the time of one draw
 MARGIN = CONES[0]  # round each tile, so that its edge pixels have the same neighbours
 PROBE_WIDTH = 256
+MISS = 1e29  # just under that of rays.glsl
 
 
 class Raymarcher:
@@ -33,31 +34,37 @@ class Raymarcher:
     ) -> None:
         """Draw one `Sample` of every pixel. An 8-bit target gets final colours, not light."""
         values = {**stage.values, **given, "pictureSize": target.size}
-        finishes = target.texture.dtype == "f1"
+        finishes, careful = target.texture.dtype == "f1", given["careful"]
         tiles = list(_tiles(target.size))
         for inner, outer in tiles:
             if view:
                 flags = {"VIEW": VIEWS.index(view), "EFFORT": view == "steps"}
                 self._pass("view", stage, **flags).run(target, values, inner, add=add)
             elif self.reference:
-                oracle = self._pass("reference", stage, FINISHES=finishes)
+                oracle = self._pass("reference", stage, FINISHES=finishes, EXACT=careful)
                 oracle.run(target, values, inner, add=add)
             else:
                 self._scout(stage, values, outer)
                 fill = self._pass("fill", stage, FINISHES=finishes)
                 fill.run(target, values, inner, add=add, mask="write")
-                careful, fours = given["careful"], any(given["spoke"])
+                samples = 4 if any(given["spoke"]) else 1
                 detail = self._pass(
                     "detail",
                     stage,
                     FINISHES=finishes,
-                    CAREFUL=careful,
+                    EXACT=careful,
                     HASTY=not careful,
-                    FOURS=fours,
+                    SAMPLES=samples,
                 )
                 detail.run(target, values, inner, add=add, mask="obey")
             if len(tiles) > 1:
                 self._passes.gl.finish()  # a driver resets a GPU that is busy for too long
+
+    def roughness(self) -> float:
+        """Of the surfaces in the last tile drawn, the share that needed rays for each pixel."""
+        solid = self._buffers["scouts"].read()[..., 3] > 0
+        detailed = self._buffers["sifted"].read()[..., 0] < MISS
+        return float((solid & detailed).sum() / max(solid.sum(), 1))
 
     def distances(self, stage: Stage, points: ArrayLike) -> NDArray[np.float32]:
         """The field at each of some points."""
@@ -119,7 +126,7 @@ class Raymarcher:
 
         def build() -> Source:
             code = engine(name).code
-            macros = {**dict(stage.features), "HASTY": False, **flags}
+            macros = {**dict(stage.features), "HASTY": False, "EXACT": False, **flags}
             # Leaving out what the pass never asks about lets more shots share its program.
             asked = define({macro: value for macro, value in macros.items() if macro in code.text})
             return Source.join([*([stage.field.source()] if marches else []), asked, code])

@@ -1,23 +1,33 @@
-"""Temporal anti-aliasing and upscaling: each frame adds its samples to those before it."""
+"""Temporal anti-aliasing and upscaling: each frame adds its samples to those before it.
+
+That beats plain upscaling (see benchmarks/temporal.py) only on shapes that hold still, since the
+past is moved by the camera alone. A software renderer pays for it with rays, so there the picture
+must also be rough enough to shimmer.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from marchline.render import optics
-from marchline.render.buffers import Buffer, Size
+from marchline.render.buffers import Buffer, scaled
 from marchline.render.pipeline import Exposure, Pipeline, Take
 from marchline.timeline.frame import Camera
 
 LONGEST_GAP = 0.25  # seconds between frames; any more is a seek
-UPSCALE = 1.5  # of the history over the samples
+ROUGH, SMOOTH = 0.85, 0.75  # the roughness at which history starts, and stops
+JUDGED_EVERY = 32  # frames, since it reads buffers back
+PROBE = (24, 14)  # rays that look for moving shapes
+STILL = 1.0  # the most that a typical surface may move in a frame, in the window's pixels
 
 
 @dataclass(frozen=True, slots=True)
 class Past:
-    time: float
+    take: Take
     count: int  # of frames so far
-    picture: Buffer
     camera: Camera
+    picture: Buffer | None  # None while the shot does without
 
 
 class History:
@@ -32,35 +42,65 @@ class History:
         shown = {take.scene.shot for take in takes}
         self._pasts = {shot: past for shot, past in self._pasts.items() if shot in shown}
 
-    def expose(self, take: Take, fresh: Buffer) -> Exposure:
+    def expose(self, take: Take, fresh: Buffer, pitch: float, force: bool | None) -> Exposure:
         pipeline, shot, time = self._pipeline, take.scene.shot, take.scene.clock.time
         past = self._pasts.get(shot)
-        if past and not 0 <= time - past.time <= LONGEST_GAP:
+        if past and not 0 <= time - past.take.scene.clock.time <= LONGEST_GAP:
             past = None
         count = past.count if past else 0
-        sample = optics.progressive(count)
+        used = bool(past and past.picture)
+        sample = optics.progressive(count if used else 0, pitch)
         camera = pipeline.expose(take, sample, fresh)
+        if force is not None:
+            used = force
+        elif not past or count % JUDGED_EVERY == 1:
+            least = (SMOOTH if used else ROUGH) if pipeline.passes.software else 0
+            rough = pipeline.raymarcher.roughness() >= least
+            # A shot's first frame does everything, so that loading leaves nothing to make later.
+            still = (rough or not past) and self._holds_still(take, past)
+            used = rough and still
+        now = Past(take, count + 1, camera, None)
+        blended = self._blend(fresh, sample, now, past) if used or not past else fresh
+        self._pasts[shot] = replace(now, picture=blended if used else None)
+        return Exposure(blended, camera)
 
-        size = self._size(fresh.size)
+    def _holds_still(self, take: Take, past: Past | None) -> bool:
+        """Looks at this frame's shapes and at the last one's, both through this frame's camera."""
+        pipeline = self._pipeline
+        probe = pipeline.buffers.get("probe", PROBE, PROBE, masked=True)
+        sample = optics.Sample(pitch=pipeline.size[1] / PROBE[1])
+        earlier = past.take if past else take
+        nearness = []
+        for layers, morph in (
+            (take.scene.layers, take.morph),
+            (earlier.scene.layers, earlier.morph),
+        ):
+            camera = pipeline.expose(Take(replace(take.scene, layers=layers), morph), sample, probe)
+            nearness.append(probe.read()[..., 3])
+        now, before = (each[nearness[0] > 0] for each in nearness)
+        pixel = 2 * optics.rays(camera, PROBE, sample, pipeline.aspect)["footprint"]
+        return not now.size or bool(np.median(abs(before / now - 1)) < STILL * pixel)
+
+    def _blend(self, fresh: Buffer, sample: optics.Sample, now: Past, past: Past | None) -> Buffer:
+        pipeline, scene = self._pipeline, now.take.scene
+        # The history is larger than the samples, unless that would slow filters that run on it.
+        upscale = 2 if not pipeline.passes.software else 1 if scene.filters else 1.3
+        width, height = map(min, scaled(fresh.size, upscale), pipeline.size)
+        size = width, height
         # Only neighbours share the screen, so odd and even shots can share buffers.
-        pair = [("history", shot % 2, turn % 2) for turn in (count, count + 1)]
-        picture = pipeline.buffer(pair[0], size)
-        before = past.picture if past else pipeline.buffer(pair[1], size)
+        names = [("history", scene.shot % 2, turn % 2) for turn in (now.count, now.count + 1)]
+        picture = pipeline.buffer(names[0], size)
+        before = (past and past.picture) or pipeline.buffer(names[1], size)
         values = {
-            **optics.rays(camera, size, optics.Sample(), pipeline.aspect),
-            **optics.projection(past.camera if past else camera, pipeline.aspect),
+            **optics.rays(now.camera, size, optics.Sample(), pipeline.aspect),
+            **optics.projection((past or now).camera, pipeline.aspect),
             "fresh": fresh,
             "freshSize": fresh.size,
             "jitter": sample.jitter,
             "past": before,
             "pastSize": before.size,
             "resolution": size,
-            "frames": float(count),
+            "frames": past.count if past and past.picture else 0,
         }
         pipeline.passes.get("temporal").run(picture, values)
-        self._pasts[shot] = Past(time, count + 1, picture, camera)
-        return Exposure(picture, camera)
-
-    def _size(self, fresh: Size) -> Size:
-        width, height = self._pipeline.size
-        return min(round(fresh[0] * UPSCALE), width), min(round(fresh[1] * UPSCALE), height)
+        return picture

@@ -25,25 +25,25 @@ Neighbours neighboursOf(ivec2 pixel) {
                       weights * step(SOLID + 0.5 * SUNWARD, kind));
 }
 
-const float KNOWN = 0.25, AGREE = 0.005, LONE = 0.003, UNKNOWN = 0.25, XAO = 1.0;
-
-// The clearance to the sun and the openness at a hit.
+// The clearance to the sun, and the openness, at a hit.
 vec2 visibilityAt(Hit hit, vec3 p, Neighbours near, bool plain) {
-    vec4 gap = 100.0 * (fract(near.phase + 1.5 - phaseOf(hit.t)) - 0.5), alike = 1.0 / (1.0 + gap * gap);
-    vec4 shares = near.solid * alike, sunShares = near.sunward * alike;
+    // A neighbour counts for less the further its depth is from the hit's.
+    vec4 gap = 100.0 * (fract(near.phase + 1.5 - phaseOf(hit.t)) - 0.5);
+    vec4 alike = 1.0 / (1.0 + gap * gap), shares = near.solid * alike, sunShares = near.sunward * alike;
     float found = dot(shares, vec4(1.0)), known = dot(sunShares, vec4(1.0));
-    // With no sunward neighbour it is most likely in a crease, and dark.
-    float clearance = (dot(sunShares, near.clearance) + UNKNOWN * 1e-4) / (known + 1e-4);
-    bool agreed = dot(sunShares, abs(near.clearance - clearance)) < AGREE * known;
+    // With no sunward neighbour, it is most likely in a crease.
+    float clearance = (dot(sunShares, near.clearance) + 0.25e-4) / (known + 1e-4);
+    bool agreed = dot(sunShares, abs(near.clearance - clearance)) < 0.005 * known;
     float size = footprint * hit.t, reach = hit.t < MISS ? shadows_reach : 0.0;
-#if CAREFUL
-    bool borrows = agreed && known > KNOWN;
-    float own = sunClearanceAt(p, hit.normal, size, borrows ? min(NEAR_FIELD * size, reach) : reach).x;
-    return vec2(borrows ? min(clearance, own) : own, XAO > 0.0 ? opennessAt(p, hit.normal) : (dot(shares, near.openness) + 1e-3) / (found + 1e-3));
+#if EXACT
+    // Only the far part of a shadow ray is borrowed, and only where that is certain.
+    bool borrows = agreed && known > 0.25 && dot(hit.normal, eye - p) > 0.15 * hit.t;
+    float own = sunClearanceAt(hit, p, size, borrows ? min(NEAR_FIELD * size, reach) : reach).x;
+    return vec2(borrows ? min(clearance, own) : own, opennessAt(p, hit.normal));
 #else
     // Rough surfaces hide a borrowed shadow's blur; plain ones show it. A thin rail has no neighbours.
-    bool borrows = plain ? agreed : found > LONE;
-    float own = sunClearanceAt(p, hit.normal, size, borrows ? 0.0 : reach).x;
+    bool borrows = plain ? agreed : found > 0.003;
+    float own = sunClearanceAt(hit, p, size, borrows ? 0.0 : reach).x;
     return vec2(borrows ? clearance : own, (dot(shares, near.openness) + 1e-3) / (found + 1e-3));
 #endif
 }
@@ -52,17 +52,17 @@ vec4 runPass(ivec2 pixel) {
     vec4 block = texelFetch(sifted, (pixel - origin) >> 1, 0);
     if (block.x == MISS) LEAVE;
     Neighbours near = neighboursOf(pixel - origin);
-    float count = FOURS == 1 ? block.z : 1.0, done = 0.0;
-    vec2 offset = count > 2.0 ? spoke : count > 1.0 ? vec2(0.25) : jitter;
     vec4 sum = vec4(0.0);
+    vec2 offset = spoke;
+    int count = 0;
     do {
-        vec3 ray = normalize(rayThrough(vec2(pixel) + (FOURS == 1 ? offset - jitter : vec2(0.0))));
-        offset = count > 2.0 ? vec2(-offset.y, offset.x) : -offset;
+        vec3 ray = normalize(rayThrough(vec2(pixel) + (SAMPLES > 1 ? offset - jitter : vec2(0.0))));
         Hit hit = trace(eye, ray, block.x, 0.0, 0.0);
         hit.effort += block.y;
         vec3 p = eye + ray * min(hit.t, far);
-        vec2 visibility = visibilityAt(hit, p, near, block.w > 0.0);
+        vec2 visibility = visibilityAt(hit, p, near, block.z > 0.0);
         sum += withStars(shade(hit, p, ray, visibility.x, visibility.y), ray);
-    } while (FOURS == 1 && ++done < count);
-    return written(exposed(sum / count), pixel);
+        offset = vec2(-offset.y, offset.x);
+    } while (++count < SAMPLES);
+    return written(exposed(sum / float(SAMPLES)), pixel);
 }

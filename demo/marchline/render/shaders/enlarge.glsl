@@ -3,8 +3,14 @@
 
 uniform sampler2D source;
 uniform vec4 sourceExtent;
+uniform vec2 sourceSize;
 uniform vec4 region;
 
 vec4 runPass(ivec2 pixel) {
-    return readBuffer(source, sourceExtent, (vec2(pixel) + 0.5 - region.xy) / region.zw);
+    vec2 uv = (vec2(pixel) + 0.5 - region.xy) / region.zw;
+#if SOFTWARE
+    return readBuffer(source, sourceExtent, uv);  // the time is better spent on more rays
+#else
+    return readSharply(source, sourceExtent, sourceSize, uv);
+#endif
 }

@@ -9,5 +9,5 @@ const float DOUBTFUL = 0.5;  // it saw signs of detail finer than its block
 // Goes round once in about 400 pixels' widths of depth, at any distance. A float's bits stand in
 // for its logarithm.
 float phaseOf(float t) {
-    return fract(float(floatBitsToInt(t) >> 8) / (32768.0 * 1000.0 * footprint));
+    return fract(float(floatBitsToInt(t) >> 8) / (32768.0 * 1000.0 * pitch * footprint));
 }

@@ -4,6 +4,7 @@ uniform vec3 rayCorner;        // through the picture's first pixel
 uniform vec3 rayAcross;        // from one column to the next
 uniform vec3 rayUp;            // from one row to the next
 uniform float footprint;       // half a pixel's width, one unit away
+uniform float pitch;           // between rays, in pixels: above 1 when the picture will be enlarged
 uniform float targetDistance;
 uniform float spill;           // how far samples lie from where rayThrough() aims, in pixels
 uniform ivec2 origin;          // of the tile in the picture
@@ -21,5 +22,5 @@ vec2 middleOf(ivec2 cell, int block) {
 
 // How far a block's samples lie from its middle, in half pixels.
 float reachOf(int block) {
-    return sqrt(2.0) * (float(block - 1) + 2.0 * spill);
+    return sqrt(2.0) * pitch * (float(block - 1) + 2.0 * spill);
 }

@@ -31,13 +31,13 @@ vec4 runPass(ivec2 cell) {
     bool solid = hit.t < MISS;
     vec3 p = eye + ray * min(hit.t, far);
     float size = footprint * hit.t, openness = opennessAt(p, hit.normal);
-    vec2 clearance = sunClearanceAt(p, hit.normal, size, solid ? shadows_reach : 0.0);
+    vec2 clearance = sunClearanceAt(hit, p, size, solid ? shadows_reach : 0.0);
 
     // Careful pixels cast shadow rays of their own through the near field.
     float noted = careful ? clearance.y : max(clearance.x, 0.0);
     bool sunward = solid && noted > -1.0 && dot(hit.normal, sun_direction) > 0.0;
     // On a surface seen edge on, whole shadows can fall between two scouts.
-    bool edgeOn = dot(hit.normal, ray) > -0.06;
+    bool edgeOn = dot(hit.normal, ray) > (careful ? -0.15 : -0.06);
     bool doubtful = hit.grazed || (solid && (edgeOn || isPatterned(middle, p, hit.normal, size)));
     float kind = dot(vec3(solid, sunward, doubtful), vec3(SOLID, SUNWARD, DOUBTFUL));
     passNote = vec4(noted, openness, phaseOf(hit.t), kind);

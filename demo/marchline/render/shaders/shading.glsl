@@ -30,7 +30,8 @@ vec3 mirrored(Material m, vec3 normal, vec3 ray) {
 }
 
 // `mirror` is the scene as the surface reflects it, and how much of that to use in place of the sky.
-vec3 lit(Material m, vec3 p, vec3 normal, vec3 ray, float size, float sunlight, float openness, vec4 mirror) {
+vec3 lit(Material m, Hit hit, vec3 p, vec3 ray, float size, float sunlight, float openness, vec4 mirror) {
+    vec3 normal = hit.normal;
     vec3 ambient = ambient_ground + (ambient_color - ambient_ground) * (0.5 + 0.5 * normal.y);
     ambient *= ambient_intensity;
     vec3 around = skyGradient(reflect(ray, normal).y);
@@ -49,7 +50,7 @@ vec3 lit(Material m, vec3 p, vec3 normal, vec3 ray, float size, float sunlight, 
         toLamp /= away;
 #if LAMP_SHADOWS
         if (lamps[i].w > 0.0 && dot(normal, toLamp) > 0.0) {
-            brightness *= unshadowed(clearanceAt(p, normal, size, toLamp, 0.9 * away).x);
+            brightness *= unshadowed(clearanceAt(hit, p, size, toLamp, 0.9 * away).x);
         }
 #endif
         light += lampColors[i] * response(m, normal, ray, toLamp, brightness);
@@ -81,9 +82,9 @@ vec3 reflection(vec3 p, vec3 ray, float before) {
     float t = min(hit.t, far), size = footprint * (before + t);
     p += ray * t;
     Material m = materialAt(p, hit.normal, size);
-    float clearance = sunClearanceAt(p, hit.normal, size, hit.t < MISS ? shadows_reach : 0.0).x;
+    float clearance = sunClearanceAt(hit, p, size, hit.t < MISS ? shadows_reach : 0.0).x;
     float openness = opennessAt(p, hit.normal);
-    return arriving(lit(m, p, hit.normal, ray, size, unshadowed(clearance), openness, vec4(0.0)), hit, ray);
+    return arriving(lit(m, hit, p, ray, size, unshadowed(clearance), openness, vec4(0.0)), hit, ray);
 }
 #endif
 
@@ -103,7 +104,7 @@ vec4 shade(Hit hit, vec3 p, vec3 ray, float clearance, float openness) {
     sunlight *= ease;
     openness *= ease;
 #endif
-    vec3 light = arriving(lit(m, p, hit.normal, ray, size, sunlight, openness, mirror), hit, ray);
+    vec3 light = arriving(lit(m, hit, p, ray, size, sunlight, openness, mirror), hit, ray);
     return vec4(light, hit.t < MISS ? targetDistance / hit.t : 0.0);
 }
 

@@ -38,7 +38,7 @@ vec3 starsAlong(vec3 ray) {
     seed = (seed ^ seed >> 15) * 0x2C1B3C6Du;
     vec4 chance = vec4(uvec4(seed ^ seed >> 13) >> uvec4(0, 8, 16, 24) & 255u) / 255.0;
     vec3 star = mix(cell + 0.3 + 0.4 * chance.xyz, scaled, step(39.999, abs(scaled)));
-    float width = max(0.0012, 2.4 * footprint);
+    float width = max(0.0012, 2.4 * pitch * footprint);
     float spot = max(1.0 - distance(normalize(star), ray) / width, 0.0);
     float bright = chance.w * chance.w * chance.w;
     bright *= bright * bright * 1.2e-5 / (width * width) * exp(-fog_density * fogHasColor * far);

@@ -3,6 +3,7 @@
 #include "rays.glsl"
 
 const int MAX_STEPS = 256;
+const float GENTLE = 0.3;  // a change in the field, over the step that made it
 
 struct Hit {
     float t;       // the distance along the ray, or MISS
@@ -71,9 +72,8 @@ float stationAfter(float t) {
 
 // Hasty rays instead step ahead, by at most a pixel, where the field has twice changed only gently:
 // along a grazing surface, or in a fractal whose function underestimates.
-float hastyStep(float d, float size, float slope, float lastSlope) {
-    bool gentle = max(abs(slope), abs(lastSlope)) < 0.3;
-    return gentle ? clamp((d - 0.9 * size) / max(slope, 1e-3), d, d + 2.0 * size) : d;
+float hastyStep(float d, float size) {
+    return clamp((d - 0.6 * size) / GENTLE, d, d + 2.0 * size);
 }
 
 // Marches from t to where the field is half a pixel. `before` is how far the light has already
@@ -82,17 +82,18 @@ Hit trace(vec3 from, vec3 ray, float t, float before, float beside) {
     Hit hit = Hit(MISS, -ray, 0.0, 0.0, vec2(t, 0.0), false);
     from -= before * ray;
     t += before;
-    float next = HASTY == 1 ? t : stationAfter(t);
-    float d = MISS, closest = MISS, slope = 1.0, step, size;
+    float next = EXACT == 1 ? stationAfter(t) : t;
+    float d = MISS, closest = MISS, last, step, size;
     int steps = 0;
-    bool wide = true;
+    bool wide = true, gentle = false;
     do {
-        float last = d, lastSlope = slope;
+        last = d;
         step = next - t;
         t = next;
         d = safeDistance(from + ray * t);
         size = footprint * t;
-        slope = (last - d) / max(step, 1e-3 * size);
+        bool wasGentle = gentle;
+        gentle = abs(last - d) < GENTLE * step;
 #if EFFORT
         hit.effort += effortOf(step, max(min(last, 1.5 * step + d), size), max(d, size));
 #endif
@@ -102,12 +103,14 @@ Hit trace(vec3 from, vec3 ray, float t, float before, float beside) {
         hit.glow = max(hit.glow, glowAt(closest) - glowAt(d));
 #endif
         float radius = (1.2 + beside) * size, room = spare(d, radius) - radius;
-        hit.grazed = hit.grazed || (slope < 0.0 && last < radius);
+        hit.grazed = hit.grazed || (d > last && last < radius);
         wide = wide && room > 0.0;
         if (wide) hit.clear = vec2(t + room, hit.effort + room / d);
-        next = HASTY == 1 ? t + hastyStep(d, size, slope, lastSlope) : stationAfter(t + d - size);
+        next = t + (HASTY == 1 && gentle && wasGentle ? hastyStep(d, size) : d);
+        if (EXACT == 1) next = stationAfter(t + d - size);
     } while (d >= size && t < far && ++steps < MAX_STEPS);
     // Back along the last step, to where the field is just half a pixel.
+    float slope = (last - d) / max(step, 1e-3 * size);
     t -= clamp((size - d) / clamp(slope, 1e-3, 1.0), 0.0, max(step, size));
     hit.normal = normalAt(from + ray * t, ray, size);
     if (t < far) hit.t = t - before;

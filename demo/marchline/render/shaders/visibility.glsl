@@ -2,15 +2,14 @@
 #include "trace.glsl"
 
 const int MAX_SHADOW_STEPS = 64;
-const float LEAP = 1.7, SCAP = 0.5;
 const float DARK = 0.05;
 const float NEAR_FIELD = 50.0;  // in half pixels; beyond it, neighbours' shadow rays see much the same
 
 // x: the narrowest angle by which a ray to a light clears the scene, over the penumbra's angle.
 // y: the same beyond the near field, or -1 if the ray never got there.
 // `size` is half a pixel at p.
-vec2 clearanceAt(vec3 p, vec3 normal, float size, vec3 toLight, float reach) {
-    p += 2.0 * size * normal;
+vec2 clearanceAt(Hit hit, vec3 p, float size, vec3 toLight, float reach) {
+    p += 2.0 * size * hit.normal;
     float t = 4.0 * size, step = 0.0, d = 0.0;
     vec2 clearance = vec2(1.0);
     int steps = 0;
@@ -20,13 +19,13 @@ vec2 clearanceAt(vec3 p, vec3 normal, float size, vec3 toLight, float reach) {
         clearance = min(clearance, vec2(angle, probe > NEAR_FIELD * size ? angle : 1.0));
         // Expect the field to go on as it has, and step to where the next empty sphere would touch
         // this one. If it then falls short, come back and take a plain step.
-        float slope = step > 0.0 ? min((next - d) / step, SCAP) : 0.0;
+        float slope = step > 0.0 ? min((next - d) / step, 0.5) : 0.0;
         bool touches = step <= max(max(d, 2.0 * size), d + next);
         if (touches) {
             t = probe;
             d = next;
         }
-        float leap = touches ? LEAP * (d - 0.5 * shadows_softness * t) / (1.0 - slope) : 0.0;
+        float leap = touches ? 1.7 * (d - 0.5 * shadows_softness * t) / (1.0 - slope) : 0.0;
         step = min(max(max(d, 2.0 * size), leap), reach - t);
     } while (clearance.x > DARK && t + d < reach && ++steps < MAX_SHADOW_STEPS);
     if (clearance.x <= DARK && clearance.y > DARK) clearance.y = -1.0;
@@ -34,9 +33,9 @@ vec2 clearanceAt(vec3 p, vec3 normal, float size, vec3 toLight, float reach) {
 }
 
 // A surface that faces away, like one given no reach, costs a single step.
-vec2 sunClearanceAt(vec3 p, vec3 normal, float size, float reach) {
+vec2 sunClearanceAt(Hit hit, vec3 p, float size, float reach) {
 #if SHADOWS
-    return clearanceAt(p, normal, size, sun_direction, dot(normal, sun_direction) > 0.0 ? reach : 0.0);
+    return clearanceAt(hit, p, size, sun_direction, dot(hit.normal, sun_direction) > 0.0 ? reach : 0.0);
 #else
     return vec2(1.0);
 #endif
