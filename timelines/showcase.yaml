@@ -8,10 +8,12 @@ fade: {in: 1 bar, out: 2 bars}
 variables:
   fire: "#ff7020"                # the one colour that every section shares
   kick: pulse(1, 4)
+  crash: pulse(32, 3)            # the cymbal that opens every eight bars
   heartbeat: max(pulse(4, 3), 0.7 * pulse(4, 3, 0.75))
   hit: exp(-2 * t)               # dies away from each cut
   surge: 2 * t + 0.7 * fract(beat) * (1 - fract(beat))  # beats into the shot, lunging on each
-  gap: smoothstep(15.8, 16, beat % 16 + 1)              # the silent beat that ends a riser
+  gap: smoothstep(14.8, 15, beat % 16)                  # the silent beat that ends a riser
+  act: (beat - 192) / 32         # which eight bars of the dive these are
 
 anchors:
   # Smooth shapes and open water need neither, and draw much faster without.
@@ -28,21 +30,27 @@ anchors:
     far: 26
     sun: {direction: [-0.8, 0.5, 0.1], color: "#a0f0ff", intensity: 1.5}
     ambient: {color: "#40b0c0", ground: "#104048", intensity: 0.4}
-    sky: {zenith: "#000408", horizon: "#1c6470", ground: "#000408", halo: 0, stars: 0}
+    sky: &tide_sky {zenith: "#000408", horizon: "#1c6470", ground: "#000408", halo: 0, stars: 0}
     fog: {density: 0}
   furnace: &furnace
-    exposure: 1 + 0.25 * kick
+    exposure: 1 + 0.25 * kick + 10 * crash
     sun: {direction: [0.1, 0.25, -1], color: "#ff9858", intensity: 3}
     ambient: {color: "#6088e0", ground: "#901020", intensity: 0.25}
-    sky: {zenith: "#08010a", horizon: "#900c20", ground: "#08010a", halo: 1.3, stars: 0}
+    sky: &red_sky {zenith: "#08010a", horizon: "#900c20", ground: "#08010a", halo: 1.3, stars: 0}
+  steel: &steel  # the furnace, with a cold light from the side
+    <<: *furnace
+    sun: {direction: [-0.8, 0.55, 0.35], color: "#b0d0ff", intensity: 2}
+    sky: {<<: *red_sky, halo: 0}
   frost: &frost
     sun: {direction: [-0.6, 0.6, 0.3], color: "#e8f4ff", intensity: 1.6}
     ambient: {color: "#90c0ff", ground: "#102848", intensity: 0.35}
     sky: {zenith: "#285890", horizon: "#e0f4ff", ground: "#103060", halo: 0}
     shadows: {strength: 0}
 
-  steel: &steel {direction: [-0.8, 0.55, 0.35], color: "#b0d0ff", intensity: 2}
-  caption: &caption {size: 0.042, shadow: 1, fade: 1 beat, position: [0.05, 0.92], anchor: [0, 1], align: left}
+  caption: &caption
+    {position: [0.05, 0.93], anchor: [0, 1], align: left, size: 0.042, shadow: 1, fade: 1 beat}
+  credit: &credit
+    {position: [0.083, 0.35], anchor: [0, 0], align: left, size: 0.036, shadow: 0, fade: 1 beat}
 
 defaults:
   duration: 4 bars
@@ -80,7 +88,6 @@ shots:
       fov: 40
     look:
       <<: *night
-      sky: {zenith: "#000104", horizon: "#0c1c38", ground: "#010206", halo: 0, stars: 0.5}
       glow: {color: fire, intensity: 0.6 + 1.5 * level, radius: 0.012}
     overlays:
       - logo: showcase/title.svg
@@ -168,15 +175,14 @@ shots:
       <<: *tide
       exposure: 1 - 0.93 * gap
       sun: {direction: [0, 0.2, -1], color: "#90f0ff", intensity: 0.3}
-      sky: {zenith: "#000408", horizon: "#104048", halo: 0.3 + 0.5 * progress, stars: 0}
+      sky: {<<: *tide_sky, horizon: "#103c48", halo: 0.3 + 0.4 * progress}
       lights: {position: [0, 1, 0], color: fire, intensity: 10 + 25 * progress + 10 * kick}
     post:
-      - light_shafts: {tint: white, strength: 0.6 + progress}
+      - light_shafts: {tint: white, strength: 0.7, threshold: 8}
 
   # Drop, from bar 24. The cuts come faster, and everything lunges with the kick.
   - name: canyon
     effect: mandelbox
-    transition: &blast {type: flash, duration: 1 beat, peak: 0.01}
     params: &windows {scale: 3, iterations: 6, color: "#888898", core_color: fire * (0.5 + 1.2 * kick)}
     camera:
       position: [1.05, 2.48, 4.4 - 0.4 * surge]  # two of the box's clefts cross on this line
@@ -213,7 +219,6 @@ shots:
     post: [bloom]
 
   - name: fold
-    transition: {<<: *blast, color: fire}
     layers:
       - effect: kaleidoscope
         params: &fold
@@ -235,7 +240,7 @@ shots:
       position: [1.3 - 1.9 * progress, 0.8 - 1.2 * progress, 1.45 + 0.25 * progress]
       target: [-0.5 + 0.8 * progress, 0, 0]
       roll: 20 - 30 * progress
-    look: {<<: *furnace, sun: *steel}
+    look: *steel
 
   - name: hall
     effect: twist
@@ -259,11 +264,11 @@ shots:
         params: {<<: *fold, angles: [1.5 * surge, 0, 10 - 2.5 * surge], core_color: fire * (0.02 + 0.06 * kick)}
       - *spark
     camera: {position: [0, 0, 1.3 - 0.9 * progress], target: [0, 0, 0], roll: -25 * t, fov: 90}
-    look: {<<: *furnace, sun: *steel}
+    look: *steel
 
   # Breakdown, from bar 40. The ember is the only warm thing left.
   - name: vaults
-    transition: {<<: *blast, duration: 2 beats}
+    transition: {type: flash, duration: 2 beats, peak: 0.01}
     layers:
       - effect: apollonian
         params: {iterations: 5, color: "#203858", trim_color: "#80a8d0", core_color: white}
@@ -308,60 +313,63 @@ shots:
         halo: 0
     post: [vignette]
 
-  # Climax, from bar 48. One dive, to a magnification of 10^21, which changes colour on each hit.
+  # Climax, from bar 48. One dive, past a magnification of 10^21, which changes colour on each hit.
   - name: dive
     effect: mandelbulb_zoom
     duration: 20 bars
-    transition: *blast
     params:
       dive: 1
-      depth: 21 * surge / 80
-      core_light: 2 + 3 * kick + 10 * pulse(32, 1)
-      color:
-        ease: step
-        keys: [{at: 0, value: "#182038"}, {at: 8 bars, value: "#201050"}, {at: 16 bars, value: "#500c10"}]
-      tip_color:
-        ease: step
-        keys: [{at: 0, value: "#708098"}, {at: 8 bars, value: "#b050a0"}, {at: 16 bars, value: "#ffa850"}]
-      core_color:
-        ease: step
-        keys: [{at: 0, value: fire}, {at: 8 bars, value: "#30b0ff"}, {at: 16 bars, value: "#ffa030"}]
+      depth: 0.275 * surge
+      color: pick(act, '#182038', '#201050', '#400818')
+      tip_color: pick(act, '#8090b0', '#b050a0', '#ffc070')
+      core_color: pick(act, fire, '#30b0ff', '#ff8820')
+      core_light: 2 + 3 * kick + 6 * pulse(4, 2, 256)  # the summit has a crash on every bar
     camera: {roll: 3 * t}
     look:
+      exposure: 1 + 10 * crash
       sky:
-        zenith:
-          ease: step
-          keys: [{at: 0, value: "#183050"}, {at: 8 bars, value: "#401860"}, {at: 16 bars, value: "#901828"}]
-        horizon: "#140c28"
+        zenith: pick(act, '#204068', '#481870', '#b01830')
+        horizon: pick(act, '#140c28', '#140c38', '#600c20')
         ground: "#020108"
       shadows: {strength: 0}
     post: [bloom]
     overlays:
-      - {<<: *caption, from: 2 bars, to: 4 bars, text: [× 1 000, "If this view is one metre across, the whole bulb is a kilometre"]}
-      - {<<: *caption, from: 6 bars, to: 7.75 bars, text: [× 10 000 000, as wide as the Earth]}
-      - {<<: *caption, from: 11.5 bars, to: 13.5 bars, text: [× 10 000 000 000 000, "as Neptune's orbit"]}
-      - {<<: *caption, from: 14.25 bars, to: 16 bars, text: [× 10 000 000 000 000 000, a light year]}
-      - {<<: *caption, from: 18.5 bars, text: [× 1 000 000 000 000 000 000 000, as the Milky Way]}
+      - <<: *caption
+        text: [× 1 000, "If this view is a metre wide, the bulb is now a kilometre"]
+        from: 1.75 bars
+        to: 4 bars
+      - {<<: *caption, from: 5.5 bars, to: 7.5 bars, text: [× 10 000 000, The Earth]}
+      - {<<: *caption, from: 11 bars, to: 13 bars, text: [× 10 000 000 000 000, Neptune's orbit]}
+      - {<<: *caption, from: 18 bars, text: [× 1 000 000 000 000 000 000 000, The Milky Way]}
 
   # Credits, from bar 68. At the bottom of the dive lies the first shot's sea, and the ember is its sun.
   - name: dawn
     duration: 8 bars
-    transition: {<<: *blast, duration: 3 beats, color: "#ffe0b0"}
+    transition: {type: flash, duration: 2 beats, peak: 0.01, color: "#ffe0b0"}
     layers:
       - showcase/sea.glsl
       - effect: showcase/ember.glsl
         position: [0, 0.1 + 1.6 * progress, -14]
         scale: 1.3
         params: {heat: 1.8 + 0.5 * mid, color: "#ff9038"}
-    camera: {position: [0, 0.55, 5 + 2 * progress], target: [-1.3 - 0.5 * progress, 0.8, 0], fov: 30}
+    camera: {position: [0, 0.55, 5 + 2 * progress], target: [-1.2 - 0.5 * progress, 0.8, 0], fov: 30}
     look:
       <<: *night
       far: 50
-      sun: {direction: [0, 0.03, -1], color: "#ff7020", intensity: 0.1}
-      sky: {zenith: "#020c28", horizon: "#604870", halo: 0.3 + 0.3 * progress, stars: 0.5 - 0.5 * progress}
       reflections: 1
+      sun: {direction: [0, 0.03, -1], color: fire, intensity: 0.1}
+      sky: {zenith: "#020c28", horizon: "#504878", halo: 0.3 + 0.4 * progress, stars: 0.5 - 0.5 * progress}
     overlays:
-      - {logo: showcase/title.svg, from: 0.5 bars, fade: {in: 2 beats}, position: [0.08, 0.26], anchor: [0, 0.5], size: 0.075}
-      - &credit {text: [Every shape is a distance function., Every sound is synthesised.], from: 1 bar, to: 3 bars, fade: 1 beat, position: [0.083, 0.36], anchor: [0, 0], align: left, size: 0.036, shadow: 0}
-      - {<<: *credit, from: 3 bars, to: 5 bars, text: [Greetings to everyone, who has ever marched a ray.]}
-      - {<<: *credit, from: 5 bars, to: 8 bars, text: ["Made with Marchline. Your turn:", marchline new demo]}
+      - {logo: showcase/title.svg, from: 2 beats, position: [0.08, 0.26], anchor: [0, 0.5], size: 0.075}
+      - <<: *credit
+        text: ["Pictures: distance functions", "Music: synthesised in Python"]
+        from: 1 bar
+        to: 2.75 bars
+      - <<: *credit
+        text:
+          - Thanks to John Hart for sphere tracing,
+          - Daniel White and Paul Nylander for the Mandelbulb,
+          - and Tom Lowe for the Mandelbox
+        from: 2.75 bars
+        to: 5 bars
+      - {<<: *credit, from: 5 bars, text: ["Made with Marchline. Your turn:", marchline new demo]}

@@ -24,6 +24,8 @@ def keys(*pairs, more=""):
         *{"5 if t > 1 and t < 3 else 6": 5, "length([3, 2 * t])": 5, "mod(-t, 3)": 1}.items(),
         *{"pulse()": 1, "pulse(3, 2)": math.exp(-2), "round(t + 0.5)": 3, "bass": 0}.items(),
         *{"cross([1, 0, 0], [0, t, 0])[2]": 2, "remap(t, 0, 4, 10, 20)": 15}.items(),
+        *{"pick(t + 0.9, 5, 6, 7)": 7, "pick(t, 5, 6)": 5, "pick(1 - t, 5, 6, 7)": 7}.items(),
+        *{"pick(t - 1, [1, 2], [3, 4])[1]": 4}.items(),
     ],
 )
 def test_expressions(param, text, value):

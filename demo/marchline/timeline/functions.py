@@ -119,6 +119,11 @@ def noise(x: float, seed: float = 0.0) -> float:
     return 2 * mix(scatter(cell, seed), scatter(cell + 1, seed), share) - 1
 
 
+def pick(index: float, first: float, *others: float) -> float:
+    """A step sequencer: the choice numbered `index` from 0, going round again after the last."""
+    return (first, *others)[math.floor(index) % (1 + len(others))]
+
+
 def length(vector: Value) -> float:
     return math.hypot(*vec(vector))
 
@@ -151,7 +156,7 @@ _FROM_MATH = "sin cos tan asin acos atan2 sinh cosh tanh sqrt exp exp2 log log2 
 _OF_NUMBERS: dict[str, Callable[..., float]] = {
     **{name: getattr(math, name) for name in [*_FROM_MATH.split(), "radians", "degrees"]},
     **{f.__name__: f for f in (abs, floor, ceil, fract, mod, sign, atan, clamp, mix)},
-    **{f.__name__: f for f in (step, smoothstep, remap, triangle, pulse, noise)},
+    **{f.__name__: f for f in (step, smoothstep, remap, triangle, pulse, noise, pick)},
     "min": least,
     "max": most,
     "round": nearest,
