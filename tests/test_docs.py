@@ -12,11 +12,11 @@ import pygame
 import pytest
 import typer
 import yaml
-from sounds import tone, write_wav
 
 import marchline
 from marchline.cli import app
 from marchline.glsl import settings
+from sounds import tone, write_wav
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -16,7 +16,7 @@ FILTERED: dict[str, Any] = {
     "look": {"sun": {"direction": [0.3, 0.4, -1]}, "sky": {"halo": 0.3}},
 }
 # Defaults are subtle, and these pictures are small.
-BOLDER = {
+BOLDER: dict[str, dict[str, float]] = {
     "chromatic_aberration": {"strength": 0.03},
     "grade": {"hue": 40, "contrast": 1.2},
     "grain": {"strength": 0.6, "size": 0.005},

@@ -98,6 +98,14 @@ def test_tiles_leave_no_seams(scene, draw, monkeypatch):
     assert np.array_equal(draw(timeline, size=(161, 91), samples=4), whole)
 
 
+@pytest.mark.parametrize("bits", [8, 16])
+@pytest.mark.parametrize("times", [[], [0.5], [0, 1, 2]])
+def test_a_stream_gives_the_same_frames_as_single_reads(scene, times, bits):
+    with marchline.Renderer(scene(position=["t", 0, 0]), (33, 19)) as renderer:
+        streamed = list(renderer.stream(times, bits))
+        assert np.array_equal(streamed, [renderer.pixels(seconds, bits) for seconds in times])
+
+
 def test_frames_do_not_depend_on_what_was_drawn_before(draw):
     timeline = marchline.load(SCENES / "floor.yaml")
     with marchline.Renderer(timeline, (160, 90)) as renderer:
@@ -107,14 +115,14 @@ def test_frames_do_not_depend_on_what_was_drawn_before(draw):
         assert np.array_equal(renderer.frame(1), alone)
 
 
-# llvmpipe silently ends all loops after 65,535 turns. This last loop then turns once, not twice.
+# llvmpipe silently ends all loops after 65,535 turns. This last loop then ends early.
 CAP_CHECK = """
-uniform int capTurns = 2;
+uniform int capTurns = 8;
 void main() {
     passResult = runPass(ivec2(gl_FragCoord.xy));
     int turns = 0;
     do { turns++; } while (turns < capTurns + int(gl_FragCoord.x < 0.0));
-    if (turns < 2) passResult = vec4(1000.0, 0.0, 1000.0, 1.0);
+    if (turns < 8) passResult = vec4(1000.0, 0.0, 1000.0, 1.0);
 }
 """
 
@@ -133,17 +141,19 @@ def capped(monkeypatch):
 
     monkeypatch.setattr(passes, "complete", checked)
 
-    def capped(renderer):
-        return bool((renderer.frame(1) == (255, 0, 255)).all(axis=-1).any())
+    def capped(renderer, seconds=1):
+        return bool((renderer.frame(seconds) == (255, 0, 255)).all(axis=-1).any())
 
     return capped
 
 
 def test_the_cap_check_sees_a_function_that_loops_too_long(scene, capped):
-    glsl = """uniform float turns = 800.0;
+    glsl = """uniform float turns = 0.0;
     float sdf(vec3 p) { for (float i = 0.; i < turns; i++) p.xy = p.yx; return length(p) - 1.; }"""
-    with marchline.Renderer(scene(glsl), (16, 10), 4, compute=False) as renderer:
-        assert capped(renderer) or "llvmpipe" not in renderer.description
+    timeline = scene(glsl, params={"turns": "2000 * t"})
+    with marchline.Renderer(timeline, (16, 10), 4, compute=False) as renderer:
+        assert not capped(renderer, 0)
+        assert capped(renderer, 1) or "llvmpipe" not in renderer.description
 
 
 @pytest.mark.parametrize("name", sorted(discover().effects))

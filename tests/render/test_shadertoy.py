@@ -3,9 +3,9 @@
 import numpy as np
 import pygame
 import pytest
-from sounds import tone, write_wav
 
 import marchline
+from sounds import tone, write_wav
 
 
 def image(body, before=""):
@@ -68,7 +68,7 @@ def test_it_takes_filters_and_transitions(write, draw):
     write("black.glsl", image("o = vec4(0);"))
     text = """shots:
       - {effect: white.glsl, duration: 1, post: [vignette]}
-      - {effect: black.glsl, duration: 1, transition: {type: crossfade, duration: 1, ease: linear}}"""
+      - {effect: black.glsl, duration: 1, transition: {type: crossfade, ease: linear}}"""
     picture = draw(marchline.load(write("two.yaml", text)), 1.5)
     assert picture[45, 80, 0] == pytest.approx(188, abs=1)  # half the light
     assert picture[0, 0, 0] < 170

@@ -1,5 +1,6 @@
 """The application, and the arguments that its commands share."""
 
+import logging
 import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -55,3 +56,20 @@ def parse_size(text: str) -> tuple[int, int]:
     if not match:
         raise MarchlineError(f'"{text}" is not a size. Write width and height, as in 1280x720.')
     return int(match[1]), int(match[2])
+
+
+def time_range(timeline: "Timeline", start: str | None, end: str | None) -> tuple[float, float]:
+    from marchline.timeline.timing import INSTANT
+
+    first = 0.0 if start is None else timeline.seconds(start)
+    last = timeline.duration if end is None else timeline.seconds(end, end=True)
+    if min(last, timeline.duration) <= first + INSTANT:
+        raise MarchlineError(
+            f"The range from {first:g} s to {last:g} s is empty. "
+            f"The demo lasts {timeline.duration:g} s."
+        )
+    if last > timeline.duration + INSTANT:
+        logging.getLogger("marchline").warning(
+            "The demo ends at %g s, so this does too.", timeline.duration
+        )
+    return first, min(last, timeline.duration)

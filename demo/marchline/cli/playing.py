@@ -1,14 +1,22 @@
 """`play` and `tempo`."""
 
 import json
-import math
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from marchline.cli.app import From, Plugins, TimelineArgument, To, app, open_timeline, parse_size
+from marchline.cli.app import (
+    From,
+    Plugins,
+    TimelineArgument,
+    To,
+    app,
+    open_timeline,
+    parse_size,
+    time_range,
+)
 from marchline.errors import MarchlineError, did_you_mean
 
 if TYPE_CHECKING:
@@ -83,7 +91,7 @@ def perform(
         raise MarchlineError(f"A window's side can be at most {MAX_WINDOW}.")
     if not abs(latency) <= MAX_LATENCY:
         raise MarchlineError(f"--latency must be within {MAX_LATENCY} milliseconds of 0.")
-    first, last = _range(timeline, start, end)
+    first, last = time_range(timeline, start, end)
     options = Options(size, display, first, last, loop, _scale(quality), latency / 1000, view)
     if stats:
         _check_stats_file(stats, timeline)
@@ -111,17 +119,6 @@ def tempo(music: Annotated[Path, typer.Argument(metavar="MUSIC", help="A music f
         print(f"# You may hear it as {other:.7g} bpm.")
     else:
         print("# This is only a guess: no steady beat stands out.")
-
-
-def _range(timeline: "Timeline", start: str | None, end: str | None) -> tuple[float, float]:
-    first = timeline.seconds(start) if start else 0.0
-    last = min(timeline.seconds(end, end=True) if end else math.inf, timeline.duration)
-    if first >= last:
-        raise MarchlineError(
-            f"There is nothing to play from {first:g} s to {last:g} s. "
-            f"The demo lasts {timeline.duration:g} s."
-        )
-    return first, last
 
 
 def _scale(quality: str) -> float | None:

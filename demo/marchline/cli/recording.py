@@ -17,11 +17,12 @@ from marchline.cli.app import (
     app,
     open_timeline,
     parse_size,
+    time_range,
 )
 from marchline.errors import MarchlineError
 
 if TYPE_CHECKING:
-    from marchline.timeline import Timeline
+    pass
 
 log = logging.getLogger("marchline")
 
@@ -129,7 +130,7 @@ def record(
         encoding,
         parse_size(usual.size if size is None else size),
         parse_rate(usual.fps if fps is None else fps),
-        *_span(timeline, start, end),
+        *time_range(timeline, start, end),
         usual.samples if samples is None else samples,
         shutter,
     )
@@ -188,23 +189,8 @@ def sheet(
     from marchline.record import pictures
 
     timeline = open_timeline(path, plugins)
-    cells = pictures.choose_moments(timeline, *_span(timeline, start, end), moments)
+    cells = pictures.choose_moments(timeline, *time_range(timeline, start, end), moments)
     with pictures.open_renderer(timeline, parse_size(size), samples, view, gpu) as renderer:
         pictures.write_png(
             output, lambda: pictures.contact_sheet(renderer, cells, columns), timeline, overwrite
         )
-
-
-def _span(timeline: "Timeline", start: str | None, end: str | None) -> tuple[float, float]:
-    from marchline.timeline.timing import INSTANT
-
-    first = 0.0 if start is None else timeline.seconds(start)
-    last = timeline.duration if end is None else timeline.seconds(end, end=True)
-    if min(last, timeline.duration) <= first + INSTANT:
-        raise MarchlineError(
-            f"The range from {first:g} s to {last:g} s is empty. "
-            f"The demo lasts {timeline.duration:g} s."
-        )
-    if last > timeline.duration + INSTANT:
-        log.warning("The demo ends at %g s, so this does too.", timeline.duration)
-    return first, min(last, timeline.duration)

@@ -38,7 +38,8 @@ def hoist(code: str, relay: bool) -> tuple[str, str, str]:
             return f"flat in {kind} {name};"
         # A copy of a whole matrix would be folded back into loads.
         columns = (f"{name}{HOISTED}[{i}]" for i in range(int(kind[3]) if "mat" in kind else 0))
-        return f"{uniform}{initialiser}; {kind} {name} = {kind}({', '.join(columns) or name + HOISTED});"
+        copy = ", ".join(columns) or name + HOISTED
+        return f"{uniform}{initialiser}; {kind} {name} = {kind}({copy});"
 
     return _redeclare(code, declare), " ".join(declarations), " ".join(copies)
 

@@ -1,7 +1,7 @@
 """Renders and encodes pieces. The same code runs on this machine and on a cluster's workers."""
 
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
@@ -42,10 +42,10 @@ class Studio:
         """Write each range of frames to its file. A second thread encodes meanwhile."""
         waiting: deque[Future[None]] = deque()
         with _Encoder(self._job) as encoder, ThreadPoolExecutor(1, "encoder") as thread:
+            drawn = self._draw(self._job.seconds_at(frame) for frames in pieces for frame in frames)
             for frames, path in pieces.items():
                 waiting.append(thread.submit(encoder.begin, path))
-                for frame in frames:
-                    pixels = self._draw(self._job.seconds_at(frame))
+                for frame, pixels in zip(frames, drawn, strict=False):
                     waiting.append(thread.submit(encoder.add, pixels, frame == frames[-1]))
                     advance(1)
                     room = QUEUE_BYTES // pixels.nbytes + 1
@@ -54,11 +54,11 @@ class Studio:
             for step in waiting:
                 step.result()
 
-    def _draw(self, seconds: float) -> NDArray[Any]:
+    def _draw(self, times: Iterable[float]) -> Iterator[NDArray[Any]]:
         encoding = self._job.encoding
         if encoding.is_depth:
-            return np.ascontiguousarray(np.minimum(self._renderer.depth(seconds), NO_HIT))
-        return self._renderer.pixels(seconds, bits=8 if encoding.bits == 8 else 16)
+            return (np.minimum(self._renderer.depth(seconds), NO_HIT) for seconds in times)
+        return self._renderer.stream(times, bits=8 if encoding.bits == 8 else 16)
 
 
 class _Encoder:

@@ -43,14 +43,20 @@ class Buffer:
         (width, height), (across, up) = self.size, self.texture.size
         return width / across, height / up, (width - 0.5) / across, (height - 0.5) / up
 
+    def read_into(self, destination: object, channels: int) -> None:
+        self.framebuffer.read_into(destination, components=channels, dtype=self.texture.dtype)
+
     def read(self) -> NDArray[np.float32]:
         """The part in use, as RGBA floats, bottom row first."""
         data = self.framebuffer.read((0, 0, *self.size), components=4, dtype="f4")
         return np.frombuffer(data, np.float32).reshape(*self.size[::-1], 4)
 
     def release(self) -> None:
-        for resource in (self.framebuffer, self.texture, *self.notes, *self._mask):
-            resource.release()
+        self.framebuffer.release()
+        for texture in (self.texture, *self.notes):
+            texture.release()
+        for mask in self._mask:
+            mask.release()
 
 
 class Buffers:

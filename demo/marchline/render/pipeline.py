@@ -18,7 +18,7 @@ from marchline.render.context import is_software
 from marchline.render.field import Baked, prefixed
 from marchline.render.optics import Sample
 from marchline.render.passes import Passes, define, engine
-from marchline.render.raymarcher import VIEWS, Raymarcher
+from marchline.render.raymarcher import VIEWS, Band, Raymarcher
 from marchline.render.shadertoy import Shadertoy, is_shadertoy
 from marchline.render.stage import Stage
 from marchline.timeline.frame import Camera, Frame, Handover, Scene
@@ -104,6 +104,7 @@ class Pipeline:
         add: bool = False,
         view: str | None = None,
         fade: float = 1.0,
+        band: Band = (0, 1),
     ) -> Camera:
         """Draw one sample of every pixel, and return the camera that took it.
 
@@ -113,12 +114,13 @@ class Pipeline:
             known = did_you_mean(view, VIEWS) or f" The views are {', '.join(VIEWS)}."
             raise MarchlineError(f'There is no view "{view}".{known}')
         if is_shadertoy(take.scene):
-            self._shadertoy.draw(take.scene, sample, target, weight, add)
+            if band[0] == 0:
+                self._shadertoy.draw(take.scene, sample, target, weight, add)
             return take.scene.camera
         stage = self.stage(take)
         rays = optics.rays(stage.camera, target.size, sample, self.aspect)
         output = {"weight": weight, "fade": fade, "dither": 1 / 255}
-        self.raymarcher.draw(stage, rays | output, target, add, view)
+        self.raymarcher.draw(stage, rays | output, target, add, view, band)
         return stage.camera
 
     def develop(

@@ -10,6 +10,7 @@ from marchline.render import optics
 from marchline.render.buffers import Size, scaled
 from marchline.render.overlays import Overlays
 from marchline.render.pipeline import Exposure, Pipeline, takes
+from marchline.render.raymarcher import Band
 from marchline.render.shadertoy import is_shadertoy
 from marchline.render.temporal import History
 from marchline.timeline.frame import Frame, Vec3
@@ -60,8 +61,12 @@ class Projector:
         target: moderngl.Framebuffer,
         origin: tuple[int, int] = (0, 0),
         view: str | None = None,
+        band: Band = (0, 1),
     ) -> bool:
-        """Add a sample to a still picture, and say if it is done. `draw` starts it afresh."""
+        """Add a sample to a still picture, and say if it is done. `draw` starts it afresh.
+
+        A slow sample can be taken one band at a time, in order. The last band shows it.
+        """
         pipeline, samples = self._pipeline, optics.pattern(REFINED_SAMPLES)
         count = min(self._refined + 1, len(samples))
         exposures = []
@@ -70,11 +75,15 @@ class Projector:
             if count > self._refined:
                 # An order in which the first few are already spread over the pixel.
                 sample = samples[(count - 1) * 7 % len(samples)]
-                pipeline.expose(take, sample, total, add=count > 1, view=view)
+                pipeline.expose(take, sample, total, add=count > 1, view=view, band=band)
+            if band[0] < band[1] - 1:
+                continue
             mean = pipeline.buffer(slot, pipeline.size, exposed=True)
             pipeline.passes.get("weigh").run(mean, {"source": total, "weight": 1 / count})
             camera = take.scene.camera if is_shadertoy(take.scene) else pipeline.stage(take).camera
             exposures.append(Exposure(mean, camera, count))
+        if not exposures:
+            return False
         self._refined = count
         self._present(frame, exposures, target, origin, view)
         return count == len(samples)

@@ -21,6 +21,7 @@ TILE = (2048, 1152)  # bounds the memory of a large picture, and the time of one
 MARGIN = CONES[0]  # round each tile, so that its edge pixels have the same neighbours
 PROBE_WIDTH = 256
 MISS = 1e29  # just under that of rays.glsl
+Band = tuple[int, int]  # a strip across the picture: its index, and how many there are
 
 
 class Raymarcher:
@@ -30,12 +31,12 @@ class Raymarcher:
         self._capacity = capacity
 
     def draw(
-        self, stage: Stage, given: Values, target: Buffer, add: bool, view: str | None
+        self, stage: Stage, given: Values, target: Buffer, add: bool, view: str | None, band: Band
     ) -> None:
         """Draw one `Sample` of every pixel. An 8-bit target gets final colours, not light."""
         values = {**stage.values, **given, "pictureSize": target.size}
         finishes, careful = target.texture.dtype == "f1", given["careful"]
-        tiles = list(_tiles(target.size))
+        tiles = list(_tiles(target.size, band))
         for inner, outer in tiles:
             if view:
                 flags = {"VIEW": VIEWS.index(view), "EFFORT": view == "steps"}
@@ -136,11 +137,13 @@ class Raymarcher:
         return self._passes.get(name, key, build, marches=marches, blame=author)
 
 
-def _tiles(size: Size) -> Iterator[tuple[Region, Region]]:
+def _tiles(size: Size, band: Band) -> Iterator[tuple[Region, Region]]:
     """Each tile's own region, and that with its margin."""
+    (index, count), blocks = band, shrunk(size, MARGIN)[1]
+    low, high = (min(blocks * edge // count * MARGIN, size[1]) for edge in (index, index + 1))
     spans = (
-        [(start, min(start + tile, whole)) for start in range(0, whole, tile)]
-        for whole, tile in zip(size, TILE, strict=True)
+        [(start, min(start + tile, last)) for start in range(first, last, tile)]
+        for first, last, tile in zip((0, low), (size[0], high), TILE, strict=True)
     )
     for (left, right), (bottom, top) in itertools.product(*spans):
         x, y = max(left - MARGIN, 0), max(bottom - MARGIN, 0)

@@ -1,7 +1,8 @@
 """Frames as arrays, with no window. Each is a pure function of its time."""
 
 import contextlib
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import moderngl
@@ -81,6 +82,32 @@ class Renderer:
         """As `frame`, but RGBA with 8 or 16 bits a channel, as encoders like it."""
         return self._read(seconds, 4, bits)
 
+    def stream(self, times: Iterable[float], bits: int = 8) -> Iterator[NDArray[Any]]:
+        """The `pixels` at each time. A GPU draws the next frame while the last one is copied."""
+        shape, dtype = (*self.size[::-1], 4), np.dtype(np.uint16 if bits > 8 else np.uint8)
+        with self._current():
+            pair = [self._gl.buffer(reserve=math.prod(shape) * dtype.itemsize) for _ in range(2)]
+
+        def collect(transfer: moderngl.Buffer) -> NDArray[Any]:
+            with self._current():
+                return np.frombuffer(transfer.read(), dtype).reshape(shape)[::-1].copy()
+
+        try:
+            count = 0
+            for count, seconds in enumerate(times, 1):
+                with self._current():
+                    output = self._draw(self.timeline.at(seconds), bits)
+                    output.read_into(pair[count % 2], 4)
+                if count > 1:
+                    yield collect(pair[(count - 1) % 2])
+            if count:
+                yield collect(pair[count % 2])
+        finally:
+            if not self._closed:
+                with self._current():
+                    for transfer in pair:
+                        transfer.release()
+
     def depth(self, seconds: float) -> NDArray[np.float32]:
         """The distance along each pixel's ray, top row first; infinity for a miss."""
         with self._current() as pipeline:
@@ -135,7 +162,7 @@ class Renderer:
         pixels = np.empty((*self.size[::-1], channels), dtype)
         with self._current():
             output = self._draw(self.timeline.at(seconds), bits)
-            output.framebuffer.read_into(pixels, components=channels, dtype=output.texture.dtype)
+            output.read_into(pixels, channels)
         return np.ascontiguousarray(pixels[::-1])
 
     def _draw(self, frame: Frame, bits: int) -> Buffer:
