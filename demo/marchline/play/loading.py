@@ -25,6 +25,11 @@ class Cancelled(Exception):
     """The viewer has quit."""
 
 
+def _heed_quit() -> None:
+    if any(map(is_quit, pygame.event.get())):
+        raise Cancelled
+
+
 class Loader:
     def __init__(self, screen: Screen, governor: Governor) -> None:
         self._screen, self._governor = screen, governor
@@ -50,12 +55,14 @@ class Loader:
     def rehearse(self, frames: list[Frame]) -> None:
         """Draw each frame, which compiles its shaders, and tell the governor what it costs."""
         errors = []
+        self._screen.projector.before_compiling(_heed_quit)
         for index, frame in enumerate(frames):
             self._progress((index + 0.5) / len(frames))
             try:
                 self._measure(frame)
             except MarchlineError as error:
                 errors.append(error)
+        self._screen.projector.before_compiling(lambda: None)
         raise_all(errors)
 
     def _measure(self, frame: Frame) -> None:
@@ -86,8 +93,7 @@ class Loader:
 
     def _progress(self, share: float) -> None:
         """Show the bar, and listen for Esc."""
-        if any(map(is_quit, pygame.event.get())):
-            raise Cancelled
+        _heed_quit()
         screen, window = self._screen, self._screen.window
         if perf_counter() > self._shown + BAR_SECONDS:
             self._governor.set_display(window.refresh_rate, screen.follow_window())

@@ -167,6 +167,7 @@ class Passes:
     def __init__(self, gl: moderngl.Context, compute: bool) -> None:
         self.gl, self.compute, self.software = gl, compute, is_software(gl)
         self.timings: dict[str, float] | None = None  # seconds by pass, while profiling
+        self.before_compiling: Callable[[], None] = lambda: None
         self._by_key: dict[Hashable, Pass] = {}
         self.compiled: dict[str, Pass] = {}
 
@@ -185,6 +186,7 @@ class Passes:
         compute = marches and self.compute
         source = complete(build() if build else engine(name).code, compute, self.software)
         if source.text not in self.compiled:
+            self.before_compiling()
             try:
                 self.compiled[source.text] = Pass(self, name, source, compute)
             except moderngl.Error as error:

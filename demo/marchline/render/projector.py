@@ -1,6 +1,7 @@
 """Frames into a window: at any share of its resolution, and reusing the frames before."""
 
 import math
+from collections.abc import Callable
 
 import moderngl
 import numpy as np
@@ -87,6 +88,10 @@ class Projector:
         self._refined = count
         self._present(frame, exposures, target, origin, view)
         return count == len(samples)
+
+    def before_compiling(self, call: Callable[[], None]) -> None:
+        """One draw can compile many programs. This is called before each, and may raise."""
+        self._pipeline.passes.before_compiling = call
 
     def forget(self) -> None:
         self._history.keep([])
