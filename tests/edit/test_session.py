@@ -96,6 +96,16 @@ def test_new_music_takes_over_and_broken_music_does_not(open_session, tmp_path):
     assert project.timeline.music.duration == pytest.approx(1.0)
 
 
+def test_a_change_during_a_transition_is_shown_without_it(open_session):
+    session = open_session(DEMO.replace("name: b", "name: b, transition: crossfade"))
+    session.step("shot", 1)
+    assert session.frame().handover
+    session.change(RADIUS, 2.0)
+    assert not session.frame().handover
+    session.step("frame", 1)
+    assert session.frame().handover
+
+
 def test_steps_land_on_the_grid(open_session):
     session = open_session(DEMO)
     session.seek(0.3)

@@ -110,7 +110,12 @@ def test_any_write_changes_that_value_alone_and_can_be_undone(open_session, data
     value = data.draw(values_for(setting))
     session.seek(shot.start + data.draw(st.floats(0, 0.8)) * shot.duration)
 
-    text = written(session, setting.path, value, data.draw(st.booleans()))
+    as_key = data.draw(st.booleans())
+    try:
+        text = written(session, setting.path, value, as_key)
+    except MarchlineError as warning:
+        assert "This replaces" in warning.message
+        text = written(session, setting.path, value, as_key)
 
     timeline = load(path)
     now = {each.path: each for each in timeline.shots[shot.index].settings}[setting.path]
@@ -137,7 +142,7 @@ def test_any_write_changes_that_value_alone_and_can_be_undone(open_session, data
         ("params: {count: max(1, 2)}", RADIUS, 0.7, "params: {count: max(1, 2), radius: 0.7}"),
         ("name: a  # c", RADIUS, 0.7, "name: a  # c\n    params:\n      radius: 0.7"),
         ("params: {tint: red}", TINT, parse_color("#ff8800"), 'params: {tint: "#ff8800"}'),
-        ("position: [t, 1.00, 2]", ("position",), (0.0, 1.0, 3.0), "position: [t, 1.00, 3]"),
+        ("position: [1/4, 1.00, 2]", ("position",), (0.25, 1, 3), "position: [1/4, 1.00, 3]"),
         ("post: [bloom]", ("post", 0, "bloom", "strength"), 2.0, "post: [{bloom: {strength: 2}}]"),
     ],
 )
@@ -159,6 +164,21 @@ def test_keys_snap_to_the_beat_keep_their_order_and_can_be_removed(open_session)
     session.step("key", -1)
     session.remove_key()
     assert session.project.path.read_text() == text.replace(f"          - {keys[1]}\n", "")
+
+
+def test_a_constant_replaces_keys_only_when_asked_twice(open_session):
+    text = ONE.replace("0.5", "{keys: [{at: 0, value: 1}, {at: 2, value: 2}]}")
+    session = open_session(text)
+    session.selected = RADIUS
+    with pytest.raises(MarchlineError, match="nothing to write"):
+        session.write()
+    session.change(RADIUS, 0.5)
+    for write in (session.write_all, session.write_all, session.write):
+        with pytest.raises(MarchlineError, match="the keys of radius"):
+            write()
+    assert session.project.path.read_text() == text
+    session.write()
+    assert session.project.path.read_text() == ONE
 
 
 def test_the_written_camera_is_the_one_that_was_seen(open_session):

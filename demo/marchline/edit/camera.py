@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from marchline.errors import MarchlineError
 from marchline.render.optics import axes
 from marchline.timeline import Shot, Timeline
 from marchline.timeline.frame import Camera, Frame, Vec3
@@ -44,6 +45,8 @@ def flown(timeline: Timeline, seconds: float, changes: dict[int, Overrides]) -> 
         return timeline.at(seconds, changes)
     frame = timeline.at(seconds, changes | {shot.index: {**own, **STEADY, ("camera", "dolly"): 0}})
     camera = replace(frame.scene.camera, position=own[POSITION], target=own[TARGET])
+    if not reach(camera):
+        raise MarchlineError("The camera is at its own target.")
     if FOCUS not in own and shot.rig.group.settings["focus"].curve is None:
         camera = replace(camera, focus=reach(camera))
     return replace(frame, scene=replace(frame.scene, camera=camera))

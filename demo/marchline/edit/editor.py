@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import time
+from collections import deque
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -29,11 +30,10 @@ from marchline.timeline.loading import in_order
 
 log = logging.getLogger("marchline")
 
-POLL, QUICK_POLL = 40, 5  # milliseconds between looks at the files; the second during a save
+POLL, QUICK_POLL = 50, 5  # milliseconds between looks at the files; the second during a save
 SETTLING_FRAMES = 3  # Dear ImGui takes a few to show all that an event has caused
 # Slow work waits until the author has been still for so many seconds, to keep out of the way.
-BEFORE_REFINING, BEFORE_COMPILING = 0.25, 1.5
-UNNOTICED = 0.02  # seconds of work that need not wait
+BEFORE_REFINING, BEFORE_COMPILING = 0.1, 1.5
 HELD_DELAY, HELD_INTERVAL = 0.35, 0.06  # seconds until a held key repeats, and between repeats
 
 
@@ -77,6 +77,8 @@ class Editor:
         self._pictured: object = None  # what the picture is of
         self._logged: list[str] = []
         self._frames_due, self._touched = SETTLING_FRAMES, 0.0
+        self._events: deque[pygame.Event] = deque()
+        self._frames_owed = 0  # until the input so far has had its effect
         self._held: tuple[int, str, float] | None = None  # a key, its chord, and when it repeats
         self._follow()
 
@@ -90,8 +92,11 @@ class Editor:
     def turn(self) -> None:
         """Take in what has happened, then do the most urgent thing, or else sleep."""
         session = self.session
-        for event in pygame.event.get():
-            self._handle(event)
+        events = self._events
+        events += pygame.event.get()
+        # After a stall, a key must not overtake the click or the flight that it is meant to write.
+        while events and not (events[0].type == pygame.KEYDOWN and self._frames_owed):
+            self._handle(events.popleft())
         self._repeat()
         if session.project.refresh():
             self.revision += 1
@@ -100,17 +105,20 @@ class Editor:
         if self.link and self.link.exchange(session):
             self.revision += 1
             self._frames_due = SETTLING_FRAMES
-        if session.transport.playing or self.pilot.is_flying or self._held:
+        if session.transport.playing or self.pilot.is_flying or self._held or self._frames_owed:
             self._frames_due = SETTLING_FRAMES
-        if self._frames_due or self._do_slow_work():
-            self._frames_due = max(self._frames_due - 1, 0)
-            self._show()
-        else:
-            # pygame's own wait wakes a thousand times a second.
-            SDL.SDL_WaitEventTimeout(
-                None, QUICK_POLL if session.project.watcher.is_settling else POLL
+        if self._frames_due:
+            self._frames_due, self._frames_owed = (
+                self._frames_due - 1,
+                max(self._frames_owed - 1, 0),
             )
-            self.pacer.restart()
+            self._show()
+            return
+        if not self._do_slow_work():
+            is_saving = session.project.watcher.is_settling
+            # pygame's own wait wakes a thousand times a second.
+            SDL.SDL_WaitEventTimeout(None, QUICK_POLL if is_saving else POLL)
+        self.pacer.restart()
 
     def attempt(self, action: Action) -> None:
         try:
@@ -147,9 +155,11 @@ class Editor:
 
     def _handle(self, event: pygame.Event) -> None:
         self._gui.feed(event)
-        # Dear ImGui takes one press or release a frame, so each needs a frame of its own.
-        extra = event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP, pygame.MOUSEWHEEL)
-        self._frames_due = max(SETTLING_FRAMES, self._frames_due) + extra
+        self._frames_due = SETTLING_FRAMES
+        if event.type in (pygame.MOUSEBUTTONDOWN, pygame.MOUSEBUTTONUP):
+            self._frames_owed += 2  # Dear ImGui takes the move in one frame, then the button
+        elif event.type == pygame.MOUSEWHEEL:
+            self._frames_owed = max(self._frames_owed, 2)
         self._touched = time.monotonic()
         if event.type in (pygame.KEYDOWN, pygame.MOUSEBUTTONDOWN):
             self.session.notice = ""
@@ -167,12 +177,15 @@ class Editor:
         is_bare = "+" not in chord.removeprefix("shift+")
         if "quit" in shown:
             self.press(chord)
+        elif chord == "escape" and imgui.is_popup_open("", imgui.PopupFlags.ANY_POPUP):
+            imgui.set_window_focus("stage")  # which closes a picker or a menu
         elif chord == "escape" and shown:
             shown.discard("help" if "help" in shown else "bare")
         elif is_quit(event):
             self.quit()
         elif event.scancode in HEADINGS and is_bare:
             self.pilot.press(event.scancode)
+            self._frames_owed = 1
         elif chord in BY_CHORD:
             self.press(chord)
             if BY_CHORD[chord].repeats:
@@ -205,11 +218,14 @@ class Editor:
                 return False
             rehearsal.step(self.session.timeline, self._failures)
             self._frames_due = SETTLING_FRAMES  # a card may have appeared
-        elif viewport.is_refining and (still > BEFORE_REFINING or viewport.sample_cost < UNNOTICED):
-            viewport.refine()
+        elif viewport.is_refining and still > BEFORE_REFINING:
+            try:
+                self._frames_due = int(viewport.refine())
+            except MarchlineError as error:
+                viewport.frame, self._frames_due = None, SETTLING_FRAMES
+                self._failures[self.session.shot.name] = error.mistakes
         else:
             return False
-        self.pacer.restart()
         return True
 
     def _show(self) -> None:
@@ -218,7 +234,8 @@ class Editor:
         gui.begin()
         picture = self.panels.show()
         begun = time.perf_counter()
-        is_new = self._draw_picture(picture)
+        # The panels come first, since the first picture has its shaders to compile.
+        is_new = imgui.get_frame_count() >= SETTLING_FRAMES and self._draw_picture(picture)
         drawing = time.perf_counter() - begun
         pen = imgui.get_background_draw_list()
         pen.add_image(gui.name_of(viewport.texture), picture[:2], picture[2:], (0, 1), (1, 0))
@@ -239,6 +256,7 @@ class Editor:
             tracks,
             session.seconds,
             session.unwritten,
+            session.is_solo,
             viewport.view,
             size,
         )

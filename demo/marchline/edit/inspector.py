@@ -1,5 +1,7 @@
 """A slider or a colour picker for each of the shot's values, made from its declaration."""
 
+import contextlib
+
 import numpy as np
 from slimgui import imgui
 
@@ -8,6 +10,7 @@ from marchline.edit.camera import POSITION, is_mover
 from marchline.edit.session import Session
 from marchline.edit.theme import Box
 from marchline.edit.writeback import to_srgb
+from marchline.errors import MarchlineError
 from marchline.glsl import Uniform, Value
 from marchline.timeline import Setting, Shot
 from marchline.timeline.colors import parse_color
@@ -99,7 +102,8 @@ class Inspector:
         if imgui.is_item_hovered():
             self.hint = _hint(setting)
         if new is not None:
-            session.change(path, setting.typed(new))
+            with contextlib.suppress(MarchlineError):  # a camera that fails is on screen already
+                session.change(path, setting.typed(new))
 
 
 def _tab(path: KeyPath) -> str:

@@ -61,6 +61,7 @@ class Link:
             return False
         if not self._listener.ident:
             self._listener.start()
+        was_playing = session.transport.playing  # so that the row on which it stops is sent too
         is_new = self._followed is not session.timeline
         if is_new:
             self._followed = session.timeline
@@ -72,7 +73,7 @@ class Link:
             self._publish()
             self._ask()
         row = max(math.floor(tempo.beat_at(session.seconds) * rocket.rows_per_beat + 1e-6), 0)
-        if session.transport.playing and row != self._row:
+        if (was_playing or session.transport.playing) and row != self._row:
             self._row = row
             self._send(struct.pack(">BI", SET_ROW, min(row, 2**31 - 1)))
         return is_new

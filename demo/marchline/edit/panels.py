@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 INSPECTOR, STRIP, BAR, STATUS = 340, 150, 33, 25  # points
 MARGIN, HELP = 10, (720, 400)
+ROOMY = 760  # a narrower window leaves out the count of bars
 MOST_MISTAKES = 4
 
 
@@ -40,7 +41,7 @@ class Panels:
         width, height = imgui.get_io().display_size
         stage = Box(0, 0, width, height)
         if "bare" not in self.open:
-            left = width - round(min(INSPECTOR, 0.36 * width))
+            left = width - round(min(INSPECTOR, 0.4 * width))
             top = height - STATUS - BAR - round(min(STRIP, 0.22 * height))
             stage = Box(0, 0, left, top)
             self._inspector.show(Box(left, 0, width, top))
@@ -83,7 +84,7 @@ class Panels:
             session.toggle_loop()
         imgui.same_line(0, 14)
         say(clock(session.seconds))
-        if tempo := session.timeline.tempo:
+        if (tempo := session.timeline.tempo) and imgui.get_window_width() > ROOMY:
             beat = round(tempo.beat_at(session.seconds), 4)
             bar = int(tempo.bar_of(beat) // 1)
             imgui.same_line(200)
@@ -91,11 +92,11 @@ class Panels:
 
     def _tools(self, width: float) -> None:
         editor, session, viewport = self._editor, self._session, self._editor.viewport
-        can_write = bool(session.changes or session.setting)
+        is_changed = bool(session.changes)
         tools = {
-            "Write": ("return", can_write, bool(session.changes)),
-            "Key": ("k", can_write, bool(session.changes)),
-            "Revert": ("r", bool(session.changes), False),
+            "Write": ("return", is_changed, is_changed),
+            "Key": ("k", is_changed or bool(session.setting), is_changed),
+            "Revert": ("r", is_changed, False),
             "Undo": ("ctrl+z", bool(session.project.done), False),
             "Passes": ("p", True, viewport.passes is not None),
             "Help": ("h", True, "help" in self.open),
@@ -112,33 +113,40 @@ class Panels:
             viewport.view = views[choice[1]]
 
     def _status(self, box: Box) -> None:
-        session, pen = self._session, imgui.get_window_draw_list()
-        text, color = session.notice, theme.WRONG if session.notice_is_refusal else theme.TEXT
-        if self._inspector.hint and not text:
-            text, color = self._inspector.hint, theme.DIM
-        elif session.changes and not text:
-            text, color = (
-                "Enter writes the changes, K writes them as keys, R drops them.",
-                theme.CHANGED,
-            )
-        elif not text:
-            text, color = (
-                "Save a file to see it here. Drag to orbit, W A S D to fly, H for help.",
-                theme.DIM,
-            )
+        pen = imgui.get_window_draw_list()
+        text, color = self._advice()
         activity = "    ".join(self._activities())
         right = box.right - imgui.calc_text_size(activity)[0]
         if box.left + imgui.calc_text_size(text)[0] < right - MARGIN:
             pen.add_text((right, box.top), theme.DIM, activity)
         pen.add_text(box[:2], color, text)
 
+    def _advice(self) -> tuple[str, int]:
+        session = self._session
+        if session.notice:
+            return session.notice, theme.WRONG if session.notice_is_refusal else theme.TEXT
+        if self._inspector.hint:
+            return self._inspector.hint, theme.DIM
+        if session.changes:
+            return "Enter writes the changes, K writes them as keys, R drops them.", theme.CHANGED
+        if session.is_handing_over and not (session.is_solo or session.transport.playing):
+            return (
+                f"In the transition into {session.shot.name}. A change shows it alone.",
+                theme.DIM,
+            )
+        return "Save a file to see it here. Drag to orbit, W A S D to fly, H for help.", theme.DIM
+
     def _activities(self) -> list[str]:
         editor, viewport = self._editor, self._editor.viewport
         parts = [editor.link.status] if editor.link else []
+        if self._session.is_solo:
+            parts.append("transition hidden")
         if self._session.project.sound.is_decoding:
             parts.append("decoding the music")
         if self._session.transport.playing:
             parts.append(f"{1 / max(editor.pacer.ahead, 1e-3):.0f} fps at {viewport.scale:.0%}")
+        elif not (viewport.frame or editor.mistakes):
+            parts.append("compiling")
         elif viewport.is_refining:
             parts.append(f"refining {viewport.samples}/{REFINED_SAMPLES}")
         elif waiting := len(editor.rehearsal.edited + editor.rehearsal.others):

@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Callable
+from dataclasses import replace
 
 from marchline.audio import Music
 from marchline.edit import camera, writeback
@@ -29,9 +30,11 @@ class Session:
         self.selected: KeyPath | None = None
         self.loop: tuple[float, float] | None = None
         self.notice, self.notice_is_refusal = "", False
+        self.is_solo = False  # the shot is seen without its transition, while it is being changed
         self.clearance = math.inf  # from the free camera to the nearest surface
         # By the shot's name, since a save can move a shot. They outlast a save that lacks it.
         self._changes: dict[str, dict[KeyPath, Value]] = {}
+        self._warned_of: object = None  # the write that will go ahead if it is asked for again
         self._followed = project.timeline
         self._music: Music | None = None
         self.follow()
@@ -47,6 +50,10 @@ class Session:
     @property
     def shot(self) -> Shot:
         return self.timeline.shot_at(self.seconds)
+
+    @property
+    def is_handing_over(self) -> bool:
+        return bool(self.shot.entrance and self.seconds < self.shot.entrance.end - INSTANT)
 
     @property
     def changes(self) -> Overrides:
@@ -72,7 +79,8 @@ class Session:
         return camera.steady_camera(self.timeline, self.shot, self.seconds, self.changes)
 
     def frame(self) -> Frame:
-        return camera.flown(self.timeline, self.seconds, self.unwritten)
+        frame = camera.flown(self.timeline, self.seconds, self.unwritten)
+        return replace(frame, handover=None) if self.is_solo else frame
 
     def value(self, setting: Setting, seconds: float, changes: Overrides) -> Value | None:
         """One of this shot's values. None if it is optional and not given, or cannot be had."""
@@ -113,12 +121,14 @@ class Session:
     def seek(self, seconds: float) -> None:
         self.transport.start, self.transport.end = 0.0, self.timeline.duration
         self.transport.seek(seconds)
+        self.is_solo = False
         self._bound_playhead()
 
     def toggle(self) -> None:
         if self.loop and not (self.transport.playing or self.transport.loop):
             self.seek(self.loop[0])
         self.transport.toggle()
+        self.is_solo = False
 
     def step(self, unit: str, direction: int) -> None:
         """To the next or the last frame, beat, bar, shot or key. With no tempo a beat is 1 s."""
@@ -128,7 +138,11 @@ class Session:
             return math.floor(count + 1e-4) + 1 if direction > 0 else math.ceil(count - 1e-4) - 1
 
         if unit in ("shot", "key"):
-            keys = self.setting.key_times if self.setting else ()
+            keys = [
+                self.shot.start,
+                self.shot.end,
+                *(self.setting.key_times if self.setting else ()),
+            ]
             times = keys if unit == "key" else [shot.start for shot in self.timeline.shots]
             last = self.shot.end - 2 * INSTANT if unit == "key" else math.inf
             ahead = (min(time, last) for time in times if (time - now) * direction > 1e-5)
@@ -169,7 +183,7 @@ class Session:
         if path == POSITION:
             self.fly(self.camera)
         self._changes.setdefault(self.shot.name, {})[path] = value
-        self.selected = path
+        self._choose(path)
 
     def fly(self, to: Camera, refocus: bool = False) -> None:
         settings, own = self.shot.rig.group.settings, self._changes.setdefault(self.shot.name, {})
@@ -180,7 +194,14 @@ class Session:
         if refocus and (settings["focus"].curve or FOCUS in own):
             own[FOCUS] = camera.reach(to)
         own |= {POSITION: to.position, TARGET: to.target}
-        self.selected = POSITION
+        self._choose(POSITION)
+
+    def _choose(self, path: KeyPath) -> None:
+        """Early in a transition the picture is of the shot before, and would hide the change."""
+        self.selected = path
+        self.is_solo = (
+            self.is_handing_over and path[0] != "transition" and not self.transport.playing
+        )
 
     def revert(self, path: KeyPath | None = None) -> None:
         """Drop one of this shot's changes, or all of them."""
@@ -196,14 +217,20 @@ class Session:
     # Writing
 
     def write(self, as_keys: bool = False) -> None:
-        """This shot's changes or, if it has none, the chosen value as it is now."""
+        """This shot's changes. If it has none, a key holds the chosen value as it is now."""
         shot, values = self.shot, self.changes
-        if not values and self.selected:
+        if as_keys and not values and self.selected:
             chosen = (each for each in shot.settings if each.path in _together(self.selected))
             found = {each.path: self.value(each, self.seconds, {}) for each in chosen}
             values = {path: value for path, value in found.items() if value is not None}
         if not values:
             raise MarchlineError("There is nothing to write. Change a value, or fly the camera.")
+        request, loss = (shot.name, values, as_keys), self._loss(shot, values, as_keys)
+        if loss and request != self._warned_of:
+            self._warned_of = request
+            choice = "K again to go ahead" if as_keys else "Enter again to go ahead, or K for a key"
+            raise MarchlineError(f"This replaces {loss}. Press {choice}.")
+        self._warned_of = None
         if as_keys:
             self._write_keys(shot, values)
         else:
@@ -211,6 +238,10 @@ class Session:
 
     def write_all(self) -> None:
         shots = self.timeline.shots
+        for index, values in self.unwritten.items():
+            if loss := self._loss(shots[index], values, as_keys=False):
+                self.seek(self.seconds if index == self.shot.index else shots[index].start)
+                raise MarchlineError(f"That would replace {loss}. Press Enter or K here instead.")
         for index, values in self.unwritten.items():
             self._write_constants(shots[index], values)
 
@@ -232,33 +263,36 @@ class Session:
     def redo(self) -> None:
         self.tell(f"Redid {self.project.redo()}.")
 
+    def _loss(self, shot: Shot, values: Overrides, as_keys: bool) -> str:
+        """The author's animation that a write would replace, if there is any."""
+        if POSITION in values and shot.rig.path:
+            return "the camera's path"
+        for each in () if as_keys else shot.settings:
+            is_theirs = each.position and each.position.file == self.timeline.path
+            if each.path in values and is_theirs and not isinstance(each.curve, Constant):
+                return f"the {'keys' if each.key_times else 'expression'} of {label(each.path)}"
+        return ""
+
     def _write_constants(self, shot: Shot, values: Overrides) -> None:
-        moving = (
-            s
-            for s in shot.settings
-            if s.path in values and not isinstance(s.curve, Constant | None)
-        )
-        aside = " That replaced an animation: Ctrl+Z brings it back." if any(moving) else ""
         tidy, now = self._tidy(values), self.seconds
-        self._commit(shot, values, lambda text: text.constants(tidy, now), "{}", aside)
+        self._commit(shot, values, lambda text: text.constants(tidy, now), _named([*values]))
 
     def _write_keys(self, shot: Shot, values: Overrides) -> None:
         tidy, time = self._tidy(values), writeback.snapped(self.timeline, shot, self.seconds)
-        what = f"a key of {{}} at {writeback.spelt_time(self.timeline, shot, time)}"
-        self._commit(shot, values, lambda text: text.keys(tidy, time), what, "")
+        what = f"a key of {_named([*values])} at {writeback.spelt_time(self.timeline, shot, time)}"
+        self._commit(shot, values, lambda text: text.keys(tidy, time), what)
         if not self.transport.playing:
             self.seek(min(time, shot.end - 2 * INSTANT))
+            self._choose(self.selected or next(iter(values)))
 
     def _commit(
-        self, shot: Shot, values: Overrides, change: Callable[[Rewrite], str], form: str, aside: str
+        self, shot: Shot, values: Overrides, change: Callable[[Rewrite], str], what: str
     ) -> None:
-        what = f"{form.format(_named([*values]))} in {shot.name}"
-        movers = (s for s in shot.settings if camera.is_mover(s.path) and s.position)
-        if POSITION in values and (shot.rig.path or any(movers)):
-            aside += " It takes the place of the camera's orbit, path or dolly."
-        self.project.write(shot.name, change, what)
+        self.project.write(shot.name, change, f"{what} in {shot.name}")
         self._changes.pop(shot.name, None)
-        self.tell(f"Wrote {what} to {self.project.path.name}.{aside}")
+        is_moved = any(camera.is_mover(each.path) and each.position for each in shot.settings)
+        aside = " Its orbit or dolly gives way." if POSITION in values and is_moved else ""
+        self.tell(f"Wrote {what} in {shot.name} to {self.project.path.name}.{aside}")
 
     def _tidy(self, values: Overrides) -> Overrides:
         """Without digits that make no difference."""

@@ -213,12 +213,13 @@ class Strip:
                     (value - low) / (high - low) if high > low else 0.5
                 )
 
+            keys = set(setting.key_times)
             colors = theme.AXES if setting.declaration.size > 1 else (theme.ACCENT,)
             for column, color in zip(points.T[1:], colors, strict=False):
                 line = [(self._x(t), y(v)) for t, v in zip(points[:, 0], column, strict=True)]
                 pen.add_polyline(line, color, imgui.DrawFlags.NONE, 1.5)
                 for (x, height), time in zip(line, points[:, 0].tolist(), strict=True):
-                    if time in setting.key_times:
+                    if time in keys:
                         theme.diamond(x, height, color, 5.5)
             for part in changed:
                 pen.add_circle_filled((self._x(session.seconds), y(part)), 4.5, theme.CHANGED)

@@ -19,6 +19,8 @@ from marchline.timeline.frame import Frame, Vec3
 
 # While paused, a change is shown within so many seconds, down to so much of the width.
 BRISK, COARSEST = 1 / 25, 1 / 6
+USUAL_WORK = 0.4  # seconds for a whole picture, until it has been measured
+THINNEST_BAND = 48  # rows
 COMPILED = 0.3  # seconds: a frame that takes longer has probably compiled something
 PROFILE_SECONDS = 0.5  # between measurements of the passes
 
@@ -31,9 +33,9 @@ class Viewport:
         self.frame: Frame | None = None  # the one in the texture
         self.scale = 1.0  # at which that was drawn
         self.samples = 0  # a pixel, since it was drawn in haste
-        self.sample_cost = 1.0  # seconds
         self.passes: dict[str, float] | None = None  # seconds by pass, while that is wanted
         self._works: dict[Passage, float] = {}  # seconds for a whole picture
+        self._band, self._sample_cost = (0, 1), 0.0
         self._projector = Projector(window.gl, (1, 1), bake=False)
         self._target = self._new_target((1, 1))
         self._window, self._profiled = window, 0.0
@@ -62,10 +64,8 @@ class Viewport:
         """Quickly. A mistake raises before it touches the texture."""
         scale, now = self.governor.scale_for(passage_of(frame)), time.perf_counter()
         if not is_playing:
-            scale = min(
-                max(math.sqrt(BRISK / self._works.get(passage_of(frame), 1.0)), COARSEST), 1.0
-            )
-        self.samples *= not self.is_refining  # even a failed attempt disturbs the sum
+            scale = min(max(math.sqrt(BRISK / self._work(frame)), COARSEST), 1.0)
+        self._interrupt()
         if self.passes is not None and (not self.passes or now > self._profiled + PROFILE_SECONDS):
             self.passes, self._profiled = self._projector.profile(frame, scale), now
         if not (is_playing or is_flying):
@@ -81,20 +81,29 @@ class Viewport:
         if is_playing:
             self.governor.observe(drawing + overhead)
         elif drawing < COMPILED:
-            self._note(drawing, self.scale)
+            passage = passage_of(self.frame)
+            self._works[passage] = drawing / self.scale**2
+            self.governor.calibrate(passage, self.scale, drawing + overhead)
 
-    def refine(self) -> None:
+    def refine(self) -> bool:
+        """Take one band of a sample, so as to be back soon. True if that changed the texture."""
         assert self.frame
+        index, count = self._band
+        if index == 0:
+            work = self._sample_cost if self.samples else self._work(self.frame)
+            count = max(min(math.ceil(work / BRISK), self._target.height // THINNEST_BAND), 1)
+            self._sample_cost = 0.0
         begun = time.perf_counter()
-        is_done = self._projector.refine(self.frame, self._target, view=self.view)
+        self._projector.refine(self.frame, self._target, view=self.view, band=(index, count))
         self._gl.finish()
-        self.sample_cost = time.perf_counter() - begun
-        self.samples = REFINED_SAMPLES if is_done else self.samples + 1
-        self._note(self.sample_cost, 1.0)
+        self._sample_cost += time.perf_counter() - begun
+        self._band = (index + 1) % count, count
+        self.samples += index + 1 == count
+        return index + 1 == count
 
     def rehearse(self, frame: Frame) -> None:
-        """Compile what another frame needs. Any refinement under way starts again."""
-        self.samples *= not self.is_refining
+        """Compile what another frame needs."""
+        self._interrupt()
         self._projector.profile(frame, SPECK)
 
     def distance(self, point: Vec3) -> float:
@@ -105,11 +114,13 @@ class Viewport:
     def pick(self, uv: tuple[float, float]) -> Vec3 | None:
         return self._projector.pick(self.frame, uv) if self.frame else None
 
-    def _note(self, seconds: float, scale: float) -> None:
-        assert self.frame
-        passage = passage_of(self.frame)
-        self._works[passage] = seconds / scale**2
-        self.governor.calibrate(passage, scale, seconds + self.governor.overhead)
+    def _work(self, frame: Frame) -> float:
+        return self._works.get(passage_of(frame), USUAL_WORK)
+
+    def _interrupt(self) -> None:
+        """Any other drawing, even one that fails, spoils a refinement that is under way."""
+        if self.is_refining:
+            self.samples, self._band = 0, (0, 1)
 
     def _new_target(self, size: Size) -> moderngl.Framebuffer:
         texture = self._gl.texture(size, 4)

@@ -55,7 +55,7 @@ class Rewrite:
 
     def keys(self, values: Overrides, seconds: float) -> str:
         """What was not animated gets a second key, so that the shot starts as it did."""
-        new = {}
+        new: dict[KeyPath, Data] = {}
         for path, value in values.items():
             setting = self._setting(path)
             old, first = self._written(setting), self._opening(setting)
@@ -64,6 +64,8 @@ class Rewrite:
                 new[path] = [self._keyed(was, was, text, seconds) for was, text in parts]
             else:
                 new[path] = self._keyed(old, first, spelt(setting, value), seconds)
+                if path in (POSITION, TARGET) and not isinstance(old, dict):
+                    new[path] = {"ease": "spline"} | new[path]  # a flight has no corners
         return self._with(new)
 
     def without_keys(self, paths: list[KeyPath], seconds: float) -> str:
@@ -109,7 +111,8 @@ class Rewrite:
         if setting.path in (POSITION, TARGET):
             seen = camera.steady_camera(timeline, shot, shot.start, {})
             point = seen.position if setting.path == POSITION else seen.target
-            if math.dist(point, vec(value)) > 1e-9 * camera.reach(seen):
+            is_theirs = setting.position and setting.position.file == timeline.path
+            if not is_theirs or math.dist(point, vec(value)) > 1e-9 * camera.reach(seen):
                 return spelt(setting, camera.rounded(point, camera.reach(seen)))
         return self._written(setting) or (None if value is None else spelt(setting, value))
 
