@@ -12,7 +12,7 @@ from marchline.edit.viewport import Rehearsal, Viewport
 from marchline.render.context import headless_context
 
 DEMO = """shots:
-  - {effect: ball.glsl, duration: 1, params: {count: 1, tint: [1, 0.5, 0]}, look: {fog: {density: 0}}}
+  - {effect: ball.glsl, duration: 1, params: {count: 1}, look: {fog: {density: 0}}}
   - {effect: other.glsl, duration: 1}
 """
 OTHER = "float sdf(vec3 p) { return length(p) - 0.5; }"
