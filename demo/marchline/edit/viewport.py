@@ -17,8 +17,8 @@ from marchline.render.projector import REFINED_SAMPLES
 from marchline.timeline import Shot, Timeline
 from marchline.timeline.frame import Frame, Vec3
 
-# While paused, a change is shown within so many seconds, down to so much of the width.
-BRISK, COARSEST = 1 / 25, 1 / 6
+BRISK = 1 / 25  # seconds for showing a change while paused, and for a band of refinement
+COARSEST = 1 / 5  # of the width: below it nothing can be judged, so the rate gives way instead
 USUAL_WORK = 0.4  # seconds for a whole picture, until it has been measured
 THINNEST_BAND = 48  # rows
 COMPILED = 0.3  # seconds: a frame that takes longer has probably compiled something
@@ -62,7 +62,8 @@ class Viewport:
 
     def draw(self, frame: Frame, is_playing: bool, is_flying: bool) -> None:
         """Quickly. A mistake raises before it touches the texture."""
-        scale, now = self.governor.scale_for(passage_of(frame)), time.perf_counter()
+        governor, now = self.governor, time.perf_counter()
+        scale = governor.scale = max(governor.scale_for(passage_of(frame)), COARSEST)
         if not is_playing:
             scale = min(max(math.sqrt(BRISK / self._work(frame)), COARSEST), 1.0)
         self._interrupt()
