@@ -1,5 +1,6 @@
 """The picture, in a texture of its own so that the interface can be redrawn without it."""
 
+import itertools
 import math
 import time
 from collections.abc import Iterator
@@ -23,6 +24,10 @@ USUAL_WORK = 0.4  # seconds for a whole picture, until it has been measured
 THINNEST_BAND = 48  # rows
 COMPILED = 0.3  # seconds: a frame that takes longer has probably compiled something
 PROFILE_SECONDS = 0.5  # between measurements of the passes
+
+
+class _Enough(Exception):
+    pass
 
 
 class Viewport:
@@ -102,10 +107,23 @@ class Viewport:
         self.samples += index + 1 == count
         return index + 1 == count
 
-    def rehearse(self, frame: Frame) -> None:
-        """Compile what another frame needs."""
+    def rehearse(self, frame: Frame) -> bool:
+        """Compile one of the programs that another frame needs. True if it needs no more."""
+        compiled = itertools.count()
+
+        def allow_one() -> None:
+            if next(compiled):
+                raise _Enough
+
         self._interrupt()
-        self._projector.profile(frame, SPECK)
+        self._projector.before_compiling(allow_one)
+        try:
+            self._projector.profile(frame, SPECK)
+        except _Enough:
+            return False
+        finally:
+            self._projector.before_compiling(lambda: None)
+        return True
 
     def distance(self, point: Vec3) -> float:
         assert self.frame
@@ -132,8 +150,7 @@ class Viewport:
 
 
 class Rehearsal:
-    """Compiles the shots that are off screen, one at a time, to find their mistakes and so that
-    no cut stalls."""
+    """Compiles the shots off screen, a program at a time, to find mistakes and to avoid stalls."""
 
     def __init__(self, viewport: Viewport) -> None:
         self._viewport = viewport
@@ -153,13 +170,15 @@ class Rehearsal:
                 (self.edited if is_edited else self.others).append(shot)
 
     def step(self, timeline: Timeline, failures: dict[str, list[MarchlineError]]) -> None:
-        shot = (self.edited or self.others).pop()
+        waiting = self.edited or self.others
+        shot = waiting[-1]
         try:
-            for frame in _frames(timeline, shot):
-                self._viewport.rehearse(frame)
+            if not all(map(self._viewport.rehearse, _frames(timeline, shot))):
+                return
             self._compiled.add(_cast(timeline, shot))
         except MarchlineError as error:
             failures[shot.name] = error.mistakes
+        waiting.pop()
 
 
 def _frames(timeline: Timeline, shot: Shot) -> Iterator[Frame]:
