@@ -14,6 +14,7 @@ variables:
   surge: 2 * t + 0.7 * fract(beat) * (1 - fract(beat))  # beats into the shot, lunging on each
   gap: smoothstep(14.8, 15, beat % 16)                  # the silent beat that ends a riser
   act: (beat - 192) / 32         # which eight bars of the dive these are
+  flame: pick(act, fire, '#2080ff', '#ff7828')
 
 anchors:
   # Smooth shapes and open water need neither, and draw much faster without.
@@ -33,7 +34,7 @@ anchors:
     sky: &tide_sky {zenith: "#000408", horizon: "#1c6470", ground: "#000408", halo: 0, stars: 0}
     fog: {density: 0}
   furnace: &furnace
-    exposure: 1 + 0.25 * kick + 10 * crash
+    exposure: 1 + 0.15 * kick + 6 * crash
     sun: {direction: [0.1, 0.25, -1], color: "#ff9858", intensity: 3}
     ambient: {color: "#6088e0", ground: "#901020", intensity: 0.25}
     sky: &red_sky {zenith: "#08010a", horizon: "#900c20", ground: "#08010a", halo: 1.3, stars: 0}
@@ -170,7 +171,7 @@ shots:
       orbit: {angle: 180 - 30 * (1 - progress) ^ 2, elevation: -10, radius: 6}
       dolly: 0.4 * progress ^ 2
       fov: 55
-      shake: &tremble {amount: 0.6 * progress ^ 3, speed: 12}
+      shake: {amount: 0.6 * progress ^ 3, speed: 12}
     look:
       <<: *tide
       exposure: 1 - 0.93 * gap
@@ -187,25 +188,32 @@ shots:
     camera:
       position: [1.05, 2.48, 4.4 - 0.4 * surge]  # two of the box's clefts cross on this line
       target: [1.05 - 0.4 * sin(t / 2), 2.35, 3.4 - 0.4 * surge]
-      fov: 72 + 20 * hit
-      roll: 25 * cos(t / 2.5)
+      fov: 75
+      roll: 20 * cos(t / 2.5)
     look: &box
       <<: *furnace
       far: 5
       fog: {density: 0.04}
       shadows: {strength: 0}
       occlusion: {radius: 0.12, strength: 1.4}
-    post: [bloom]
 
   - name: shaft
-    effect: menger
     duration: 2 bars
-    params: {color: "#9090a0", hole_color: fire * (0.3 + 1.2 * kick)}
+    layers:
+      - {effect: menger, params: {color: "#a0a0b8", hole_color: fire * 0.15 * kick}}
+      - effect: showcase/ember.glsl
+        position: &runner [0.1 * cos(2 * t), 0.1 * sin(2 * t), -0.45 * surge - 1.1]
+        scale: 0.06
+        params: {heat: 1 + kick, grain: 2}
     camera:
-      position: [0.1, -0.1, -0.7 * surge]
-      target: [0.35, 0.1, -0.7 * surge - 1]
-      roll: 30 * t
-    look: *furnace
+      position: [0.12, -0.1, -0.45 * surge]
+      target: [0.35, 0.05, -0.45 * surge - 1]
+      roll: 20 + 12 * t
+    look:
+      <<: *furnace
+      sun: {intensity: 0}
+      shadows: {strength: 0}
+      lights: {position: *runner, color: "#ff9050", intensity: 0.25}
 
   - name: city
     effect: mandelbox
@@ -246,14 +254,14 @@ shots:
     effect: twist
     duration: 2 bars
     params:
-      twist: 0.9 + 0.06 * sin(pi * beat)
+      twist: 0.7 + 0.05 * surge
       wring: 0
       color: "#283050"
       edge_color: "#ffc080"
       floor_color: "#301418"
     camera:
-      position: [0, 0.6, -2.2 * surge]
-      target: [-0.8, 2, -2.2 * surge - 4]
+      position: [0, 0.6, -surge]
+      target: [-0.8, 2, -surge - 4]
       roll: -12 + 5 * t
     look: *furnace
 
@@ -263,7 +271,7 @@ shots:
       - effect: kaleidoscope
         params: {<<: *fold, angles: [1.5 * surge, 0, 10 - 2.5 * surge], core_color: fire * (0.02 + 0.06 * kick)}
       - *spark
-    camera: {position: [0, 0, 1.3 - 0.9 * progress], target: [0, 0, 0], roll: -25 * t, fov: 90}
+    camera: {position: [0, 0, 1.3 - 0.9 * progress], target: [0, 0, 0], roll: -15 * t, fov: 90}
     look: *steel
 
   # Breakdown, from bar 40. The ember is the only warm thing left.
@@ -298,14 +306,14 @@ shots:
     duration: 2 bars
     params:
       dive: 1
-      depth: 1.1 * (1 - progress) ^ 2  # draws back before the plunge
+      depth: 0.33 * (1 - progress)  # draws back before the plunge
       color: "#305888"
       tip_color: "#d0e8ff"
-      core_light: 1 + 5 * progress ^ 2 + 2 * heartbeat
-    camera: {roll: 20 * progress - 20, shake: *tremble}
+      core_light: 1 + 4 * progress ^ 2
+    camera: {fov: 60}
     look:
       <<: *frost
-      exposure: 1 - 0.93 * gap
+      exposure: 1 - 0.5 * progress - 0.45 * gap
       sky:
         zenith: blend('#285890', '#020410', progress)
         horizon: blend('#e0f4ff', '#140c28', progress)
@@ -319,28 +327,31 @@ shots:
     duration: 20 bars
     params:
       dive: 1
-      depth: 0.275 * surge
-      color: pick(act, '#182038', '#201050', '#400818')
-      tip_color: pick(act, '#8090b0', '#b050a0', '#ffc070')
-      core_color: pick(act, fire, '#30b0ff', '#ff8820')
-      core_light: 2 + 3 * kick + 6 * pulse(4, 2, 256)  # the summit has a crash on every bar
-    camera: {roll: 3 * t}
+      depth: 0.56 * (t - 1.5 * tanh(t / 1.5))  # gathers speed, then holds it
+      color: pick(act, '#182038', '#201060', '#400818')
+      tip_color: pick(act, '#7080a8', '#b040a8', '#c07048')
+      core_color: flame
+      core_light: 1.7 + 2 * pulse(4, 1)
+      core_height: 0.75
+    camera: {fov: 60}
     look:
-      exposure: 1 + 10 * crash
       sky:
-        zenith: pick(act, '#204068', '#481870', '#b01830')
-        horizon: pick(act, '#140c28', '#140c38', '#600c20')
+        zenith: pick(act, '#285080', '#582090', '#903038')
+        horizon: pick(act, '#182848', '#281858', '#601828')
         ground: "#020108"
-      shadows: {strength: 0}
-    post: [bloom]
+      shadows: {reach: 0.4}
+      fog: {density: 0.45}
+    post:
+      # The edges rush past and would flicker if they were bright, so they carry the beat instead.
+      - vignette: {strength: 1, radius: 0, color: flame * (0.05 * kick + 5 * crash)}
     overlays:
       - <<: *caption
         text: [× 1 000, "If this view is a metre wide, the bulb is now a kilometre"]
-        from: 1.75 bars
-        to: 4 bars
-      - {<<: *caption, from: 5.5 bars, to: 7.5 bars, text: [× 10 000 000, The Earth]}
-      - {<<: *caption, from: 11 bars, to: 13 bars, text: [× 10 000 000 000 000, Neptune's orbit]}
-      - {<<: *caption, from: 18 bars, text: [× 1 000 000 000 000 000 000 000, The Milky Way]}
+        from: 2.25 bars
+        to: 4.75 bars
+      - {<<: *caption, from: 6.25 bars, to: 8 bars, text: [× 10 000 000, The Earth]}
+      - {<<: *caption, from: 11.5 bars, to: 13.5 bars, text: [× 10 000 000 000 000, Neptune's orbit]}
+      - {<<: *caption, from: 18.5 bars, text: [× 1 000 000 000 000 000 000 000, The Milky Way]}
 
   # Credits, from bar 68. At the bottom of the dive lies the first shot's sea, and the ember is its sun.
   - name: dawn
