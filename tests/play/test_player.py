@@ -205,6 +205,7 @@ def test_no_display_or_a_glsl_mistake_in_a_late_shot_stops_it(
         (["--display", "7"], "no display 7"),
         (["--from", "blue", "--to", "red"], "nothing"),
         (["--quality", "hihg"], 'Did you mean "high"'),
+        (["--window", "99999x9"], "at most"),
         (["--latency", "nan"], "milliseconds"),
         (["--stats", "no/such.json"], "Cannot write"),
         (["--stats", "flat.glsl"], "part of the demo"),

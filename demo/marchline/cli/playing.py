@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 QUALITIES = {"auto": None, "low": 1 / 3, "medium": 1 / 2, "high": 3 / 4, "full": 1.0}
 MAX_LATENCY = 2000  # milliseconds
-MAX_WINDOW = 16384
 
 WindowSize = Annotated[
     str | None, typer.Option("--window", metavar="WxH", help="Play in a window, not fullscreen.")
@@ -87,8 +86,6 @@ def perform(
     from marchline.play import Options, play
 
     size = parse_size(window) if window else None
-    if size and max(size) > MAX_WINDOW:
-        raise MarchlineError(f"A window's side can be at most {MAX_WINDOW}.")
     if not abs(latency) <= MAX_LATENCY:
         raise MarchlineError(f"--latency must be within {MAX_LATENCY} milliseconds of 0.")
     first, last = time_range(timeline, start, end)

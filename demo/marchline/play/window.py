@@ -14,6 +14,7 @@ from marchline.play.quiet import quiet
 from marchline.render import window_context
 from marchline.render.buffers import Region, Size
 from marchline.render.context import is_software, missing_gl
+from marchline.render.pipeline import MAX_SIDE
 
 # pygame.Window has HiDPI, but neither vsync nor its own size in pixels. The SDL under it has.
 SDL = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
@@ -89,6 +90,8 @@ class Window:
         self.close()
 
     def _open(self, title: str, size: Size | None, fullscreen: bool, display: int) -> None:
+        if size and max(size) > MAX_SIDE:
+            raise MarchlineError(f"A window's side can be at most {MAX_SIDE}.")
         desktops = _desktop_sizes()
         if not 0 <= display < len(desktops):
             known = ", ".join(f"{n} ({w}x{h})" for n, (w, h) in enumerate(desktops))
