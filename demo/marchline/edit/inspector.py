@@ -9,11 +9,10 @@ from marchline.edit import theme
 from marchline.edit.camera import POSITION, is_mover
 from marchline.edit.session import Session
 from marchline.edit.theme import Box
-from marchline.edit.writeback import to_srgb
 from marchline.errors import MarchlineError
 from marchline.glsl import Uniform, Value
 from marchline.timeline import Setting, Shot
-from marchline.timeline.colors import parse_color
+from marchline.timeline.colors import parse_color, to_srgb
 from marchline.timeline.curves import Constant
 from marchline.timeline.functions import vec
 from marchline.timeline.moment import KeyPath, Overrides

@@ -11,7 +11,7 @@ from marchline.edit.patch import Data, patched, plain
 from marchline.errors import MarchlineError
 from marchline.glsl import Value
 from marchline.timeline import Draft, Setting, Shot, Timeline
-from marchline.timeline.colors import parse_color
+from marchline.timeline.colors import parse_color, to_hex
 from marchline.timeline.document import Node, parse
 from marchline.timeline.functions import clamp, mix, vec
 from marchline.timeline.moment import KeyPath, Overrides
@@ -210,14 +210,6 @@ def spelt(setting: Setting, value: Value, as_color: bool = True) -> Data:
     is_switch = setting.declaration.kind is bool
     texts = [str(bool(x)).lower() if is_switch else f"{x + 0.0:.12g}" for x in vec(value)]
     return texts if isinstance(value, tuple) else texts[0]
-
-
-def to_srgb(linear: float) -> float:
-    return 12.92 * linear if linear <= 0.0031308 else 1.055 * math.pow(linear, 1 / 2.4) - 0.055
-
-
-def to_hex(color: tuple[float, ...]) -> str:
-    return "#" + "".join(f"{round(255 * to_srgb(clamp(part))):02x}" for part in color)
 
 
 def _span(timeline: Timeline, shot: Shot) -> Span:

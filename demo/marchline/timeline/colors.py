@@ -45,3 +45,11 @@ def from_perceptual(roots: tuple[float, ...]) -> tuple[float, ...]:
 
 def to_linear(encoded: float) -> float:
     return encoded / 12.92 if encoded <= 0.04045 else math.pow((encoded + 0.055) / 1.055, 2.4)
+
+
+def to_srgb(linear: float) -> float:
+    return 12.92 * linear if linear <= 0.0031308 else 1.055 * math.pow(linear, 1 / 2.4) - 0.055
+
+
+def to_hex(color: tuple[float, ...]) -> str:
+    return "#" + "".join(f"{round(255 * to_srgb(min(max(part, 0), 1))):02x}" for part in color)
