@@ -203,7 +203,7 @@ def test_no_display_or_a_glsl_mistake_in_a_late_shot_stops_it(
     ("options", "message"),
     [
         (["--display", "7"], "no display 7"),
-        (["--from", "blue", "--to", "red"], "nothing"),
+        (["--from", "blue", "--to", "red"], "is empty"),
         (["--quality", "hihg"], 'Did you mean "high"'),
         (["--window", "99999x9"], "at most"),
         (["--latency", "nan"], "milliseconds"),
