@@ -14,7 +14,7 @@ variables:
   surge: 2 * t + 0.7 * fract(beat) * (1 - fract(beat))  # beats into the shot, lunging on each
   gap: smoothstep(14.8, 15, beat % 16)                  # the silent beat that ends a riser
   act: (beat - 192) / 32         # which eight bars of the dive these are
-  flame: pick(act, fire, '#2080ff', '#ff7828')
+  flame: pick(act, fire, '#2080ff', '#ff8828')
 
 anchors:
   # Smooth shapes and open water need neither, and draw much faster without.
@@ -192,7 +192,7 @@ shots:
       roll: 20 * cos(t / 2.5)
     look: &box
       <<: *furnace
-      far: 5
+      far: 4.6
       fog: {density: 0.04}
       shadows: {strength: 0}
       occlusion: {radius: 0.12, strength: 1.4}
@@ -200,7 +200,7 @@ shots:
   - name: shaft
     duration: 2 bars
     layers:
-      - {effect: menger, params: {color: "#a0a0b8", hole_color: fire * 0.15 * kick}}
+      - {effect: menger, params: {color: "#a0a0b8", hole_color: fire * 0.4 * kick}}
       - effect: showcase/ember.glsl
         position: &runner [0.1 * cos(2 * t), 0.1 * sin(2 * t), -0.45 * surge - 1.1]
         scale: 0.06
@@ -213,7 +213,7 @@ shots:
       <<: *furnace
       sun: {intensity: 0}
       shadows: {strength: 0}
-      lights: {position: *runner, color: "#ff9050", intensity: 0.25}
+      lights: {position: *runner, color: "#ff9050", intensity: 0.35}
 
   - name: city
     effect: mandelbox
@@ -263,7 +263,7 @@ shots:
       position: [0, 0.6, -surge]
       target: [-0.8, 2, -surge - 4]
       roll: -12 + 5 * t
-    look: *furnace
+    look: {<<: *furnace, sky: {<<: *red_sky, horizon: "#681830", halo: 1}}
 
   - name: core
     duration: 2 bars
@@ -328,22 +328,27 @@ shots:
     params:
       dive: 1
       depth: 0.56 * (t - 1.5 * tanh(t / 1.5))  # gathers speed, then holds it
-      color: pick(act, '#182038', '#201060', '#400818')
-      tip_color: pick(act, '#7080a8', '#b040a8', '#c07048')
+      color: pick(act, '#182038', '#201060', '#083040')
+      tip_color: pick(act, '#7080a8', '#a838a8', '#b88848')
       core_color: flame
       core_light: 1.7 + 2 * pulse(4, 1)
       core_height: 0.75
     camera: {fov: 60}
     look:
       sky:
-        zenith: pick(act, '#285080', '#582090', '#903038')
-        horizon: pick(act, '#182848', '#281858', '#601828')
+        zenith: pick(act, '#285080', '#582090', '#107080')
+        horizon: pick(act, '#182848', '#281858', '#0c4858')
         ground: "#020108"
-      shadows: {reach: 0.4}
+      sun: {intensity: 2.6}
+      shadows: {strength: 0}
+      occlusion: {strength: 1.4}
       fog: {density: 0.45}
     post:
       # The edges rush past and would flicker if they were bright, so they carry the beat instead.
-      - vignette: {strength: 1, radius: 0, color: flame * (0.05 * kick + 5 * crash)}
+      - vignette:
+          strength: 1
+          radius: 0
+          color: flame * (0.03 * kick + 5 * crash + 3 * remap(t, 37.5, 40, 0, 1) ^ 5)
     overlays:
       - <<: *caption
         text: [× 1 000, "If this view is a metre wide, the bulb is now a kilometre"]
