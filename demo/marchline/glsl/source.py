@@ -46,7 +46,8 @@ class Source:
         errors: dict[Position, MarchlineError] = {}
         for *numbers, message in LOGGED_ERROR.findall(log):
             origin = self.origins[min(int("".join(numbers)), len(self.origins)) - 1]
-            errors.setdefault(origin, MarchlineError(NAMESPACE.sub("", message.strip()), origin))
+            cause = NAMESPACE.sub("", message.strip().removesuffix("; candidates are:"))
+            errors.setdefault(origin, MarchlineError(cause, origin))
         # Link errors have no line.
         cause = NAMESPACE.sub("", log.strip().rpartition("\n")[2].removeprefix("error: "))
         return list(errors.values()) or [MarchlineError(cause, fallback)]

@@ -12,7 +12,7 @@ from marchline.glsl.zeroing import zero_variables
 from marchline.render.buffers import Buffer
 from marchline.render.field import Baked
 from marchline.render.optics import Sample
-from marchline.render.passes import Passes, engine
+from marchline.render.passes import Pass, Passes, engine
 from marchline.timeline.frame import Channel, Scene
 
 CHANNELS = 4
@@ -34,6 +34,7 @@ TAKEN = {
     "passNote",
     "LEAVE",
 }
+READS_IN_3D = re.compile(r"texture\w*\(sampler2D, vec3")
 OUT_COLOUR = re.compile(r"(\bmainImage\s*\(\s*)out\b")
 
 
@@ -66,10 +67,7 @@ class Shadertoy:
             "marchlineJitter": sample.jitter,
             "marchlineWeight": weight,
         }
-        baked, common = Baked.of(effect, self._bake), scene.common
-        program = self._passes.get(
-            "shadertoy", (baked, common), lambda: _source(baked, common), blame=effect.shader.path
-        )
+        program = self._compile(Baked.of(effect, self._bake), scene.common)
         if not add:  # a shader may discard a pixel, which the site leaves black
             target.framebuffer.clear(viewport=(0, 0, *target.size))
         program.run(target, values, add=add)
@@ -77,6 +75,23 @@ class Shadertoy:
     def release(self) -> None:
         while self._textures:
             self._textures.popitem()[1].release()
+
+    def _compile(self, baked: Baked, common: Shader | None) -> Pass:
+        try:
+            return self._passes.get(
+                "shadertoy",
+                (baked, common),
+                lambda: _source(baked, common),
+                blame=baked.shader.path,
+            )
+        except MarchlineError as error:
+            for mistake in error.mistakes:
+                if READS_IN_3D.search(mistake.message):
+                    cause = (
+                        "This reads a channel as a cube map or a volume. Only images are supported."
+                    )
+                    raise MarchlineError(cause, mistake.position) from None
+            raise
 
     def _texture(self, channel: Channel | None) -> moderngl.Texture:
         if channel not in self._textures:

@@ -3,6 +3,7 @@
 #include "srgb.glsl"
 
 #define HW_PERFORMANCE 1
+#define iGlobalTime iTime  // the site's earlier name, which saved shaders still use
 uniform vec3 iResolution, iChannelResolution[4];
 uniform float iTime, iTimeDelta, iFrameRate, iSampleRate, iChannelTime[4];
 uniform int iFrame;
