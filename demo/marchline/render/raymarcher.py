@@ -20,7 +20,6 @@ CONES = (16, 4)  # the side of each level's blocks, in pixels
 TILE = (2048, 1152)  # bounds the memory of a large picture, and the time of one draw
 MARGIN = CONES[0]  # round each tile, so that its edge pixels have the same neighbours
 PROBE_WIDTH = 256
-MISS = 1e29  # just under that of rays.glsl
 Band = tuple[int, int]  # a strip across the picture: its index, and how many there are
 
 
@@ -45,7 +44,7 @@ class Raymarcher:
                 oracle = self._pass("reference", stage, FINISHES=finishes, EXACT=careful)
                 oracle.run(target, values, inner, add=add)
             else:
-                self._scout(stage, values, outer)
+                self._scout(stage, values, outer, finishes)
                 fill = self._pass("fill", stage, FINISHES=finishes)
                 fill.run(target, values, inner, add=add, mask="write")
                 samples = 4 if any(given["spoke"]) else 1
@@ -64,7 +63,7 @@ class Raymarcher:
     def roughness(self) -> float:
         """Of the surfaces in the last tile drawn, the share that needed rays for each pixel."""
         solid = self._buffers["scouts"].read()[..., 3] > 0
-        detailed = self._buffers["sifted"].read()[..., 0] < MISS
+        detailed = self._buffers["sifted"].read()[..., 3] > 0
         return float((solid & detailed).sum() / max(solid.sum(), 1))
 
     def distances(self, stage: Stage, points: ArrayLike) -> NDArray[np.float32]:
@@ -86,10 +85,10 @@ class Raymarcher:
         self._buffers.release()
         self._capacity = capacity
 
-    def _scout(self, stage: Stage, values: dict[str, Value], tile: Region) -> None:
+    def _scout(self, stage: Stage, values: dict[str, Value], tile: Region, finishes: bool) -> None:
         """Run the passes at less than full resolution, and add their results to the values."""
         size = tile[2:]
-        sifted = self._buffer("sifted", size, 2, "f4", 4)
+        sifted = self._buffer("sifted", size, 2, "f2", 4)
         values |= {"origin": tile[:2], "cones": sifted}  # the first level ignores its input
         for coarser, block in itertools.pairwise((CONES[0], *CONES)):
             cones = self._buffer(block, size, block, "f4", 2)
@@ -101,13 +100,14 @@ class Raymarcher:
         self._pass("scout", stage, HASTY=True).run(scouts, values)
         values |= {
             "scouts": scouts,
+            "scoutsExtent": scouts.extent,
             "scoutsTexel": tuple(1 / side for side in scouts.texture.size),
             "notes": scouts.notes[0],
             "starts": scouts.notes[1],
             "lastCell": tuple(side - 1 for side in scouts.size),
             "sifted": sifted,
         }
-        self._pass("sift", stage).run(sifted, values)
+        self._pass("sift", stage, FINISHES=finishes).run(sifted, values)
 
     def _buffer(
         self,

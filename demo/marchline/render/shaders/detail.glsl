@@ -4,7 +4,7 @@
 #include "notes.glsl"
 #include "output.glsl"
 
-uniform sampler2D sifted, notes;
+uniform sampler2D sifted, notes, starts;
 uniform ivec2 lastCell;
 uniform vec2 spoke;   // from the pixel's centre to the first of four samples, a quarter turn apart
 uniform vec2 jitter;  // from the pixel's centre to where rayThrough() aims
@@ -49,18 +49,19 @@ vec2 visibilityAt(Hit hit, vec3 p, Neighbours near, bool plain) {
 }
 
 vec4 runPass(ivec2 pixel) {
-    vec4 block = texelFetch(sifted, (pixel - origin) >> 1, 0);
-    if (block.x == MISS) LEAVE;
+    float verdict = texelFetch(sifted, (pixel - origin) >> 1, 0).a;
+    if (verdict < WANTED) LEAVE;
+    vec2 start = texelFetch(starts, (pixel - origin) >> 1, 0).xy;
     Neighbours near = neighboursOf(pixel - origin);
     vec4 sum = vec4(0.0);
     vec2 offset = spoke;
     int count = 0;
     do {
         vec3 ray = normalize(rayThrough(vec2(pixel) + (SAMPLES > 1 ? offset - jitter : vec2(0.0))));
-        Hit hit = trace(eye, ray, block.x, 0.0, 0.0);
-        hit.effort += block.y;
+        Hit hit = trace(eye, ray, start.x, 0.0, 0.0);
+        hit.effort += start.y;
         vec3 p = eye + ray * min(hit.t, far);
-        vec2 visibility = visibilityAt(hit, p, near, block.z > 0.0);
+        vec2 visibility = visibilityAt(hit, p, near, verdict == PLAIN);
         sum += withStars(shade(hit, p, ray, visibility.x, visibility.y), ray);
         offset = vec2(-offset.y, offset.x);
     } while (++count < SAMPLES);

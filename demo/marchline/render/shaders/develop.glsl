@@ -11,5 +11,5 @@ vec4 runPass(ivec2 pixel) {
 #else
     vec3 light = shown(texelFetch(incomingPicture, pixel, 0), incomingRaw);
 #endif
-    return encoded(clamp(light, 0.0, 1.0), pixel);
+    return dithered(toSrgb(clamp(light, 0.0, 1.0)), pixel);
 }

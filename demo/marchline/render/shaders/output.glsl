@@ -4,5 +4,5 @@
 uniform float weight;
 
 vec4 written(vec4 light, ivec2 pixel) {
-    return FINISHES == 1 ? encoded(toneMap(light.rgb), pixel) : weight * light;
+    return FINISHES == 1 ? dithered(toSrgb(toneMap(light.rgb)), pixel) : weight * light;
 }

@@ -12,8 +12,8 @@ vec3 toneMap(vec3 light) {
     return light * inversesqrt(light * light + 1.0);
 }
 
-// To sRGB, faded, with just under one step of even noise so that gradients show no bands.
-vec4 encoded(vec3 light, ivec2 pixel) {
+// Fades an sRGB colour, with just under one step of even noise so that gradients show no bands.
+vec4 dithered(vec3 code, ivec2 pixel) {
     float noise = fract(dot(vec2(pixel & 1023), vec2(0.7548777, 0.5698403))) - 0.5;
-    return vec4(fade * toSrgb(light) + 0.9 * dither * noise, 1.0);
+    return vec4(fade * code + 0.9 * dither * noise, 1.0);
 }
