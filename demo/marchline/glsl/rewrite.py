@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping
 from marchline.glsl.tokens import PLAIN_TYPE, Statement, statements
 
 HOISTED = "Hoisted"  # ends the name of a uniform that `hoist` has copied
+MAX_RELAYED = 224  # numbers. Far past its limit of 128, Mesa's linker crashes instead of refusing.
 # Directives match too, and are left alone, so that no match starts within one.
 UNIFORM = re.compile(r"#[^\n]*|\buniform\b[^;{#]*;")
 NAME = re.compile(r"(?<![\w.])(?![iub]?vec\d|mat\d)[A-Za-z_]")
@@ -27,12 +28,14 @@ def hoist(code: str, relay: bool) -> tuple[str, str, str]:
     With `relay` the vertex shader reads them and hands them on, which is ten times cheaper again.
     Returns the code, then the vertex shader's declarations and its statements.
     """
-    declarations, copies = [], []
+    declarations, copies, room = [], [], MAX_RELAYED
 
     def declare(kind: str, name: str, initialiser: str) -> str:
+        nonlocal room
+        room -= 16 if "mat" in kind else int(kind[-1]) if "vec" in kind else 1
         uniform = f"uniform {kind} {name}{HOISTED}"
         # The vertex shader cannot hand on a bool, nor see what an initialiser may refer to.
-        if relay and not kind.startswith("b") and not NAME.search(initialiser):
+        if relay and room >= 0 and not kind.startswith("b") and not NAME.search(initialiser):
             declarations.append(f"{uniform}{initialiser}; flat out {kind} {name};")
             copies.append(f"{name} = {name}{HOISTED};")
             return f"flat in {kind} {name};"

@@ -34,7 +34,10 @@ class Buffer:
         except moderngl.Error:
             width, height = capacity
             raise MarchlineError(f"The graphics driver has no room for {width}x{height}.") from None
-        self.texture.repeat_x = self.texture.repeat_y = False
+        for texture in (self.texture, *self.notes):
+            texture.repeat_x = texture.repeat_y = False
+        for texture in self.notes:
+            texture.filter = moderngl.NEAREST, moderngl.NEAREST
         self.size = capacity  # of the part in use
 
     @property

@@ -96,15 +96,14 @@ class Raymarcher:
             self._pass("cone", stage).run(cones, values)
             values["cones"] = cones
         scouts = self._buffer("scouts", size, 2, "f4", 4, notes=[("f1", 4), ("f4", 2)])
-        self._pass("backdrop", stage).run(scouts, values)
-        self._pass("scout", stage, HASTY=True).run(scouts, values)
+        self._pass("backdrop", stage).run(scouts, values, mask="write")
+        self._pass("scout", stage, HASTY=True).run(scouts, values, mask="obey")
         values |= {
             "scouts": scouts,
             "scoutsExtent": scouts.extent,
             "scoutsTexel": tuple(1 / side for side in scouts.texture.size),
             "notes": scouts.notes[0],
             "starts": scouts.notes[1],
-            "lastCell": tuple(side - 1 for side in scouts.size),
             "sifted": sifted,
         }
         self._pass("sift", stage, FINISHES=finishes).run(sifted, values)
@@ -120,7 +119,9 @@ class Raymarcher:
     ) -> Buffer:
         width, height = (min(c, t + 2 * MARGIN) for c, t in zip(self._capacity, TILE, strict=True))
         capacity = shrunk((width, height), block)
-        return self._buffers.get(name, capacity, shrunk(size, block), dtype, channels, notes)
+        return self._buffers.get(
+            name, capacity, shrunk(size, block), dtype, channels, notes, masked=bool(notes)
+        )
 
     def _pass(self, name: str, stage: Stage, **flags: int) -> Pass:
         marches = name not in ("backdrop", "sift", "fill")

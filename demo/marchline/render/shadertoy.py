@@ -33,6 +33,8 @@ TAKEN = {
     "passResult",
     "passNote",
     "LEAVE",
+    "FRAGMENT",
+    "SOFTWARE",
 }
 READS_IN_3D = re.compile(r"texture\w*\(sampler2D, vec3")
 OUT_COLOUR = re.compile(r"(\bmainImage\s*\(\s*)out\b")

@@ -5,7 +5,8 @@
 #include "output.glsl"
 
 uniform sampler2D sifted, notes, starts;
-uniform ivec2 lastCell;
+uniform vec4 scoutsExtent;
+uniform vec2 scoutsTexel;
 uniform vec2 spoke;   // from the pixel's centre to the first of four samples, a quarter turn apart
 uniform vec2 jitter;  // from the pixel's centre to where rayThrough() aims
 
@@ -15,11 +16,13 @@ struct Neighbours {
     vec4 solid, sunward;  // bilinear weights, or 0
 };
 
-Neighbours neighboursOf(ivec2 pixel) {
-    ivec2 own = pixel >> 1, other = clamp(own + 2 * (pixel & 1) - 1, ivec2(0), lastCell);
+// `place` is the pixel's centre in the scouts' textures, which are unfiltered: llvmpipe samples
+// those twice as fast as it fetches a texel.
+Neighbours neighboursOf(ivec2 pixel, vec2 place) {
+    vec2 other = min(place + (vec2(pixel & 1) - 0.5) * scoutsTexel, scoutsExtent.zw);
     mat4 n = transpose(mat4(
-        texelFetch(notes, own, 0), texelFetch(notes, ivec2(other.x, own.y), 0),
-        texelFetch(notes, ivec2(own.x, other.y), 0), texelFetch(notes, other, 0)));
+        textureLod(notes, place, 0.0), textureLod(notes, vec2(other.x, place.y), 0.0),
+        textureLod(notes, vec2(place.x, other.y), 0.0), textureLod(notes, other, 0.0)));
     vec4 kind = n[3] - DOUBTFUL * step(0.9 * DOUBTFUL, n[3]), weights = vec4(9, 3, 3, 1) / 16.0;
     return Neighbours(n[0], n[1], n[2], weights * step(0.5 * SOLID, kind),
                       weights * step(SOLID + 0.5 * SUNWARD, kind));
@@ -51,8 +54,9 @@ vec2 visibilityAt(Hit hit, vec3 p, Neighbours near, bool plain) {
 vec4 runPass(ivec2 pixel) {
     float verdict = texelFetch(sifted, (pixel - origin) >> 1, 0).a;
     if (verdict < WANTED) LEAVE;
-    vec2 start = texelFetch(starts, (pixel - origin) >> 1, 0).xy;
-    Neighbours near = neighboursOf(pixel - origin);
+    vec2 place = (vec2(pixel - origin) + 0.5) * 0.5 * scoutsTexel;
+    vec2 start = verdict < WANTED ? vec2(far) : textureLod(starts, place, 0.0).xy;
+    Neighbours near = neighboursOf(pixel - origin, place);
     vec4 sum = vec4(0.0);
     vec2 offset = spoke;
     int count = 0;
