@@ -64,6 +64,10 @@ def test_a_resting_picture_refines_in_bands_to_the_recorded_one(
     write("other.glsl", OTHER)
     monkeypatch.setattr(module, "BRISK", 1e-9)  # as if it were slow, whatever the machine
     session = open_session(DEMO)
+    viewport.resize((200, 200))
+    viewport.draw(session.frame(), False, False)
+    viewport.refine()  # a band that the new size must not count on
+    viewport.resize(SIZE)
     viewport.draw(session.frame(), False, False)
     shown = [np.frombuffer(viewport.texture.read(), np.uint8)]
     steps = [viewport.refine() for _ in iter(lambda: viewport.is_refining, False)]

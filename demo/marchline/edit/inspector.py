@@ -186,12 +186,8 @@ def _number(name: str, declared: Uniform, value: Value | None) -> Value | None:
         flags = imgui.SliderFlags.LOGARITHMIC if spans_decades else imgui.SliderFlags.NONE
         changed, new = imgui.slider_float(name, shown, low, high, form, flags)
     else:
-        speed = (
-            (high - low) / 1000
-            if low < high
-            else max(abs(declared.default or 1) if declared.size == 1 else 1, 0.01) / 200
-        )
-        changed, new = imgui.drag_float(name, shown, speed, format=form)
+        span = high - low if low < high else 5 * (max(map(abs, vec(declared.default or 0))) or 1)
+        changed, new = imgui.drag_float(name, shown, span / 1000, format=form)
     if not (changed and np.isfinite(new)):
         return value
     return float(f"{new:.{4 if value is None else 7}g}") if isinstance(new, float) else new

@@ -69,6 +69,9 @@ class Panels:
         self._mistakes(picture)
         if passes := self._editor.viewport.passes:
             self._profile(picture, passes)
+        if "bare" in self.open and self._session.notice:
+            with theme.card("notice", (MARGIN, height - MARGIN), (0, 1)):
+                say(*self._advice())
         if "help" in self.open:
             fits = picture.width > HELP[0] and picture.height > HELP[1]
             middle = (picture.left + picture.right) / 2, (picture.top + picture.bottom) / 2

@@ -96,7 +96,7 @@ class _Patcher:
         if isinstance(piece.event, yaml.AliasEvent):
             merge = f"{{<<: *{piece.event.anchor}, {_flow(changed, self._indent(piece.start))[1:]}"
             return None if gone else [Splice(piece.start, piece.end, merge)]
-        own = {child.key.event.value: child for child in piece.children if child.key}
+        own = {getattr(each.key.event, "value", ""): each for each in piece.children if each.key}
         if not own or (gone and "<<" in own):
             return None
         is_bare_pair = not piece.is_block and piece.end == piece.children[-1].end  # as in [a: 1]

@@ -138,8 +138,7 @@ class Viewport:
 
     def _interrupt(self) -> None:
         """Any other drawing, even one that fails, spoils a refinement that is under way."""
-        if self.is_refining:
-            self.samples, self._band = 0, (0, 1)
+        self.samples, self._band = 0 if self.is_refining else self.samples, (0, 1)
 
     def _new_target(self, size: Size) -> moderngl.Framebuffer:
         texture = self._gl.texture(size, 4)
