@@ -45,7 +45,7 @@ anchors:
   frost: &frost
     sun: {direction: [-0.6, 0.6, 0.3], color: "#e8f4ff", intensity: 1.6}
     ambient: {color: "#90c0ff", ground: "#102848", intensity: 0.35}
-    sky: {zenith: "#285890", horizon: "#e0f4ff", ground: "#103060", halo: 0}
+    sky: {zenith: "#285890", horizon: "#c8ecff", ground: "#103060", halo: 0}
     shadows: {strength: 0}
 
   caption: &caption
@@ -165,7 +165,7 @@ shots:
           color: "#303840"
           core_color: "#181818"
       - showcase/sea.glsl
-      - {effect: showcase/ember.glsl, position: [0, 1, 0], scale: 0.25, params: {heat: 0.8 + kick}}
+      - {effect: showcase/ember.glsl, position: [0, 1, 0], scale: 0.25, params: {heat: 1.1 + 0.6 * kick}}
     camera:
       target: [0, 1.6 - 0.5 * progress, 0]
       orbit: {angle: 180 - 30 * (1 - progress) ^ 2, elevation: -10, radius: 6}
@@ -179,7 +179,9 @@ shots:
       sky: {<<: *tide_sky, horizon: "#103c48", halo: 0.3 + 0.4 * progress}
       lights: {position: [0, 1, 0], color: fire, intensity: 10 + 25 * progress + 10 * kick}
     post:
-      - light_shafts: {tint: white, strength: 0.7, threshold: 8}
+      - light_shafts: {tint: white, strength: 0.55, threshold: 8}
+      - bloom
+      - vignette: {strength: 0.85}
 
   # Drop, from bar 24. The cuts come faster, and everything lunges with the kick.
   - name: canyon
@@ -316,7 +318,7 @@ shots:
       exposure: 1 - 0.5 * progress - 0.45 * gap
       sky:
         zenith: blend('#285890', '#020410', progress)
-        horizon: blend('#e0f4ff', '#140c28', progress)
+        horizon: blend('#c8ecff', '#182848', progress)
         ground: blend('#103060', '#020108', progress)
         halo: 0
     post: [vignette]
