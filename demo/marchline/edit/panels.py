@@ -225,13 +225,15 @@ def clock(seconds: float) -> str:
 def _help(place: tuple[float, float]) -> None:
     with theme.card("help", place, (0.5, 0.5), theme.WELL):
         sections = iter(COMMANDS.items())
+        keys = (command.keys for commands in COMMANDS.values() for command in commands)
+        column = max(imgui.calc_text_size(text)[0] for text in keys) + 16
         for _ in range(2):
             imgui.begin_group()
             for title, commands in itertools.islice(sections, 2):
                 say(title, theme.ACCENT)
                 for command in commands:
                     say(command.keys)
-                    imgui.same_line(140)
+                    imgui.same_line(column)
                     say(command.help, theme.DIM)
                 imgui.spacing()
             imgui.end_group()
