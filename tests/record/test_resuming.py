@@ -143,3 +143,17 @@ def test_a_file_that_appears_meanwhile_is_not_replaced(record, write, monkeypatc
     with pytest.raises(MarchlineError, match="exists"):
         record("a.mp4")
     assert Path("a.mp4").read_text() == "precious"
+
+
+def test_pieces_are_not_reused_after_two_files_trade_names(record, write, monkeypatch, caplog):
+    narrow, wide = PAINT, PAINT.replace("0.05", "0.2")
+    write("demo.yaml", "shots:\n" + painted(0.2) + painted(0.2).replace("paint", "other"))
+    write("paint.glsl", narrow)
+    write("other.glsl", wide)
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(recorder, "join", lambda *_: 1 / 0)
+        record("a.mp4")
+    write("paint.glsl", wide)
+    write("other.glsl", narrow)
+    record("a.mp4")
+    assert "are not used" in caplog.text

@@ -24,7 +24,7 @@ def software() -> dict[str, str]:
     versions = {
         "marchline": f"{metadata.version('marchline')} ({_digest_sources(engine)})",
         "Python": f"{sys.version_info.major}.{sys.version_info.minor}",
-        **{name: metadata.version(name) for name in ("av", "moderngl", "numpy")},
+        **{name: metadata.version(name) for name in ("av", "moderngl", "numpy", "pygame-ce")},
     }
     for entry in metadata.entry_points(group="marchline"):
         spec = util.find_spec(entry.module.partition(".")[0])
@@ -38,7 +38,7 @@ def fingerprint(job: Job) -> str:
     """Depends on files' contents and not their paths, so a folder can be moved or renamed."""
     timeline = job.timeline
     settings = (job.encoding, job.size, job.fps, job.start, job.count, job.samples, job.exposure)
-    files = sorted(_digest_file(path) for path in timeline.files)
+    files = [_digest_file(path) for path in timeline.files]  # in order: two may trade names
     # A plugin's Python may read files that nothing here knows of, but they show in its values.
     values = [_values(timeline.at(shot.start + shot.duration / 2).scene) for shot in timeline.shots]
     with np.printoptions(threshold=sys.maxsize):
