@@ -146,7 +146,8 @@ def _centred(display: int) -> tuple[int, int]:
 
 
 def _desktop_sizes() -> list[Size]:
-    os.environ.setdefault("SDL_WINDOWS_DPI_AWARENESS", "permonitorv2")
+    # Windows then counts in points, as macOS does. Awareness alone would leave the editor tiny.
+    os.environ.setdefault("SDL_WINDOWS_DPI_SCALING", "1")
     try:
         with quiet():
             pygame.display.init()
