@@ -53,7 +53,8 @@ void surface(vec3 p, inout Material m) {
         shade = mix(shade, fract(0.382 * float(i)), seam(d, drop(p, i), melt));
         d = uniteSmooth(d, drop(p, i), melt);
     }
-    m.color = 0.03 + 0.9 * pow(rainbow(hue + 0.6 * shade - 0.12 * m.normal.y), vec3(2.0));
+    vec3 tint = rainbow(hue + 0.6 * shade - 0.12 * m.normal.y);
+    m.color = 0.03 + 0.9 * tint * tint;
     m.roughness = 0.2;
     m.emission = 0.08 * m.color;  // as if light passed through
 }
