@@ -56,8 +56,10 @@ def test_defaults_are_constant_expressions(declaration, default):
         ("#include shapes", "effect.glsl:1: Put the name in quotes"),
         ("\nfloat x = 1.0 \u2212 2.0;", "effect.glsl:2: GLSL allows .* only in comments"),
         ("float x = " + "(" * 5000, "nested more than 100 deep"),
+        (r'#include "\\server\share\a.glsl"', "effect.glsl:1: .* is on a network"),
+        (f'#include "{"a" * 300}.glsl"', "effect.glsl:1: .* is neither in the library"),
     ],
-    ids=range(7),
+    ids=range(9),
 )
 def test_a_mistake_names_its_line_and_cause(text, message):
     with pytest.raises(MarchlineError, match=message):

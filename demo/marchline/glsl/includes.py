@@ -1,6 +1,7 @@
 """`#include`, for the library and for an author's own files. Each file comes in once."""
 
 import json
+import os
 import re
 from pathlib import Path
 
@@ -46,9 +47,12 @@ def expand(text: str, path: Path, files: dict[Path, None], depth: int = 0) -> So
 
 def _find(name: str, origin: Position) -> Path:
     """A bare name is the library's. A file name is the author's if it exists."""
-    beside = origin.file.parent / name.replace("\\", "/")
+    if (relative := name.replace("\\", "/")).startswith("//"):  # Windows would connect to it
+        raise MarchlineError(f'"{name}" is on a network. Only local files can be included.', origin)
+    beside = origin.file.parent / relative
     library = {path.stem: path for path in LIBRARY.glob("*.glsl")}
-    if beside.suffix and beside.is_file() and beside != origin.file:
+    # Path.is_file would raise for a name that is too long, or in a forbidden folder.
+    if beside.suffix and os.path.isfile(beside) and beside != origin.file:  # noqa: PTH113
         return beside
     if found := library.get(name.lower().removesuffix(".glsl")):
         return found
