@@ -1,4 +1,5 @@
 # Ember: one spark on a dark sea, and all that is inside it.
+# The dive and the drop are tuned to pass `marchline check --flashes`: run it after a change.
 # soundtrack.py lists the music's sections and hits. A bar is two seconds.
 title: Ember
 music: soundtrack.ogg
@@ -6,15 +7,14 @@ bpm: 120
 fade: {in: 1 bar, out: 2 bars}
 
 variables:
-  fire: "#ff7020"                # the one colour that every section shares
+  fire: "#ff7020"                                       # the colour that every section shares
   kick: pulse(1, 4)
-  crash: pulse(32, 3)            # the cymbal that opens every eight bars
+  crash: pulse(32, 3)                                   # the cymbal that opens every eight bars
   heartbeat: max(pulse(4, 3), 0.7 * pulse(4, 3, 0.75))
-  hit: exp(-2 * t)               # dies away from each cut
   surge: 2 * t + 0.7 * fract(beat) * (1 - fract(beat))  # beats into the shot, lunging on each
   gap: smoothstep(14.8, 15, beat % 16)                  # the silent beat that ends a riser
-  act: (beat - 192) / 32         # which eight bars of the dive these are
-  flame: pick(act, fire, '#2080ff', '#ff8828')
+  act: (beat - 192) / 32                                # which eight bars of the dive these are
+  flame: pick(act, fire, '#2080ff', '#ff8828')          # and their colour
 
 anchors:
   # Smooth shapes and open water need neither, and draw much faster without.
@@ -81,7 +81,7 @@ shots:
   - name: title
     effect: showcase/ember.glsl
     rotation: [2 * t, 0, 0]
-    params: {heat: 0.04 + 0.12 * progress + 0.15 * hit, grain: 9}
+    params: {heat: 0.04 + 0.12 * progress + 0.15 * exp(-2 * t), grain: 9}
     camera:
       position: [0, 1.05, 1.1 - 0.2 * progress]
       target: [0, 1.08, 0]
@@ -165,7 +165,10 @@ shots:
           color: "#303840"
           core_color: "#181818"
       - showcase/sea.glsl
-      - {effect: showcase/ember.glsl, position: [0, 1, 0], scale: 0.25, params: {heat: 1.1 + 0.6 * kick}}
+      - effect: showcase/ember.glsl
+        position: [0, 1, 0]
+        scale: 0.25
+        params: {heat: 1.1 + 0.6 * kick}
     camera:
       target: [0, 1.6 - 0.5 * progress, 0]
       orbit: {angle: 180 - 30 * (1 - progress) ^ 2, elevation: -10, radius: 6}
@@ -186,7 +189,11 @@ shots:
   # Drop, from bar 24. The cuts come faster, and everything lunges with the kick.
   - name: canyon
     effect: mandelbox
-    params: &windows {scale: 3, iterations: 6, color: "#888898", core_color: fire * (0.5 + 1.2 * kick)}
+    params: &windows
+      scale: 3
+      iterations: 6
+      color: "#888898"
+      core_color: fire * (0.5 + 1.2 * kick)
     camera:
       position: [1.05, 2.48, 4.4 - 0.4 * surge]  # two of the box's clefts cross on this line
       target: [1.05 - 0.4 * sin(t / 2), 2.35, 3.4 - 0.4 * surge]
@@ -271,7 +278,10 @@ shots:
     duration: 2 bars
     layers:
       - effect: kaleidoscope
-        params: {<<: *fold, angles: [1.5 * surge, 0, 10 - 2.5 * surge], core_color: fire * (0.02 + 0.06 * kick)}
+        params:
+          <<: *fold
+          angles: [1.5 * surge, 0, 10 - 2.5 * surge]
+          core_color: fire * (0.02 + 0.06 * kick)
       - *spark
     camera: {position: [0, 0, 1.3 - 0.9 * progress], target: [0, 0, 0], roll: -15 * t, fov: 90}
     look: *steel
@@ -299,7 +309,10 @@ shots:
     duration: 2 bars
     scale: 1 + 0.05 * heartbeat
     params: {iterations: 8, color: "#5078a8", tip_color: white, core_color: fire}
-    camera: {position: [1.1 - 0.7 * progress, 0.7, 2.1 - 0.3 * progress], target: [-0.45, 0.1, 0], aperture: 0.012}
+    camera:
+      position: [1.1 - 0.7 * progress, 0.7, 2.1 - 0.3 * progress]
+      target: [-0.45, 0.1, 0]
+      aperture: 0.012
     look: {<<: *frost, lights: {position: [0, 0, 0], color: fire, intensity: 0.3 + 2 * heartbeat}}
     post: [vignette]
 
@@ -357,10 +370,13 @@ shots:
         from: 2.25 bars
         to: 4.75 bars
       - {<<: *caption, from: 6.25 bars, to: 8 bars, text: [× 10 000 000, The Earth]}
-      - {<<: *caption, from: 11.5 bars, to: 13.5 bars, text: [× 10 000 000 000 000, Neptune's orbit]}
+      - <<: *caption
+        text: [× 10 000 000 000 000, Neptune's orbit]
+        from: 11.5 bars
+        to: 13.5 bars
       - {<<: *caption, from: 18.5 bars, text: [× 1 000 000 000 000 000 000 000, The Milky Way]}
 
-  # Credits, from bar 68. At the bottom of the dive lies the first shot's sea, and the ember is its sun.
+  # Credits, from bar 68. The dive ends on the first shot's sea, and the ember is its sun.
   - name: dawn
     duration: 8 bars
     transition: {type: flash, duration: 2 beats, peak: 0.01, color: "#ffe0b0"}
@@ -370,15 +386,26 @@ shots:
         position: [0, 0.1 + 1.6 * progress, -14]
         scale: 1.3
         params: {heat: 1.8 + 0.5 * mid, color: "#ff9038"}
-    camera: {position: [0, 0.55, 5 + 2 * progress], target: [-1.2 - 0.5 * progress, 0.8, 0], fov: 30}
+    camera:
+      position: [0, 0.55, 5 + 2 * progress]
+      target: [-1.2 - 0.5 * progress, 0.8, 0]
+      fov: 30
     look:
       <<: *night
       far: 50
       reflections: 1
       sun: {direction: [0, 0.03, -1], color: fire, intensity: 0.1}
-      sky: {zenith: "#020c28", horizon: "#504878", halo: 0.3 + 0.4 * progress, stars: 0.5 - 0.5 * progress}
+      sky:
+        zenith: "#020c28"
+        horizon: "#504878"
+        halo: 0.3 + 0.4 * progress
+        stars: 0.5 - 0.5 * progress
     overlays:
-      - {logo: showcase/title.svg, from: 2 beats, position: [0.08, 0.26], anchor: [0, 0.5], size: 0.075}
+      - logo: showcase/title.svg
+        from: 2 beats
+        position: [0.08, 0.26]
+        anchor: [0, 0.5]
+        size: 0.075
       - <<: *credit
         text: ["Pictures: distance functions", "Music: synthesised in Python"]
         from: 1 bar
