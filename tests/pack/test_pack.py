@@ -138,6 +138,29 @@ def test_a_bundle_has_what_the_demo_needs_and_nothing_else(project, tmp_path):
     assert values(open_bundle(root)) == expected
 
 
+SIZES = """
+from pathlib import Path
+from marchline import Function
+
+def half(x):
+    return x / 2
+
+def marchline_functions():
+    stored = lambda x: x * float(Path(__file__).with_name("size.txt").read_text())
+    return [Function("half", half), Function("stored", stored)]
+"""
+
+
+def test_a_lambda_finds_its_data_in_a_bundle_and_hides_the_authors_folder(write, tmp_path):
+    plugins = write("mine/my.sizes.py", SIZES).parent
+    write("mine/size.txt", "0.5")
+    shots = "shots: [{effect: blobs, duration: 1, params: {radius: half(stored(t))}}]"
+    Demo.read(write("mine/a.yaml", shots), [plugins]).write(root := tmp_path / "bundle")
+    plugins.rename(tmp_path / "gone")
+    assert os.fsencode(plugins) not in (root / "runtime/demo/timeline").read_bytes()
+    assert open_bundle(root).at(1).scene.layers[0].effect.values["radius"] == 0.25
+
+
 def test_a_shadertoy_music_channel_is_heard_in_a_bundle(write, tmp_path, monkeypatch):
     write("toy.glsl", "void mainImage(out vec4 c, vec2 p) { c = texture(iChannel0, p); }")
     write_wav(tmp_path / "tune.wav", drums(120, 0, 1))

@@ -7,7 +7,7 @@ import functools
 import pickle
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO, TypeAlias
 
 from marchline.audio import Music
 from marchline.plugin.folder import load_file
@@ -16,6 +16,8 @@ from marchline.timeline import Timeline
 # Within the archive's folder.
 SOURCE, RUNTIME = Path("source"), Path("runtime")
 TIMELINE, MODULES, MUSIC = (RUNTIME / "demo" / name for name in ("timeline", "modules", "music"))
+# What stands in the pickle for a path, for a path that is a string, and for the music.
+Stored: TypeAlias = str | tuple[str] | float
 
 
 class PackedMusic(Music):
@@ -37,7 +39,9 @@ class Unpacker(pickle.Unpickler):
         self._root = root
         self._source = functools.cache((root / SOURCE).joinpath)
 
-    def persistent_load(self, stored: Any) -> Path | Music:
+    def persistent_load(self, stored: Stored) -> Path | str | Music:
+        if isinstance(stored, tuple):
+            return str(self._source(*stored))
         return self._source(stored) if isinstance(stored, str) else PackedMusic(self._root, stored)
 
 

@@ -24,14 +24,13 @@ import marchline
 from marchline.audio import Music
 from marchline.errors import MarchlineError
 from marchline.glsl import Shader
-from marchline.pack.bundle import MODULES, MUSIC, SOURCE, TIMELINE, exercise
+from marchline.pack.bundle import MODULES, MUSIC, SOURCE, TIMELINE, Stored, exercise
 from marchline.plugin import BUNDLED
-from marchline.plugin.folder import plugin_files
+from marchline.plugin.folder import MODULE_PREFIX, plugin_files
 from marchline.timeline import Timeline, load
 from marchline.timeline.frame import Asset
 
 ENGINE = Path(marchline.__file__).resolve().parent
-FOLDER_PLUGIN = "marchline_plugin_"  # how the modules of plugin folders are named
 
 
 class Shelves:
@@ -60,10 +59,18 @@ class Packer(cloudpickle.Pickler):  # type: ignore[misc]
         self._shelves = shelves
         self.files: set[Path] = set()
         self.modules: set[str] = set()
+        self._plugin_files = {
+            module.__file__
+            for name, module in list(sys.modules.items())
+            if name.startswith(MODULE_PREFIX)
+        }
 
-    def persistent_id(self, value: object) -> str | float | None:
+    def persistent_id(self, value: object) -> Stored | None:
         if isinstance(value, Path):
             return self._shelves.place(value)
+        # A lambda travels whole, with the name of its file in its code and in `__file__`.
+        if isinstance(value, str) and value in self._plugin_files:
+            return (self._shelves.place(Path(value)),)
         return value.duration if isinstance(value, Music) else None
 
     def reducer_override(self, value: object) -> Any:
@@ -101,7 +108,7 @@ class Demo:
         loose = {
             name: Path(sys.modules[name].__file__ or "")
             for name in sorted(packer.modules)
-            if name.startswith(FOLDER_PLUGIN)
+            if name.startswith(MODULE_PREFIX)
         }
         (root / MODULES).write_text("\n".join(map(shelves.place, loose.values())), "utf-8")
         files: set[Path] = {*self._own_files(), *packer.files, *loose.values()}
@@ -142,7 +149,7 @@ class Demo:
 def _plugin_code(modules: set[str]) -> Iterator[Path]:
     """The loaded files of the plugins among some modules."""
     tops = {name.partition(".")[0] for name in modules}
-    plugins = installed_plugins(modules) | {top for top in tops if top.startswith(FOLDER_PLUGIN)}
+    plugins = installed_plugins(modules) | {top for top in tops if top.startswith(MODULE_PREFIX)}
     for name, module in list(sys.modules.items()):
         if name.partition(".")[0] in plugins and (module.__file__ or "").endswith(".py"):
             yield Path(module.__file__ or "")
@@ -173,9 +180,9 @@ def _files_opened_by_plugins() -> Iterator[dict[str, set[Path]]]:
         if watching and event == "open" and not isinstance(args[0], int):
             for frame, _ in traceback.walk_stack(sys._getframe()):
                 module = str(frame.f_globals.get("__name__"))
-                if module.startswith(FOLDER_PLUGIN):
+                if module.startswith(MODULE_PREFIX):
                     opened[module].add(Path(os.fsdecode(args[0])).resolve())
-                if module.startswith((FOLDER_PLUGIN, "importlib._bootstrap")):
+                if module.startswith((MODULE_PREFIX, "importlib._bootstrap")):
                     return
 
     sys.addaudithook(hook)  # it cannot be removed, only silenced

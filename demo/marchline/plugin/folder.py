@@ -13,6 +13,7 @@ from marchline.glsl.tokens import COMMENT
 from marchline.plugin.types import Effect, Filter, Shaded, Transition
 
 Kind = TypeVar("Kind", bound=Shaded)
+MODULE_PREFIX = "marchline_plugin_"
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,8 @@ def load_file(path: Path) -> object:
     if path.suffix != ".py":
         return LoneShader(path)
     code = path.read_bytes()
-    name = f"marchline_plugin_{path.stem}_{hashlib.sha256(code).hexdigest()[:12]}"
+    stem = path.stem.replace(".", "_")  # a dot would name a package, which pickle then imports
+    name = f"{MODULE_PREFIX}{stem}_{hashlib.sha256(code).hexdigest()[:12]}"
     file = str(path.resolve())
     if getattr(sys.modules.get(name), "__file__", None) != file:
         module = sys.modules[name] = ModuleType(name)
