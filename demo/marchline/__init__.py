@@ -1,5 +1,6 @@
 """Marchline's public API."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,8 @@ if TYPE_CHECKING:
     from marchline.render import Renderer as Renderer
     from marchline.timeline import Timeline as Timeline
     from marchline.timeline import load as load
+
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # before any module here imports pygame
 
 # Each name is imported on first use, so that `marchline --help` loads neither numpy nor OpenGL.
 _HOMES = {

@@ -109,3 +109,9 @@ def test_examples_run_through_and_draw_a_moving_picture(path, caplog):
         early, late = (renderer.frame(last.start + share * last.duration) for share in (0.55, 0.7))
     assert early.std() > 5
     assert (early != late).any()
+
+
+def test_a_name_that_the_console_cannot_show_is_escaped(cli):
+    result = cli("new", "\u591c", env={"PYTHONIOENCODING": "cp1252"})
+    assert result.returncode == 0, result.stderr
+    assert result.stdout.startswith(r"Made \u591c.")

@@ -83,7 +83,6 @@ def _frames(container: InputContainer, name: Path) -> Iterator[av.AudioFrame]:
 
 def _render_module(source: BinaryIO) -> Iterator[bytes]:
     """PyAV has no tracker player, but pygame's mixer has."""
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     import pygame
 
     with contextlib.ExitStack() as stack:

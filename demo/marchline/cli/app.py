@@ -1,7 +1,9 @@
 """The application, and the arguments that its commands share."""
 
+import io
 import logging
 import re
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -37,6 +39,15 @@ To = Annotated[
     typer.Option("--to", metavar="T", help="Stop before this time, or at the end of this shot."),
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing file.")]
+
+
+def prepare_console() -> None:
+    """Notices go to stderr, and a letter that stdout's encoding lacks is escaped."""
+    log = logging.getLogger("marchline")
+    log.addHandler(logging.StreamHandler())
+    log.setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows a pipe has an 8-bit code page
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def showcase() -> Path:

@@ -3,6 +3,8 @@
 import json
 import logging
 import shlex
+import subprocess
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -136,7 +138,8 @@ def new(
             path.write_bytes(content)
     except OSError as error:
         raise MarchlineError(f"Cannot write to {folder}: {error.strerror}.") from None
-    demo = shlex.quote((folder / "demo.yaml").as_posix())
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join  # cmd has no '...'
+    demo = join([(folder / "demo.yaml").as_posix()])
     print(f"Made {folder}. Next:")
     for command in (f"play {demo}", f"edit {demo}", f"record {demo} --draft -o demo.mp4"):
         print(f"  marchline {command}")

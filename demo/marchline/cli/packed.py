@@ -1,14 +1,12 @@
 """The program in a packed demo's archive: `play`, with the timeline built in."""
 
-import logging
-import os
 import sys
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from marchline.cli.app import From, To
+from marchline.cli.app import From, To, prepare_console
 from marchline.cli.playing import Display, Latency, Loop, Quality, StatsFile, WindowSize, perform
 from marchline.errors import MarchlineError
 
@@ -38,10 +36,9 @@ def play(
 
 
 def main() -> None:
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     import pygame
 
-    logging.basicConfig(level=logging.INFO, format="%(message)s")
+    prepare_console()
     try:
         app()
     except MarchlineError as error:

@@ -1,10 +1,9 @@
 """`record`, `still` and `sheet`."""
 
-import logging
 from contextlib import AbstractContextManager, closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -20,11 +19,6 @@ from marchline.cli.app import (
     time_range,
 )
 from marchline.errors import MarchlineError
-
-if TYPE_CHECKING:
-    pass
-
-log = logging.getLogger("marchline")
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,5 @@
 """The window, the audio clock and pacing, and the player that is made of them."""
 
-import os
-
-os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-
 from marchline.play.governor import Governor
 from marchline.play.pacer import Pacer
 from marchline.play.player import Options, play
