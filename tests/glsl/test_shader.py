@@ -114,6 +114,22 @@ def test_each_vendors_log_maps_to_the_authors_line(log):
     assert [str(error) for error in source.explain(log)] == ["mine.glsl:1: x is bad"]
 
 
+@pytest.mark.parametrize(
+    ("cause", "ending"),
+    [
+        ("`t' undeclared", '#include "clock".'),
+        ("`iTime' undeclared", 'it is t, from #include "clock".'),
+        ('undefined variable "bass"', '#include "music".'),
+        ("no function with name 'torus'", '#include "shapes".'),
+        ("`mine' undeclared", "undeclared"),
+        ("`t' redeclared", "redeclared"),
+    ],
+)
+def test_a_missing_name_from_the_library_comes_with_its_include(cause, ending):
+    (error,) = Source.of("x", Path("mine.glsl")).explain(f"0:1(1): error: {cause}")
+    assert error.message.endswith(ending)
+
+
 def test_variables_start_at_zero_but_parameters_and_fields_are_untouched():
     code = (
         "struct S { float a; }; vec2 f(float a, int b) { vec2 u, v = g(a, b), w; for (int i;;); }"

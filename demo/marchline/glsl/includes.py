@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 
 from marchline.errors import MarchlineError, Position, did_you_mean, read_file
+from marchline.glsl.parts import library_parts
 from marchline.glsl.source import Source
 from marchline.glsl.tokens import COMMENT, blank
 
-LIBRARY = Path(__file__).parent / "library"
 MAX_BYTES = 2**20
 MAX_DEPTH = 32
 INCLUDE = re.compile(r"\s*#\s*include\b\s*(?:[\"<]([^\">]+)[\">])?")
@@ -50,7 +50,7 @@ def _find(name: str, origin: Position) -> Path:
     if (relative := name.replace("\\", "/")).startswith("//"):  # Windows would connect to it
         raise MarchlineError(f'"{name}" is on a network. Only local files can be included.', origin)
     beside = origin.file.parent / relative
-    library = {path.stem: path for path in LIBRARY.glob("*.glsl")}
+    library = library_parts()
     # Path.is_file would raise for a name that is too long, or in a forbidden folder.
     if beside.suffix and os.path.isfile(beside) and beside != origin.file:  # noqa: PTH113
         return beside

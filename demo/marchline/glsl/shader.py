@@ -9,13 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from marchline.errors import MarchlineError, Position
-from marchline.glsl.includes import LIBRARY, expand, read_text
+from marchline.glsl.includes import expand, read_text
 from marchline.glsl.rewrite import bake
 from marchline.glsl.source import Source
 from marchline.glsl.tokens import COMMENT, MACRO, NESTING, blank, rename, statements, tokenise
 from marchline.glsl.uniforms import Uniform, Values, read_uniform
-
-__all__ = ["LIBRARY", "Shader", "parse_shader", "read_shader", "settings"]
 
 LEADING_COMMENTS = re.compile(r"(?:\s*(?://[^\n]*|/\*.*?\*/))*", re.DOTALL)
 COMMENT_MARKS = re.compile(r"^[ \t]*(?://+|/\*+|\*(?!/))|\*+/", re.MULTILINE)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from marchline.errors import MarchlineError, Position
+from marchline.glsl.parts import part_that_declares
 
 # Mesa "0:100(20): error: ...", NVIDIA "0(13) : error C1008: ...", AMD and Apple "ERROR: 0:13: ...".
 LOGGED_ERROR = re.compile(
@@ -16,6 +17,8 @@ LOGGED_ERROR = re.compile(
     r": *(.+)$",
     re.MULTILINE,
 )
+UNDECLARED = re.compile(r"undeclared|no function with name|undefined variable|no matching overl")
+QUOTED = re.compile(r"[`'\"](\w+)['\"]")
 NAMESPACE = re.compile(r"\bfx\d+_")
 
 
@@ -47,7 +50,17 @@ class Source:
         for *numbers, message in LOGGED_ERROR.findall(log):
             origin = self.origins[min(int("".join(numbers)), len(self.origins)) - 1]
             cause = NAMESPACE.sub("", message.strip().removesuffix("; candidates are:"))
-            errors.setdefault(origin, MarchlineError(cause, origin))
+            errors.setdefault(origin, MarchlineError(cause + _hint(cause), origin))
         # Link errors have no line.
         cause = NAMESPACE.sub("", log.strip().rpartition("\n")[2].removeprefix("error: "))
         return list(errors.values()) or [MarchlineError(cause, fallback)]
+
+
+def _hint(cause: str) -> str:
+    """The include to add, if the driver misses one of the library's names."""
+    if not UNDECLARED.search(cause) or not (quoted := QUOTED.search(cause)):
+        return ""
+    if quoted[1] == "iTime":
+        return '. Outside Shadertoy shaders it is t, from #include "clock".'
+    part = part_that_declares(quoted[1])
+    return f'. The library has it: #include "{part}".' if part else ""
