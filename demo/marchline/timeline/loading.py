@@ -21,7 +21,7 @@ from marchline.timeline.reader import Fields, Reader, TooManyMistakes, required
 from marchline.timeline.rocket import Track
 from marchline.timeline.score import TEMPO_KEYS, read_rocket, read_tempo, read_variables
 from marchline.timeline.shaders import SUFFIXES, Catalogue
-from marchline.timeline.shots import SHOT_KEYS, ShotReader
+from marchline.timeline.shots import HOMES, SHOT_KEYS, ShotReader
 from marchline.timeline.timing import Span
 
 TOP_KEYS = (
@@ -134,8 +134,10 @@ def _read_timeline(
         raise listing.mismatch('a list of shots, each starting with "- "')
     if len(listing.value) > MAX_SHOTS:
         raise listing.mismatch(f"{MAX_SHOTS:,} shots at most")
-    defaults = reader.fields(fields.get("defaults"), SHOT_KEYS[1:], "defaults")
-    written = [(node, reader.fields(node, SHOT_KEYS, "a shot")) for node in listing.value]
+    defaults = reader.fields(fields.get("defaults"), SHOT_KEYS[1:], "defaults", homes=HOMES)
+    written = [
+        (node, reader.fields(node, SHOT_KEYS, "a shot", homes=HOMES)) for node in listing.value
+    ]
     written = [(node, own) for node, own in written if isinstance(node.value, dict | None)]
     spans = _read_spans(reader, written, defaults)
     names = _read_names(reader, written, defaults)

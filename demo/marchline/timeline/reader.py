@@ -66,9 +66,17 @@ class Reader:
         self.warnings.append(MarchlineError(f"Warning: {message}", position))
 
     def fields(
-        self, node: Node | None, known: Collection[str], owner: str, noun: str = "key"
+        self,
+        node: Node | None,
+        known: Collection[str],
+        owner: str,
+        noun: str = "key",
+        homes: Mapping[str, str] | None = None,
     ) -> Fields:
-        """The known entries of a mapping. The others are noted as mistakes."""
+        """The known entries of a mapping. The others are noted as mistakes.
+
+        `homes` names the section for each key that belongs a level further down.
+        """
         if node is None or node.value is None:
             return {}
         if not isinstance(node.value, dict) or node.keys is None:
@@ -80,8 +88,8 @@ class Reader:
                 found[key] = value
             else:
                 subject = owner.capitalize() if " " in owner else owner
-                message = f"{subject} has no {noun} {quoted(key)}.{_key_hint(key, value, known)}"
-                self.mistakes.add(message, node.keys[key])
+                hint = _key_hint(key, value, known, homes or {})
+                self.mistakes.add(f"{subject} has no {noun} {quoted(key)}.{hint}", node.keys[key])
         return found
 
     def local_path(self, node: Node) -> Path:
@@ -136,7 +144,9 @@ def listed(names: Collection[str]) -> str:
     return f"{', '.join(others)} or {last}" if others else last
 
 
-def _key_hint(key: str, value: Node, known: Collection[str]) -> str:
+def _key_hint(key: str, value: Node, known: Collection[str], homes: Mapping[str, str]) -> str:
+    if key in homes:
+        return f' It goes under "{homes[key]}:".'
     if value.value is None and key[:1].isdigit():
         return " If that is a decimal comma, write a point."
     if ":" in key:
@@ -147,4 +157,5 @@ def _key_hint(key: str, value: Node, known: Collection[str]) -> str:
         return hint
     if value.value is None:
         return " Inside braces, text with a comma needs quotes."
-    return f" It takes {listed(known)}."
+    params = ' Parameters go under "params:".' if "params" in known else ""
+    return f" It takes {listed(known)}.{params}"

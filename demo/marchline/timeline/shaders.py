@@ -23,6 +23,11 @@ from marchline.timeline.settings import Form, Group, Tree, engine_form
 SECTIONS = ("camera", "look")  # that an effect can bring defaults for
 SILENT_BANDS = (0.0,) * 32
 SUFFIXES = (".glsl", ".frag", ".fs", ".fsh")
+USES = {
+    "effects": ("an effect", "effect"),
+    "filters": ("a filter", "post"),
+    "transitions": ("a transition", "transition"),
+}
 Kind = type[Effect] | type[Filter] | type[Transition]
 
 
@@ -174,6 +179,9 @@ class Catalogue:
         if name.lower().endswith(SUFFIXES) or "/" in name:
             path = self.reader.path(node)
             return kind(path.stem, path)
+        for other, (title, key) in USES.items():
+            if name in getattr(self.reader.registry, other):
+                raise MarchlineError(f'{name} is {title}. It goes under "{key}:".', node.position)
         beside = [path.name for path in node.position.file.parent.glob("*.glsl")]
         meant = f"{name}.glsl" if f"{name}.glsl" in beside else name
         hint = did_you_mean(meant, [*registered, *beside]) or f" Choose {listed(registered)}."

@@ -27,6 +27,9 @@ SHOT_KEYS = (
     *("name", "duration", *LAYER_KEYS, "layers", "camera", "look", "post", "transition"),
     *("overlays", "common", "channels"),
 )
+HOMES = {"lights": "look"} | {
+    key: section for section in ("material", "look", "camera") for key in engine_form(section).tree
+}
 USUAL_TRANSITION = 1.0  # seconds
 
 
