@@ -28,7 +28,8 @@ def pack(
     """Make an archive that plays the demo with nothing installed."""
     if not (util.find_spec("PyInstaller") and util.find_spec("cloudpickle")):
         raise MarchlineError(
-            'Packing needs the "pack" extra. Install it with: pip install "marchline[pack]"'
+            'Packing needs the "pack" extra. In Marchline\'s clone, install ".[pack]"'
+            " with pip install or uv tool install."
         )
     from marchline.pack.archive import pack
 

@@ -21,7 +21,7 @@ SDL = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file_
 SDL.SDL_GL_GetCurrentWindow.restype = ctypes.c_void_p
 NO_DISPLAY = (
     "There is no display to play on. To make a video instead, run:\n"
-    "  marchline record --draft -o demo.mp4"
+    "  marchline record [TIMELINE] --draft -o demo.mp4"
 )
 
 

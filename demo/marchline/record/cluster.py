@@ -25,7 +25,10 @@ try:
 
     from marchline.record.worker import Post
 except ImportError:
-    raise MarchlineError('--cluster needs Dask. Install "marchline[cluster]".') from None
+    raise MarchlineError(
+        '--cluster needs the "cluster" extra. In Marchline\'s clone, install ".[cluster]"'
+        " with pip install or uv tool install."
+    ) from None
 
 distributed = import_module("distributed")  # by name, since it has no types
 
