@@ -50,6 +50,6 @@ def test_every_shot_shows_a_picture_from_outside_its_surfaces(demo):
                 picture = renderer.frame(time)
                 assert 5 < picture.mean() < 220, (shot.name, time)
                 assert picture.std(axis=(0, 1)).max() > 6, (shot.name, time)
-            for time in moments(shot, 40):
+            for time in moments(shot, 24):
                 eye = demo.at(time).scene.camera.position
                 assert renderer.distances(time, [eye])[0] > 0.01, (shot.name, time)

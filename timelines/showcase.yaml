@@ -118,11 +118,11 @@ shots:
     layers:
       - showcase/sea.glsl
       - effect: showcase/ember.glsl
-        position: [0, -0.9 + 2.8 * smoothstep(0, 9, t), 0]
+        position: [0, "-0.9 + 2.8 * smoothstep(0, 9, t)", 0]
         blend: 1.2
         params: {heat: 0.15 + 0.2 * kick}
       - effect: showcase/ember.glsl  # a drop that it leaves behind
-        position: [0, -0.5 + 1.2 * sin(pi * smoothstep(3.5, 9, t)), 0]
+        position: [0, "-0.5 + 1.2 * sin(pi * smoothstep(3.5, 9, t))", 0]
         scale: 0.2
         blend: 0.7
         params: {heat: 0.7 + 0.5 * kick, grain: 1}
