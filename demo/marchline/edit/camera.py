@@ -13,6 +13,7 @@ from marchline.timeline import Shot, Timeline
 from marchline.timeline.frame import Camera, Frame, Vec3
 from marchline.timeline.functions import clamp
 from marchline.timeline.moment import KeyPath, Overrides
+from marchline.timeline.timing import INSIDE
 
 POSITION: KeyPath = ("camera", "position")
 TARGET: KeyPath = ("camera", "target")
@@ -33,7 +34,7 @@ def is_mover(path: KeyPath) -> bool:
 
 def steady_camera(timeline: Timeline, shot: Shot, seconds: float, changes: Overrides) -> Camera:
     """A shot's camera at a time, without its shake."""
-    inside = clamp(seconds, shot.start, shot.end - 1e-6)
+    inside = clamp(seconds, shot.start, shot.end - INSIDE)
     return flown(timeline, inside, {shot.index: {**changes, **STEADY}}).scene.camera
 
 

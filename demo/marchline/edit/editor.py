@@ -13,7 +13,7 @@ from slimgui import imgui
 from marchline.edit.commands import BY_CHORD, Action, chord_of
 from marchline.edit.gui import Gui
 from marchline.edit.link import Link
-from marchline.edit.panels import Panels, clock
+from marchline.edit.panels import Panels
 from marchline.edit.pilot import HEADINGS, Pilot
 from marchline.edit.project import Project
 from marchline.edit.session import Session
@@ -27,6 +27,7 @@ from marchline.render import VIEWS
 from marchline.render.buffers import Size
 from marchline.timeline import Timeline
 from marchline.timeline.loading import in_order
+from marchline.timeline.timing import format_time
 
 log = logging.getLogger("marchline")
 
@@ -288,7 +289,7 @@ class Editor:
                 log.warning("%s", line)
         self._logged = lines
         parts = [session.project.path.name + "*" * bool(session.unwritten), session.shot.name]
-        parts.append("playing" if session.transport.playing else clock(session.seconds))
+        parts.append("playing" if session.transport.playing else format_time(session.seconds))
         if mistakes:
             parts.append(f"{len(mistakes)} mistake{'s' * (len(mistakes) > 1)}")
         if (title := " - ".join(parts)) != self.window.handle.title:

@@ -15,6 +15,7 @@ from marchline.glsl.includes import read_text
 from marchline.play import fit
 from marchline.render import VIEWS
 from marchline.render.projector import REFINED_SAMPLES
+from marchline.timeline.timing import format_time
 
 if TYPE_CHECKING:
     from marchline.edit.editor import Editor
@@ -86,7 +87,7 @@ class Panels:
         if button("Loop", lit=bool(session.loop)):
             session.toggle_loop()
         imgui.same_line(0, 14)
-        say(clock(session.seconds))
+        say(format_time(session.seconds))
         if (tempo := session.timeline.tempo) and imgui.get_window_width() > ROOMY:
             beat = round(tempo.beat_at(session.seconds), 4)
             bar = int(tempo.bar_of(beat) // 1)
@@ -215,11 +216,6 @@ class Panels:
             ):
                 if button(text, lit=chord == "return"):
                     editor.press(chord)
-
-
-def clock(seconds: float) -> str:
-    minutes, rest = divmod(round(seconds, 2), 60)
-    return f"{minutes:.0f}:{rest:05.2f}"
 
 
 def _help(place: tuple[float, float]) -> None:

@@ -17,6 +17,7 @@ from marchline.render.buffers import Size
 from marchline.render.projector import REFINED_SAMPLES
 from marchline.timeline import Shot, Timeline
 from marchline.timeline.frame import Frame, Vec3
+from marchline.timeline.timing import INSIDE
 
 BRISK = 1 / 25  # seconds for showing a change while paused, and for a band of refinement
 COARSEST = 1 / 5  # of the width: below it nothing can be judged, so the rate gives way instead
@@ -183,7 +184,7 @@ class Rehearsal:
 def _frames(timeline: Timeline, shot: Shot) -> Iterator[Frame]:
     yield timeline.at(shot.start)
     if shot.entrance:
-        yield timeline.at(shot.end - 1e-6)
+        yield timeline.at(shot.end - INSIDE)
 
 
 def _cast(timeline: Timeline, shot: Shot) -> tuple[Shader, ...]:

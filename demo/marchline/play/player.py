@@ -18,6 +18,7 @@ from marchline.play.window import Window, is_quit
 from marchline.render import VIEWS, key_frames
 from marchline.timeline import Timeline
 from marchline.timeline.frame import Frame
+from marchline.timeline.timing import format_time
 
 log = logging.getLogger("marchline")
 
@@ -171,8 +172,7 @@ class Player:
         position = self._transport.position
         status = f"{self._timeline.title} - {self._timeline.shot_at(position).name}"
         if not self._transport.playing:
-            minutes, seconds = divmod(round(position, 2), 60)
-            status += f" - paused at {minutes:.0f}:{seconds:05.2f}"
+            status += f" - paused at {format_time(position)}"
         if self.screen.view:
             status += f" - {self.screen.view} view"
         if status != self._status:

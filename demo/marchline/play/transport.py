@@ -15,11 +15,11 @@ from pygame import mixer
 from marchline.audio import RATE, Music
 from marchline.errors import MarchlineError
 from marchline.play.quiet import quiet
+from marchline.timeline.timing import INSIDE
 
 BUFFER = 1024  # samples
 MIXER_LEAD = 2 * BUFFER / RATE  # it counts the buffer just mixed, and one more is queued
 MEMORY = 48  # readings of the mixer's position, one a frame
-INSIDE = 1e-6  # seconds before `end` that are still in the range
 
 
 class Transport:

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from marchline.errors import MarchlineError
 from marchline.record.job import count_frames
-from marchline.record.progress import format_time, progress
+from marchline.record.progress import progress
 from marchline.render import Renderer
 from marchline.timeline import Timeline
+from marchline.timeline.timing import format_time
 
 Cells: TypeAlias = NDArray[np.float32]
 Mask: TypeAlias = NDArray[np.bool_]

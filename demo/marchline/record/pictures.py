@@ -13,11 +13,11 @@ import pygame
 
 from marchline.errors import MarchlineError
 from marchline.record.files import check_replaceable, whole_file, writing
-from marchline.record.progress import format_time, progress
+from marchline.record.progress import progress
 from marchline.render import Renderer
 from marchline.render.pipeline import MAX_SIDE
 from marchline.timeline import Shot, Timeline
-from marchline.timeline.timing import INSTANT
+from marchline.timeline.timing import INSTANT, format_time
 
 Moments: TypeAlias = list[tuple[Shot, float]]
 

@@ -64,9 +64,3 @@ def _lines(tally: Tally) -> Iterator[Callable[[], None]]:
             logging.getLogger("marchline").info("%s", tally)
 
     yield show
-
-
-def format_time(seconds: float) -> str:
-    """As `--at` and `--from` take it."""
-    minutes, hundredths = divmod(round(seconds * 100), 6000)
-    return f"{minutes}:{hundredths / 100:05.2f}"

@@ -10,6 +10,7 @@ from marchline.timeline.document import Node, quoted
 
 # Times closer than this are the same moment, so that rounding moves no cut and no key.
 INSTANT = 1e-7
+INSIDE = 10 * INSTANT  # seconds before an end that still belong to what ends there
 MAX_SECONDS = 1e7
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?"
 TERM = re.compile(
@@ -102,6 +103,12 @@ class Span:
         if unit.startswith("bar"):
             return self.tempo.seconds_at(self.tempo.beat_of(self.tempo.bar_of(beat) + amount))
         return self.tempo.seconds_at(beat + amount)
+
+
+def format_time(seconds: float) -> str:
+    """As `--at` and `--from` take it."""
+    minutes, hundredths = divmod(round(seconds * 100), 6000)
+    return f"{minutes}:{hundredths / 100:05.2f}"
 
 
 def is_time(text: str) -> bool:
