@@ -1,6 +1,5 @@
 """The music, decoded on a thread so that the editor carries on with what it had."""
 
-import threading
 from concurrent.futures import Future
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from marchline.audio import RATE, Music
 from marchline.edit.files import Stamp, stamp
 from marchline.errors import MarchlineError
+from marchline.play.background import in_background
 
 PEAKS_A_SECOND = 400
 Peaks = NDArray[np.float32]  # a row for each step: the greatest swing, and the mean square
@@ -34,8 +34,7 @@ class Sound:
             return
         self._wanted, self._coming, self.mistakes = wanted, None, []
         if music:
-            self._coming = Future()
-            threading.Thread(target=_decode, args=(music, self._coming), daemon=True).start()
+            self._coming = in_background(lambda: _decoded(music))
         else:
             self.music = self.peaks = None
 
@@ -51,13 +50,10 @@ class Sound:
         return True
 
 
-def _decode(music: Music, done: Future[tuple[Music, Peaks]]) -> None:
-    try:
-        _ = music.analysis, music.playable
-        blocks = []
-        for first in range(0, round(music.duration * RATE) + 1, 10 * RATE):
-            steps = music.samples(first, 10 * RATE).reshape(10 * PEAKS_A_SECOND, -1)
-            blocks.append(np.column_stack([np.abs(steps).max(1), np.square(steps).mean(1)]))
-        done.set_result((music, np.concatenate(blocks)))
-    except Exception as error:
-        done.set_exception(error)
+def _decoded(music: Music) -> tuple[Music, Peaks]:
+    _ = music.analysis, music.playable
+    blocks = []
+    for first in range(0, round(music.duration * RATE) + 1, 10 * RATE):
+        steps = music.samples(first, 10 * RATE).reshape(10 * PEAKS_A_SECOND, -1)
+        blocks.append(np.column_stack([np.abs(steps).max(1), np.square(steps).mean(1)]))
+    return music, np.concatenate(blocks)

@@ -1,13 +1,13 @@
 """Everything slow, done behind a loading bar so that no cut stalls."""
 
-import threading
-from concurrent.futures import Future, wait
+from concurrent.futures import wait
 from time import perf_counter
 
 import pygame
 
 from marchline.audio import Music
 from marchline.errors import MarchlineError, raise_all
+from marchline.play.background import in_background
 from marchline.play.governor import Governor, passage_of
 from marchline.play.screen import Screen
 from marchline.play.window import is_quit
@@ -39,15 +39,7 @@ class Loader:
 
     def decode(self, music: Music) -> None:
         """On a thread that can be abandoned, since an hour of music takes a while."""
-        done: Future[object] = Future()
-
-        def work() -> None:
-            try:
-                done.set_result((music.analysis, music.playable))
-            except Exception as error:
-                done.set_exception(error)
-
-        threading.Thread(target=work, daemon=True).start()
+        done = in_background(lambda: (music.analysis, music.playable))
         while not wait([done], timeout=0.02).done:
             self._progress(0)
         done.result()
