@@ -3,10 +3,11 @@
 import os
 import subprocess
 import sys
-import time
 
 import av
 import numpy as np
+
+from waiting import until
 
 PAINT = """
 uniform vec3 left = vec3(0.0);
@@ -47,12 +48,12 @@ def start(folder, module, *args, **options):
 
 
 def wait_for(condition, process):
-    deadline = time.monotonic() + 200
-    while not (found := condition()):
-        assert process.poll() is None, process.communicate()
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-    return found
+    def is_met():
+        found = condition()
+        assert found or process.poll() is None, process.communicate()
+        return found
+
+    return until(is_met)
 
 
 # Holds a recording at five seconds while the file `hold` exists, so that tests need no timing.

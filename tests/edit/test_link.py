@@ -4,11 +4,11 @@ import struct
 
 import pytest
 
-from edit.waiting import until
 from marchline.cli.editing import parse_address
 from marchline.edit.link import Link
 from marchline.errors import MarchlineError
 from marchline.timeline import load
+from waiting import until
 
 DEMO = """bpm: 120
 rocket: {file: %s, rows_per_beat: 4}

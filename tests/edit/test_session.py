@@ -2,9 +2,9 @@
 
 import pytest
 
-from edit.waiting import until
 from marchline.edit.project import Project
 from sounds import tone, write_wav
+from waiting import until
 
 DEMO = """bpm: 120
 defaults: {effect: ball.glsl, duration: 2 bars}

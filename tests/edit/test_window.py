@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from edit.waiting import until
 from marchline.timeline import load
+from waiting import until
 
 DEMO = """bpm: 120
 shots:

@@ -4,7 +4,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 
 import pygame
 import pytest
@@ -12,6 +11,7 @@ import pytest
 from marchline import MarchlineError
 from marchline.cli.app import app
 from sounds import tone, write_wav
+from waiting import until
 
 FLAT = """uniform vec3 tint = vec3(1.0);
 float sdf(vec3 p) { return length(p) - 4.0; }
@@ -36,14 +36,6 @@ def demo(write, tmp_path):
     write("flat.glsl", FLAT)
     write_wav(tmp_path / "tune.wav", tone(440, 1))
     return lambda seconds: write("demo.yaml", DEMO.format(seconds=seconds))
-
-
-def until(condition):
-    deadline = time.monotonic() + 90
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.05)
-    return result
 
 
 class Running:
