@@ -62,6 +62,14 @@ def test_a_tone_keeps_its_pitch_level_and_moment(tmp_path, name, codec, rate, la
     assert np.argmax(music.samples(0, RATE)[:, 0] > 0.25) / RATE == pytest.approx(0.5, abs=0.001)
 
 
+def test_tags_in_an_old_encoding_do_no_harm(tmp_path, write):
+    plain = write_wav(tmp_path / "plain.wav", tone(440, 0.5)).read_bytes()
+    tags = b"INFOINAM" + struct.pack("<I", 6) + "Déjà!\0".encode("latin-1")
+    body = plain[8:36] + b"LIST" + struct.pack("<I", len(tags)) + tags + plain[36:]
+    tagged = write("tagged.wav", b"RIFF" + struct.pack("<I", len(body)) + body)
+    assert open_music(tagged).duration == 0.5
+
+
 def test_a_tracker_module_is_rendered_with_no_sound_device(write):
     music = open_music(write("tune.MOD", module()))
     assert music.duration == pytest.approx(

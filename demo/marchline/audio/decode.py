@@ -6,7 +6,7 @@ import logging
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import av
 import numpy as np
@@ -22,6 +22,8 @@ SELF_CONTAINED = {
     "format_whitelist": "wav,w64,aiff,caf,au,flac,wv,ape,ogg,mp3,aac,mov,matroska,asf",
     "protocol_whitelist": "none",
 }
+# Tags need not be UTF-8. PyAV 18, the last for Python 3.11, must be told so; 19 refuses the option.
+ANY_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__.startswith("18.") else {}
 BLOCK = 2**16  # samples
 
 
@@ -40,7 +42,7 @@ def decode(source: BinaryIO, name: Path, target: Path) -> None:
 def encode_flac(pcm: Path, target: Path) -> None:
     with pcm.open("rb") as samples, av.open(str(target), "w", format="flac") as container:
         stream = container.add_stream("flac", RATE, {"compression_level": "0"}, layout="stereo")
-        stream.format = av.AudioFormat("s16")
+        stream.codec_context.format = av.AudioFormat("s16")
         while block := samples.read(BLOCK * BYTES_PER_SAMPLE):
             frame = av.AudioFrame.from_ndarray(np.frombuffer(block, "<i2")[None], "s16", "stereo")
             frame.sample_rate = RATE
@@ -50,7 +52,7 @@ def encode_flac(pcm: Path, target: Path) -> None:
 
 def _decode_stream(source: BinaryIO, name: Path) -> Iterator[bytes]:
     try:
-        with av.open(source, "r", options=SELF_CONTAINED, metadata_errors="ignore") as container:
+        with av.open(source, "r", options=SELF_CONTAINED, **ANY_TAGS) as container:
             # Files that were joined end to end can change their format midway.
             for (_, _, channels), frames in itertools.groupby(
                 _frames(container, name),
