@@ -1,5 +1,9 @@
+import importlib.metadata
 import json
+import subprocess
+import sys
 import wave
+from pathlib import Path
 
 import jsonschema
 import pytest
@@ -18,6 +22,18 @@ def validator():
     schema = json.loads(json.dumps(json_schema(discover())))
     jsonschema.Draft7Validator.check_schema(schema)
     return jsonschema.Draft7Validator(schema)
+
+
+def test_the_version_is_the_packages(cli):
+    assert cli("--version").stdout == f"marchline {importlib.metadata.version('marchline')}\n"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
+def test_a_full_disk_behind_the_output_is_one_line():
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "marchline", "schema"]
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.returncode and "No space" in result.stderr and "Traceback" not in result.stderr
 
 
 def test_values_prints_a_line_of_json_for_each_time(shot, cli):
@@ -114,4 +130,4 @@ def test_examples_run_through_and_draw_a_moving_picture(path, caplog):
 def test_a_name_that_the_console_cannot_show_is_escaped(cli):
     result = cli("new", "\u591c", env={"PYTHONIOENCODING": "cp1252"})
     assert result.returncode == 0, result.stderr
-    assert result.stdout.startswith(r"Made \u591c.")
+    assert result.stdout.startswith(r"Made \u591c")

@@ -15,3 +15,5 @@ def main() -> None:
         app(prog_name="marchline")
     except MarchlineError as error:
         sys.exit(str(error))
+    except OSError as error:  # such as a full disk behind the standard output
+        sys.exit(f"{error.filename or 'marchline'}: {error.strerror or error}.")

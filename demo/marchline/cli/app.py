@@ -50,6 +50,23 @@ def prepare_console() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"marchline {version('marchline')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
+
+
 def showcase() -> Path:
     from marchline.plugin import BUNDLED
 

@@ -140,6 +140,6 @@ def new(
         raise MarchlineError(f"Cannot write to {folder}: {error.strerror}.") from None
     join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join  # cmd has no '...'
     demo = join([(folder / "demo.yaml").as_posix()])
-    print(f"Made {folder}. Next:")
+    print(f"Made {folder / 'demo.yaml'}. Next:")
     for command in (f"play {demo}", f"edit {demo}", f"record {demo} --draft -o demo.mp4"):
         print(f"  marchline {command}")
