@@ -20,7 +20,7 @@ from marchline.timeline.frame import Asset, Overlay
 
 TITLE = Overlay(
     "HELLO", None, position=(0.5, 0.5), anchor=(0.5, 0.5), size=0.2, largest=0.2, color=(1, 1, 1),
-    opacity=1, rotation=0, align="center", shadow=0, wave=(0, 0),
+    opacity=1, rotation=0, align="center", shadow=0, wave=(0, 0), fit=False,
 )  # fmt: skip
 
 
@@ -224,3 +224,11 @@ def test_pygame_is_imported_late_and_quietly():
     )
     environment = {k: v for k, v in os.environ.items() if not k.startswith("PYGAME")}
     assert subprocess.check_output([sys.executable, "-c", code], env=environment) == b""
+
+
+@pytest.mark.parametrize("picture", [(320, 180), (180, 320)])
+def test_only_text_that_is_too_wide_shrinks_to_fit(draw, picture):
+    long = "HELLO TO EVERYONE AT THE PARTY"
+    left, _, right, _ = bounds(draw(picture, content=long, fit=True)) / picture[0]
+    assert 0.02 < left < 0.06 and 0.94 < right < 0.98
+    assert np.array_equal(draw(picture, fit=True), draw(picture))

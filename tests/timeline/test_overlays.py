@@ -27,6 +27,11 @@ def test_moving_text_starts_and_ends_just_outside_the_picture(shot, kind, axis, 
     assert (last.position[1 - axis], last.content) == (0.3, text)
 
 
+def test_still_text_fits_the_picture_unless_told_not_to(shot):
+    timeline = shot("overlays: [{title: a}, {credits: a}, {scroller: a}, {title: a, fit: false}]")
+    assert [overlay.fit for overlay in timeline.at(1).overlays] == [True, True, False, False]
+
+
 def test_the_largest_size_is_known_in_every_frame(shot):
     size = "{keys: [{at: 2, value: 0.1}, {at: 3.1, value: 0.4}, {at: 4, value: 0.1}]}"
     timeline = shot(f"overlays: {{title: Big, from: 2, size: {size}}}")

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 OVERSAMPLING = 2  # texels to a pixel, so that motion by part of a pixel keeps its sharpness
 FEWEST_ROWS = 64  # below this, hinting would change the letters' shapes
 LARGEST_SIDE = 8192  # of a texture; beyond it, the shader sharpens magnified text
+WIDEST = 0.94  # the share of the picture's width that a fitted overlay can take
 CACHE_BYTES = 256 << 20
 
 
@@ -132,11 +133,14 @@ class Overlays:
         return Sheet(artwork.size, texture, stamps, quads)
 
     def _blend(self, overlay: Overlay, halo: Sheet, ink: Sheet, *, fade: float) -> None:
+        unit = overlay.size * min(self._size)
+        if overlay.fit:
+            unit = min(unit, WIDEST * self._size[0] / ink.size[0])
         placement = {
             "pictureSize": self._size,
             "position": tuple(np.multiply(overlay.position, self._size)),
             "anchor": tuple(np.multiply(overlay.anchor, ink.size)),
-            "unit": max(overlay.size * min(self._size), 1e-3),
+            "unit": max(unit, 1e-3),
             "rotation": math.radians(overlay.rotation % 360),
             "wave": (overlay.wave[0], overlay.wave[1] % 1),
         }

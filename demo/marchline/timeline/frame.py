@@ -106,6 +106,7 @@ class Overlay:
     align: Literal["left", "center", "right"]  # of the lines within the box
     shadow: float  # the strength of a soft dark halo that keeps text legible
     wave: tuple[float, float]  # a scroller's ripple: its height in lines, and its phase in turns
+    fit: bool  # whether it shrinks where it would be wider than the picture
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,8 +34,8 @@ KINDS = {
     "title": _form("a title", size=0.14),
     "text": _form("a text", position=(0.5, 0.88)),
     "credits": _form("a credit roll", size=0.06),
-    "scroller": _form("a scroller", size=0.07, position=(0.5, 0.88), wave_height=0.2),
-    "logo": _form("a logo", size=0.3, shadow=0.0),
+    "scroller": _form("a scroller", size=0.07, position=(0.5, 0.88), wave_height=0.2, fit=False),
+    "logo": _form("a logo", size=0.3, shadow=0.0, fit=False),
 }
 
 
@@ -87,6 +87,7 @@ class Caption:
             self.align,
             values["shadow"],
             (values["wave_height"], values["wave_speed"] * seconds),
+            values["fit"],
         )
 
     @cached_property

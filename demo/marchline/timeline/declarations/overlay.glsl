@@ -9,3 +9,4 @@ uniform float shadow = 0.5;         // [0, 1] A soft dark halo that keeps text l
 uniform float travel;               // [0, 1] How far credits or a scroller have gone. Default: evenly from `from` to `to`.
 uniform float wave_height = 0.0;    // [0, 1] A ripple through the text, in lines.
 uniform float wave_speed = 0.5;     // [-3, 3] Ripples a second.
+uniform bool fit = true;            // Shrink it where it would be wider than the picture.
