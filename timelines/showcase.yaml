@@ -288,7 +288,6 @@ shots:
 
   # Breakdown, from bar 40. The ember is the only warm thing left.
   - name: vaults
-    transition: {type: flash, duration: 2 beats, peak: 0.01}
     layers:
       - effect: apollonian
         params: {iterations: 5, color: "#203858", trim_color: "#80a8d0", core_color: white}
@@ -301,7 +300,7 @@ shots:
       target: [1 + 0.12 * progress, 0.47 + 0.04 * progress, -0.12 * t - 0.45]
       fov: 62
       aperture: 0.008
-    look: {<<: *frost, far: 4.5}
+    look: {<<: *frost, far: 4.5, exposure: 1 + 25 * crash}
     post: [vignette]
 
   - name: heart
@@ -379,7 +378,6 @@ shots:
   # Credits, from bar 68. The dive ends on the first shot's sea, and the ember is its sun.
   - name: dawn
     duration: 8 bars
-    transition: {type: flash, duration: 2 beats, peak: 0.01, color: "#ffe0b0"}
     layers:
       - showcase/sea.glsl
       - effect: showcase/ember.glsl
@@ -400,6 +398,10 @@ shots:
         horizon: "#504878"
         halo: 0.3 + 0.4 * progress
         stars: 0.5 - 0.5 * progress
+      exposure: 1 + 12 * exp(-4 * t)
+    post:
+      - bloom
+      - vignette: {color: flame * 6 * exp(-4 * t)}  # the dive's glare dies away
     overlays:
       - logo: showcase/title.svg
         from: 2 beats
