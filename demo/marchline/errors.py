@@ -54,16 +54,3 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     by_case = {name.lower(): name for name in known}
     nearest = difflib.get_close_matches(word.lower()[:100], by_case, n=1)
     return f' Did you mean "{by_case[nearest[0]]}"?' if nearest else ""
-
-
-def read_file(path: Path, limit: int, named_at: Position | None = None) -> bytes:
-    """The bytes of a user's file, of at most `limit`. Errors point to where it was named."""
-    try:
-        if path.exists() and not path.is_file():  # a pipe or a device might never end
-            raise MarchlineError(f"{path} is not a file.", named_at)
-        if path.stat().st_size > limit:
-            raise MarchlineError(f"{path} is larger than {limit / 2**20:g} MB.", named_at)
-        return path.read_bytes()
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise MarchlineError(f"Cannot read {path}: {cause}.", named_at) from None

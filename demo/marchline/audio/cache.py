@@ -4,13 +4,13 @@ import contextlib
 import functools
 import os
 import tempfile
-import uuid
 from collections.abc import Callable
 from pathlib import Path
 
 import platformdirs
 
 from marchline.errors import MarchlineError
+from marchline.files import whole_file
 
 LIMIT = 4 * 2**30  # bytes; an hour of music takes about a quarter of it
 
@@ -45,14 +45,8 @@ def _find_or_make(file: Path, make: Callable[[Path], None]) -> Path:
             os.utime(file)
         return file
     file.parent.mkdir(parents=True, exist_ok=True)
-    partial = file.with_name(f"{file.name}.{uuid.uuid4().hex}")
-    try:
-        with partial.open("xb") as handle:
-            make(partial)
-            os.fsync(handle.fileno())
-        partial.replace(file)
-    finally:
-        partial.unlink(missing_ok=True)
+    with whole_file(file) as partial:
+        make(Path(partial.name))
     with contextlib.suppress(OSError):  # another process may be trimming too
         _trim(file)
     return file

@@ -1,7 +1,6 @@
 """Noticing saves, and replacing a file without losing anything."""
 
 import contextlib
-import json
 import os
 import shutil
 import time
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from marchline.errors import MarchlineError
-from marchline.record.files import whole_file, writing
+from marchline.files import decoded, whole_file, writing
 
 Stamp: TypeAlias = tuple[int, int, int, int] | None  # size first; None for a missing file
 SETTLED = 0.01  # seconds without a change, after which a save counts as complete
@@ -58,10 +57,6 @@ class Watcher:
     def saved(self) -> bool:
         self.look()
         return self.is_settling and time.monotonic() >= self._settles
-
-
-def decoded(data: bytes) -> str:
-    return data.decode(json.detect_encoding(data))
 
 
 def encoded_like(text: str, original: bytes) -> bytes:

@@ -11,7 +11,7 @@ from marchline.edit.commands import COMMANDS
 from marchline.edit.inspector import Inspector
 from marchline.edit.theme import Box, button, say
 from marchline.errors import MarchlineError, Position
-from marchline.glsl.includes import read_text
+from marchline.files import read_text
 from marchline.play import fit
 from marchline.render import VIEWS
 from marchline.render.projector import REFINED_SAMPLES

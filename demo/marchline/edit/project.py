@@ -6,10 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-from marchline.edit.files import Watcher, decoded, encoded_like, swap
+from marchline.edit.files import Watcher, encoded_like, swap
 from marchline.edit.sound import Sound
 from marchline.edit.writeback import Rewrite
-from marchline.errors import MarchlineError, raise_all, read_file
+from marchline.errors import MarchlineError, raise_all
+from marchline.files import decoded, read_file
 from marchline.timeline import Draft, Timeline, read_draft
 from marchline.timeline.document import MAX_BYTES
 from marchline.timeline.loading import LONE_SHADER_SECONDS

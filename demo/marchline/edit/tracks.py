@@ -8,9 +8,9 @@ from xml.dom import minidom
 
 import numpy as np
 
-from marchline.edit.files import decoded, encoded_like, swap
-from marchline.errors import MarchlineError, read_file
-from marchline.record.files import writing
+from marchline.edit.files import encoded_like, swap
+from marchline.errors import MarchlineError
+from marchline.files import decoded, read_file, writing
 from marchline.timeline.rocket import COUNT, KEY, MAX_BYTES, Rocket, Track, exported
 
 NEW_PROJECT = b'<sync rows="10000">\n\t<tracks>\n\t</tracks>\n</sync>\n'

@@ -1,24 +1,18 @@
 """`#include`, for the library and for an author's own files. Each file comes in once."""
 
-import json
 import os
 import re
 from pathlib import Path
 
-from marchline.errors import MarchlineError, Position, did_you_mean, read_file
+from marchline.errors import MarchlineError, Position, did_you_mean
+from marchline.files import read_text
 from marchline.glsl.parts import library_parts
 from marchline.glsl.source import Source
 from marchline.glsl.tokens import COMMENT, blank
 
-MAX_BYTES = 2**20
 MAX_DEPTH = 32
 INCLUDE = re.compile(r"\s*#\s*include\b\s*(?:[\"<]([^\">]+)[\">])?")
 VERSION = re.compile(r"\s*#\s*version\b")
-
-
-def read_text(path: Path, named_at: Position | None = None) -> str:
-    data = read_file(path, MAX_BYTES, named_at)
-    return data.decode(json.detect_encoding(data), errors="replace")
 
 
 def expand(text: str, path: Path, files: dict[Path, None], depth: int = 0) -> Source:

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from marchline.errors import MarchlineError, Position
-from marchline.glsl.includes import expand, read_text
+from marchline.files import read_text
+from marchline.glsl.includes import expand
 from marchline.glsl.rewrite import bake
 from marchline.glsl.source import Source
 from marchline.glsl.tokens import COMMENT, MACRO, NESTING, blank, rename, statements, tokenise

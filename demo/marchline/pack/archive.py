@@ -14,11 +14,10 @@ from typing import BinaryIO
 import pygame
 
 from marchline.errors import MarchlineError
-from marchline.glsl.includes import read_text
+from marchline.files import check_replaceable, read_text, whole_file, writing
 from marchline.pack.freeze import freeze, run
 from marchline.pack.gather import Demo
 from marchline.pack.licences import write_licences
-from marchline.record.files import check_replaceable, whole_file, writing
 from marchline.record.pictures import still
 from marchline.render import Renderer
 from marchline.timeline import Timeline

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import TypeVar
 
-from marchline.glsl.includes import read_text
+from marchline.files import read_text
 from marchline.glsl.tokens import COMMENT
 from marchline.plugin.types import Effect, Filter, Shaded, Transition
 

@@ -14,8 +14,8 @@ from time import sleep
 from typing import Any
 
 from marchline.errors import MarchlineError
+from marchline.files import whole_file
 from marchline.plugin.folder import plugin_files
-from marchline.record.files import whole_file
 from marchline.record.identity import software
 from marchline.record.job import Job
 from marchline.record.progress import Advance

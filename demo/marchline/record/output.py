@@ -12,7 +12,7 @@ from pathlib import Path
 import filelock
 
 from marchline.errors import MarchlineError
-from marchline.record.files import check_replaceable
+from marchline.files import check_replaceable
 from marchline.record.job import Job
 
 log = logging.getLogger("marchline")

@@ -12,7 +12,7 @@ from typing import TypeAlias
 import pygame
 
 from marchline.errors import MarchlineError
-from marchline.record.files import check_replaceable, whole_file, writing
+from marchline.files import check_replaceable, whole_file, writing
 from marchline.record.progress import progress
 from marchline.render import Renderer
 from marchline.render.pipeline import MAX_SIDE

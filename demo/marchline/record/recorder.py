@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
-from marchline.record.files import writing
+from marchline.files import writing
 from marchline.record.identity import fingerprint
 from marchline.record.job import Job
 from marchline.record.join import join

@@ -10,7 +10,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from marchline.record.files import whole_file
+from marchline.files import whole_file
 from marchline.record.job import Job
 from marchline.record.piece import PieceWriter, check_encoder
 from marchline.record.progress import Advance

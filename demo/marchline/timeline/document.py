@@ -4,7 +4,6 @@ YAML's own typing misreads `1:30`, `010` and `1e-3`, so each scalar stays text u
 the timeline says what it must be.
 """
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,7 +12,8 @@ from typing import Any
 
 import yaml
 
-from marchline.errors import MarchlineError, Position, read_file
+from marchline.errors import MarchlineError, Position
+from marchline.files import decoded, read_file
 
 MAX_BYTES = 16 * 2**20
 MAX_DEPTH = 40
@@ -63,10 +63,10 @@ def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
 
 
-def read_text(path: Path) -> str:
+def read_yaml(path: Path) -> str:
     data = read_file(path, MAX_BYTES)
     try:
-        return data.decode(json.detect_encoding(data))
+        return decoded(data)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise MarchlineError(

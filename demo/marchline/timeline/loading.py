@@ -13,7 +13,7 @@ from marchline.audio import open_music
 from marchline.errors import MarchlineError, Position, raise_all
 from marchline.plugin import discover
 from marchline.plugin.folder import plugin_files
-from marchline.timeline.document import Node, parse, quoted, read_text
+from marchline.timeline.document import Node, parse, quoted, read_yaml
 from marchline.timeline.model import Shot, Timeline, locate
 from marchline.timeline.moment import Score
 from marchline.timeline.overlays import read_captions, read_fade
@@ -88,7 +88,7 @@ def read_draft(
             if text is None and path.suffix.lower() in SUFFIXES:
                 root = _lone_shader(path)
             else:
-                root = parse(read_text(path) if text is None else text, path, reader.mistakes)
+                root = parse(read_yaml(path) if text is None else text, path, reader.mistakes)
             timeline = _read_timeline(reader, root, path, tracks)
     except TooManyMistakes:
         reader.mistakes.append(MarchlineError("There are more mistakes; mend these first."))

@@ -8,7 +8,8 @@ from pathlib import Path
 from types import TracebackType
 from typing import TypeVar
 
-from marchline.errors import MarchlineError, Position, did_you_mean, read_file
+from marchline.errors import MarchlineError, Position, did_you_mean
+from marchline.files import read_file
 from marchline.plugin import Registry
 from marchline.timeline.document import Node, quoted
 from marchline.timeline.expressions import Formula

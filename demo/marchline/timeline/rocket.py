@@ -2,7 +2,6 @@
 
 import bisect
 import ctypes
-import json
 import math
 import re
 import struct
@@ -13,7 +12,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 from xml.parsers import expat
 
-from marchline.errors import MarchlineError, Position, read_file
+from marchline.errors import MarchlineError, Position
+from marchline.files import read_file, read_text
 from marchline.timeline.easing import EASES
 
 MAX_BYTES = 32 * 2**20
@@ -103,8 +103,7 @@ def _read_exported(path: Path) -> Track:
 
 
 def _read_project(path: Path, named_at: Position) -> dict[str, Track]:
-    data = read_file(path, MAX_BYTES, named_at)
-    text = data.decode(json.detect_encoding(data), errors="replace")
+    text = read_text(path, named_at, MAX_BYTES)
     parser = expat.ParserCreate()
     tracks: dict[str, list[TrackKey]] = {}
     elements: list[tuple[str, list[TrackKey]]] = []

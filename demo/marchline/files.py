@@ -1,5 +1,6 @@
-"""Writing files so that none is ever half there, and none is replaced unasked."""
+"""Users' files: read within a limit, never half written, and never replaced unasked."""
 
+import json
 import os
 import secrets
 from collections.abc import Iterable, Iterator
@@ -7,7 +8,32 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
 
-from marchline.errors import MarchlineError
+from marchline.errors import MarchlineError, Position
+
+MAX_TEXT_BYTES = 2**20
+
+
+def read_file(path: Path, limit: int, named_at: Position | None = None) -> bytes:
+    """The bytes of a user's file, of at most `limit`. Errors point to where it was named."""
+    try:
+        if path.exists() and not path.is_file():  # a pipe or a device might never end
+            raise MarchlineError(f"{path} is not a file.", named_at)
+        if path.stat().st_size > limit:
+            raise MarchlineError(f"{path} is larger than {limit / 2**20:g} MB.", named_at)
+        return path.read_bytes()
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise MarchlineError(f"Cannot read {path}: {cause}.", named_at) from None
+
+
+def read_text(path: Path, named_at: Position | None = None, limit: int = MAX_TEXT_BYTES) -> str:
+    """For files in which a stray byte, say in a comment, does no harm."""
+    return decoded(read_file(path, limit, named_at), errors="replace")
+
+
+def decoded(data: bytes, errors: str = "strict") -> str:
+    """UTF-8, 16 or 32, with or without a byte-order mark."""
+    return data.decode(json.detect_encoding(data), errors)
 
 
 @contextmanager
