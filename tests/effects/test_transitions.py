@@ -49,7 +49,12 @@ def moment(case, progress):
 
 @pytest.fixture
 def picture(renderer):
-    return lambda case, progress: renderer.frame(moment(case, progress)).astype(int)
+    """Read with 16 bits, since 8-bit frames with no transition take a shortcut to the screen."""
+
+    def picture(case, progress):
+        return np.rint(renderer.pixels(moment(case, progress), 16)[..., :3] / 257)
+
+    return picture
 
 
 def linear(picture):

@@ -176,8 +176,9 @@ def test_the_views_show_what_they_name(scene):
         ("float sdf(vec2 p) { return p.x; }", r"effect.glsl:1: .*sdf\(vec3\)"),
         ("float f(); float sdf(vec3 p) { return f(); }", r"effect.glsl:1: .*`f'"),
         ("float distance_to(vec3 p) { return p.x; }", r"effect.glsl:1: .*float sdf\(vec3 p\)"),
+        ("uniform float r = 1.;\nfloat sdf(vec3 p) { return r = p.x; }", "glsl:2: .*read-only"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_glsl_mistake_is_reported_at_the_authors_line(scene, glsl, message):
     with (

@@ -91,6 +91,17 @@ def test_compute_and_fragment_shaders_give_the_same_picture(draw):
         assert np.abs(pictures[0] - pictures[1]).mean() < 0.02
 
 
+def test_glsl_that_only_a_fragment_shader_takes_still_runs_where_compute_is_chosen(scene, draw):
+    glsl = "float sdf(vec3 p) { float buffer = 1.0; return length(p) - buffer; }"
+    assert np.abs(draw(scene(glsl), compute=True) - draw(scene(), compute=False)).max() <= 1
+
+
+def test_the_shortcut_for_plain_frames_gives_nearly_the_same_picture():
+    with marchline.Renderer(marchline.load(SCENES / "hall.yaml"), SIZE) as renderer:
+        difference = np.abs(renderer.frame(1) - renderer.pixels(1, 16)[..., :3] / 257)
+    assert difference.mean() < 0.4 and difference.max() < 8
+
+
 def test_tiles_leave_no_seams(scene, draw, monkeypatch):
     timeline = scene(post=["bloom"], look={"glow": {"intensity": 1}})
     whole = draw(timeline, size=(161, 91), samples=4)

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import marchline
-from marchline.render import Projector
+from marchline.render import Projector, pipeline
 from marchline.render.context import headless_context, is_software
 
 SIZE = (240, 136)
@@ -95,6 +95,25 @@ def test_unbaked_no_value_recompiles(screen, scene, monkeypatch):
     monkeypatch.delattr(type(screen.gl), "program")
     changed = scene(glsl, params={"size": 2}, scale=1.1, look={"glow": {"intensity": 1}})
     assert np.abs(screen.show(changed, [1]) - before).mean() > 2
+
+
+def test_the_programs_of_edited_shaders_are_let_go(scene, monkeypatch):
+    monkeypatch.setattr(pipeline, "MAX_EDITED_PROGRAMS", 10)
+    screen = Screen(bake=False)
+    radii = [1.0, 0.5, 0.7, 1.0]
+    shapes = [f"float sdf(vec3 p) {{ return length(p) - {radius}; }}" for radius in radii]
+    pictures = [screen.show(scene(glsl), [index / 2]) for index, glsl in enumerate(shapes)]
+    assert len(screen.projector._pipeline.passes.compiled) == 10
+    assert np.array_equal(pictures[0], pictures[-1])
+    screen.gl.release()
+
+
+@pytest.mark.parametrize("screen", [{"bake": False}], indirect=True)
+def test_more_uniforms_than_a_vertex_shader_can_hand_on_still_draw(screen, scene):
+    names = [f"u{index}" for index in range(200)]
+    declared = "".join(f"uniform float {name} = 0.005;\n" for name in names)
+    glsl = f"{declared}float sdf(vec3 p) {{ return length(p) - ({'+'.join(names)}); }}"
+    assert np.abs(screen.show(scene(glsl), [0]) - screen.show(scene(), [1])).mean() < 0.1
 
 
 def test_refining_ends_at_recording_quality(screen, draw, psnr):

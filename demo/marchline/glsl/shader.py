@@ -36,7 +36,7 @@ class Shader:
     files: tuple[Path, ...] = field(compare=False)  # itself and its includes
 
     def __hash__(self) -> int:
-        return hash(self.path)  # this is looked up on every frame, and the code is long
+        return hash((self.path, len(self.code.lines)))  # cheap, since every frame looks it up
 
     @functools.cached_property
     def parameters(self) -> dict[str, Uniform]:

@@ -12,16 +12,20 @@ SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
 def headless_context(gpu: int | None = None) -> moderngl.Context:
     """A context that needs no display. `gpu` counts EGL's devices from 0."""
+    options: dict[str, Any] = {"standalone": True}
     if sys.platform == "linux":
-        return _create(standalone=True, backend="egl", device_index=gpu or 0)
-    if gpu is not None:
+        options |= {"backend": "egl", "device_index": gpu or 0}
+    elif gpu is not None:
         raise MarchlineError("A GPU can be chosen only on Linux. Use the system's settings here.")
-    return _create(standalone=True)
+    try:
+        return _create(430, **options)  # NVIDIA gives no more than is asked for
+    except MarchlineError:
+        return _create(330, **options)
 
 
 def window_context() -> moderngl.Context:
     """The context of the window that was opened last."""
-    return _create()
+    return _create(330)
 
 
 def is_software(gl: moderngl.Context) -> bool:
@@ -38,9 +42,9 @@ def missing_gl(cause: object) -> MarchlineError:
     return MarchlineError(f"Cannot start OpenGL ({cause}).\n{advice}")
 
 
-def _create(**options: Any) -> moderngl.Context:
+def _create(version: int, **options: Any) -> moderngl.Context:
     try:
-        return moderngl.create_context(require=330, **options)
+        return moderngl.create_context(require=version, **options)
     except Exception as error:  # moderngl raises nothing narrower
         if gpu := options.get("device_index"):
             raise MarchlineError(f"Cannot use GPU {gpu} ({error}). They count from 0.") from None

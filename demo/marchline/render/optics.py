@@ -74,9 +74,9 @@ def _shuffled(count: int, step: float) -> list[int]:
 
 def axes(camera: Camera) -> tuple[Vec3, Vec3, Vec3]:
     """Right, up and forward."""
-    forward = _unit(_sum((1, camera.target), (-1, camera.position)))
+    forward = unit(_sum((1, camera.target), (-1, camera.position)))
     x, y, z = forward
-    right = _unit((-z, 0.0, x)) if math.hypot(x, z) > 1e-9 else (1.0, 0.0, 0.0)
+    right = unit((-z, 0.0, x)) if math.hypot(x, z) > 1e-9 else (1.0, 0.0, 0.0)
     up = (-right[2] * y, right[2] * x - right[0] * z, right[0] * y)
     cos, sin = math.cos(math.radians(camera.roll)), math.sin(math.radians(camera.roll))
     return _sum((cos, right), (-sin, up)), _sum((sin, right), (cos, up)), forward
@@ -130,5 +130,5 @@ def _sum(*terms: tuple[float, Vec3]) -> Vec3:
     return x, y, z
 
 
-def _unit(vector: Vec3) -> Vec3:
-    return _sum((1 / math.hypot(*vector), vector))
+def unit(vector: Vec3) -> Vec3:
+    return _sum((1 / (math.hypot(*vector) or 1), vector))

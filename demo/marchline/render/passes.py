@@ -3,7 +3,9 @@
 The same text runs as a fragment shader or as a compute shader.
 """
 
+import contextlib
 import functools
+import math
 import time
 from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
@@ -12,7 +14,7 @@ from typing import Any, Literal
 import moderngl
 import numpy as np
 
-from marchline.errors import Position, raise_all
+from marchline.errors import MarchlineError, Position, raise_all
 from marchline.glsl import Shader, Source, Value, Values, read_shader
 from marchline.glsl.rewrite import HOISTED, hoist
 from marchline.render.buffers import Buffer, Region, shrunk
@@ -54,7 +56,7 @@ def _version(number: int) -> Source:
 
 class Pass:
     def __init__(self, passes: "Passes", name: str, source: Source, compute: bool) -> None:
-        self.name, self.source = name, source
+        self.name, self.last_run = name, time.perf_counter()
         self._passes, gl = passes, passes.gl
         self._program: moderngl.Program | moderngl.ComputeShader
         self._triangle = None
@@ -87,31 +89,48 @@ class Pass:
         The target's depth buffer is a mask: a pass that obeys it skips the pixels at depth 0. That
         is only a faster way to leave them, so a compute shader does without.
         """
-        gl, started = self._passes.gl, time.perf_counter()
+        self.last_run = time.perf_counter()
         region = region or (0, 0, *target.size)
         self._set(values)
         if self._triangle:
-            framebuffer = target.framebuffer if isinstance(target, Buffer) else target
-            framebuffer.viewport = region
-            framebuffer.use()
-            gl.enable_only((moderngl.BLEND if add else 0) | (moderngl.DEPTH_TEST if mask else 0))
-            if mask:
-                gl.depth_func = "1" if mask == "write" else "<"
-                framebuffer.depth_mask = mask == "write"
-            if add:
-                gl.blend_func = moderngl.ONE, moderngl.ONE
+            self._prepare(
+                target.framebuffer if isinstance(target, Buffer) else target, region, add, mask
+            )
             self._triangle.render(vertices=3)
         else:
-            assert isinstance(target, Buffer) and isinstance(self._program, moderngl.ComputeShader)
-            self._set({"computeRegion": region, "computeAdds": add, "computeSum": target})
-            self._set({"computeNoteCount": len(target.notes)})
-            for unit, texture in enumerate([target.texture, *target.notes]):
-                texture.bind_to_image(unit, read=False)
-            self._program.run(*shrunk(region[2:], GROUP))
-            gl.memory_barrier()
+            assert isinstance(target, Buffer)
+            self._dispatch(target, region, add)
         if (timings := self._passes.timings) is not None:
-            gl.finish()
-            timings[self.name] = timings.get(self.name, 0.0) + time.perf_counter() - started
+            self._passes.gl.finish()
+            timings[self.name] = timings.get(self.name, 0.0) + time.perf_counter() - self.last_run
+
+    def _prepare(
+        self, target: moderngl.Framebuffer, region: Region, add: bool, mask: str | None
+    ) -> None:
+        gl = self._passes.gl
+        target.viewport = region
+        target.use()
+        gl.enable_only((moderngl.BLEND if add else 0) | (moderngl.DEPTH_TEST if mask else 0))
+        if mask:
+            gl.depth_func = "1" if mask == "write" else "<"
+            target.depth_mask = mask == "write"
+        if add:
+            gl.blend_func = moderngl.ONE, moderngl.ONE
+
+    def _dispatch(self, target: Buffer, region: Region, add: bool) -> None:
+        assert isinstance(self._program, moderngl.ComputeShader)
+        self._set(
+            {
+                "computeRegion": region,
+                "computeAdds": add,
+                "computeSum": target,
+                "computeNoteCount": len(target.notes),
+            }
+        )
+        for unit, texture in enumerate([target.texture, *target.notes]):
+            texture.bind_to_image(unit, read=False)
+        self._program.run(*shrunk(region[2:], GROUP))
+        self._passes.gl.memory_barrier()
 
     def _set(self, values: Values) -> None:
         for unit, name in enumerate(self._samplers):
@@ -145,7 +164,10 @@ def _link(gl: moderngl.Context, fragment: str, software: bool) -> moderngl.Progr
         return link(fragment)
     try:
         return link(*hoist(fragment, relay=True))
-    except moderngl.Error:  # more values than the vertex shader can hand on
+    except moderngl.Error as error:
+        if "Linker failed" not in str(error):
+            raise
+        # There may be more values than the vertex shader can hand on.
         return link(*hoist(fragment, relay=False))
 
 
@@ -162,9 +184,10 @@ def _write(uniform: Any, value: Value) -> None:
 
 
 class Passes:
-    """Compiles each distinct text once."""
+    """Compiles each distinct text once. Past `most` programs, the longest unused one goes."""
 
-    def __init__(self, gl: moderngl.Context, compute: bool) -> None:
+    def __init__(self, gl: moderngl.Context, compute: bool, most: float = math.inf) -> None:
+        self._most = most
         self.gl, self.compute, self.software = gl, compute, is_software(gl)
         self.timings: dict[str, float] | None = None  # seconds by pass, while profiling
         self.before_compiling: Callable[[], None] = lambda: None
@@ -181,24 +204,33 @@ class Passes:
         blame: Path | None = None,
     ) -> Pass:
         """The pass that `build` composes, or else the engine's shader of that name."""
-        if found := self._by_key.get((name, key)):
-            return found
-        compute = marches and self.compute
-        source = complete(build() if build else engine(name).code, compute, self.software)
+        found = self._by_key.get((name, key))
+        if not found:
+            body = build() if build else engine(name).code
+            if marches and self.compute:
+                # An author's GLSL 330 may use derivatives, or names that 430 reserves.
+                with contextlib.suppress(MarchlineError):
+                    found = self._compile(name, body, True, blame)
+            found = found or self._compile(name, body, False, blame)
+            self._by_key[name, key] = found
+        return found
+
+    def _compile(self, name: str, body: Source, compute: bool, blame: Path | None) -> Pass:
+        source = complete(body, compute, self.software)
         if source.text not in self.compiled:
             self.before_compiling()
+            if len(self.compiled) >= self._most:
+                self._evict()
             try:
                 self.compiled[source.text] = Pass(self, name, source, compute)
             except moderngl.Error as error:
-                mistakes = source.explain(str(error), Position(blame, 1) if blame else None)
-                # An author's mistake can upset the engine's lines after it, which would mislead.
-                theirs = [m for m in mistakes if not _is_engines(m.position)]
-                for mistake in mistakes if blame else ():
-                    if _is_engines(mistake.position):
-                        mistake.position = Position(blame or Path(), 1)
-                raise_all(theirs or mistakes[:1])
-        self._by_key[name, key] = self.compiled[source.text]
+                raise_all(_mistakes(source, str(error), blame))
         return self.compiled[source.text]
+
+    def _evict(self) -> None:
+        stale = self.compiled.pop(min(self.compiled, key=lambda text: self.compiled[text].last_run))
+        self._by_key = {key: kept for key, kept in self._by_key.items() if kept is not stale}
+        stale.release()
 
     def release(self) -> None:
         self._by_key.clear()
@@ -206,5 +238,9 @@ class Passes:
             self.compiled.popitem()[1].release()
 
 
-def _is_engines(position: Position | None) -> bool:
-    return position is not None and SHADERS.parent in position.file.parents
+def _mistakes(source: Source, log: str, blame: Path | None) -> list[MarchlineError]:
+    """An author's mistake can upset the engine's lines after it, which would mislead."""
+    author = Position(blame, 1) if blame else None
+    found = source.explain(log, author)
+    theirs = [m for m in found if m.position and SHADERS.parent not in m.position.file.parents]
+    return theirs or [MarchlineError(found[0].message, author or found[0].position)]

@@ -24,6 +24,7 @@ from marchline.render.stage import Stage
 from marchline.timeline.frame import Camera, Frame, Handover, Scene
 
 MAX_SIDE = 16384
+MAX_EDITED_PROGRAMS = 300  # each edit of a shader leaves its old programs behind
 FULL_FLOAT_PIXELS = 2**24  # larger pictures are held in half floats, to fit in memory
 FILTER_PASS = re.compile(r"^\s*#\s*pragma\s+pass\s+(\w+)\s+([1-9]\d{0,3})\s*$", re.MULTILINE)
 
@@ -73,7 +74,8 @@ class Pipeline:
             # A software renderer can skip empty sky only in a fragment shader.
             compute = gl.version_code >= 430 and not is_software(gl)
         self.gl, self.bake = gl, bake
-        self.passes, self.buffers = Passes(gl, compute), Buffers(gl)
+        self.passes = Passes(gl, compute, math.inf if bake else MAX_EDITED_PROGRAMS)
+        self.buffers = Buffers(gl)
         self.raymarcher = Raymarcher(self.passes, size, reference)
         self._shadertoy = Shadertoy(self.passes, bake)
         self.resize(size)
@@ -202,8 +204,7 @@ class Pipeline:
             self.passes.get("lens").run(picture, {**values, **lens, "source": source})
             spare.reverse()
         if scene.filters:
-            length = math.hypot(*(sun := scene.look["sun_direction"])) or 1.0
-            sun = tuple(part / length for part in sun)
+            sun = optics.unit(scene.look["sun_direction"])
             values["sunOnScreen"] = optics.project(camera, sun, self.aspect)
         for instance in scene.filters:
             baked = Baked.of(instance, self.bake)

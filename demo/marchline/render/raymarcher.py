@@ -72,9 +72,9 @@ class Raymarcher:
         rows = max(-(-len(flat) // PROBE_WIDTH), 1)
         size = (PROBE_WIDTH, rows)
         gl = self._passes.gl
-        given, found = Buffer(gl, size, "f4", 3), Buffer(gl, size, "f4")
+        given, found = gl.texture(size, 3, dtype="f4"), Buffer(gl, size, "f4")
         try:
-            given.texture.write(np.resize(flat, (rows * PROBE_WIDTH, 3)).tobytes())
+            given.write(np.resize(flat, (rows * PROBE_WIDTH, 3)).tobytes())
             self._pass("probe", stage).run(found, {**stage.values, "points": given})
             return found.read()[..., 0].ravel()[: len(flat)]
         finally:

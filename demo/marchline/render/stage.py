@@ -7,6 +7,7 @@ import numpy as np
 
 from marchline.glsl import Value, Values
 from marchline.render.field import MORPH, Baked, Field, Part, layer_values, prefixed
+from marchline.render.optics import unit
 from marchline.timeline.frame import Camera, Handover, Scene
 
 # Defaults in units of the camera's distance to its target, so that they suit any scale.
@@ -38,16 +39,17 @@ class Stage:
             Baked.of(morph.transition, bake) if morph else None,
         )
         values = layer_values([layer for each in scenes for layer in each.layers])
-        camera, look, lights = scene.camera, _look(scene), [(1.0, each) for each in scene.lights]
+        camera, lights = scene.camera, [(1.0, light) for light in scene.lights]
+        looks = [_look(each, other) for each, other in zip(scenes, scenes[::-1], strict=True)]
+        look = looks[-1]
         if morph:
             share = morph.progress
             camera = _between(morph.outgoing.camera, camera, share)
-            look = {n: _mix(value, look[n], share) for n, value in _look(morph.outgoing).items()}
+            look = {n: _mix(value, look[n], share) for n, value in looks[0].items()}
             lights = [(1 - share, light) for light in morph.outgoing.lights]
             lights += [(share, light) for light in scene.lights]
             values |= prefixed(MORPH, morph.transition.values) | {"handover": share}
-        length = math.hypot(*look["sun_direction"]) or 1.0
-        values |= look | {"sun_direction": tuple(x / length for x in look["sun_direction"])}
+        values |= look | {"sun_direction": unit(look["sun_direction"])}
         if lights:
             values["lamps"] = [(*light["position"], light["shadows"]) for _, light in lights]
             values["lampColors"] = [
@@ -63,11 +65,12 @@ class Stage:
         return cls(field, tuple(features.items()), camera, values)
 
 
-def _look(scene: Scene) -> dict[str, Value]:
+def _look(scene: Scene, other: Scene) -> dict[str, Value]:
+    """Every setting. An unused fog colour is that of the scene it morphs with, to blend evenly."""
     distance = math.dist(scene.camera.position, scene.camera.target)
     return {
         **{name: share * distance for name, share in RELATIVE.items()},
-        "fog_color": (0.0, 0.0, 0.0),
+        "fog_color": other.look.get("fog_color", (0.0, 0.0, 0.0)),
         "fogHasColor": float("fog_color" in scene.look),
         **scene.look,
     }

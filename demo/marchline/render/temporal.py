@@ -54,8 +54,8 @@ class History:
         if force is not None:
             used = force
         elif not past or count % JUDGED_EVERY == 1:
-            least = (SMOOTH if used else ROUGH) if pipeline.passes.software else 0
-            rough = pipeline.raymarcher.roughness() >= least
+            least = SMOOTH if used else ROUGH
+            rough = not pipeline.passes.software or pipeline.raymarcher.roughness() >= least
             # A shot's first frame does everything, so that loading leaves nothing to make later.
             still = (rough or not past) and self._holds_still(take, past)
             used = rough and still

@@ -22,8 +22,8 @@ vec4 runPass(ivec2 cell) {
 #endif
         // Step to where the cone's rim leaves the empty sphere.
         radius = spread * t;
-        float empty = max(spare(d, radius) - footprint * (t + d), radius);
-        step = sqrt(empty * empty - radius * radius);
+        float empty = spare(d, radius) - footprint * (t + d);
+        step = sqrt(max(empty * abs(empty) - radius * radius, 0.0));
         t += step;
     } while (step > 0.5 * radius && t < far && ++steps < MAX_STEPS);
     return vec4(t, EFFORT == 1 ? effort + step / d : 0.0, 0.0, 0.0);

@@ -55,6 +55,7 @@ vec4 runPass(ivec2 pixel) {
     float verdict = texelFetch(sifted, (pixel - origin) >> 1, 0).a;
     if (verdict < WANTED) LEAVE;
     vec2 place = (vec2(pixel - origin) + 0.5) * 0.5 * scoutsTexel;
+    // A masked pixel may still ride along with its neighbours, so give it nowhere to go.
     vec2 start = verdict < WANTED ? vec2(far) : textureLod(starts, place, 0.0).xy;
     Neighbours near = neighboursOf(pixel - origin, place);
     vec4 sum = vec4(0.0);

@@ -12,15 +12,15 @@ vec3 local(vec3 p) {
     return PLACED == 1 ? unturn * (p - position) / size() : p;
 }
 
-float own(vec3 p) {
+float placedSdf(vec3 p) {
     return EFFECT(sdf)(local(p)) * size();
 }
 
 float stackDistance(vec3 p) {
 #if COMBINE
-    return combined(COMBINE, BELOW(Distance)(p), own(p), SMOOTH == 1 ? blend : 0.0).x;
+    return combined(COMBINE, BELOW(Distance)(p), placedSdf(p), SMOOTH == 1 ? blend : 0.0).x;
 #else
-    return own(p);
+    return placedSdf(p);
 #endif
 }
 
@@ -37,7 +37,7 @@ Matter stackMatter(vec3 p, Material plain) {
     m.metallic = mix(m.metallic, metallic, given.z);
     m.emission = mix(m.emission, emission, given.w);
 #endif
-    Matter matter = Matter(own(p), m, float(LAYER));
+    Matter matter = Matter(placedSdf(p), m, float(LAYER));
 #if COMBINE
     Matter below = BELOW(Matter)(p, plain);
     vec2 seam = combined(COMBINE, below.distance, matter.distance, SMOOTH == 1 ? blend : 0.0);

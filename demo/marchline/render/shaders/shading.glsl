@@ -105,7 +105,7 @@ vec4 shade(Hit hit, vec3 p, vec3 ray, float clearance, float openness) {
     openness *= ease;
 #endif
     vec3 light = arriving(lit(m, hit, p, ray, size, sunlight, openness, mirror), hit, ray);
-    return vec4(light, hit.t < MISS ? targetDistance / hit.t : 0.0);
+    return vec4(light, hit.t < MISS ? targetDistance / (hit.t + size) : 0.0);  // rays stop short
 }
 
 // Stars are too fine for the scouts, so they are added at full resolution.
