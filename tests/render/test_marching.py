@@ -99,7 +99,7 @@ def test_glsl_that_only_a_fragment_shader_takes_still_runs_where_compute_is_chos
 def test_the_shortcut_for_plain_frames_gives_nearly_the_same_picture():
     with marchline.Renderer(marchline.load(SCENES / "hall.yaml"), SIZE) as renderer:
         difference = np.abs(renderer.frame(1) - renderer.pixels(1, 16)[..., :3] / 257)
-    assert difference.mean() < 0.4 and difference.max() < 8
+    assert difference.mean() < 0.4 and np.percentile(difference, 99.9) < 4
 
 
 def test_tiles_leave_no_seams(scene, draw, monkeypatch):
