@@ -1,5 +1,6 @@
 import json
 import os
+import stat
 import subprocess
 import sys
 import zipfile
@@ -14,7 +15,7 @@ from marchline.pack.bundle import open_bundle
 from sounds import drums, write_wav
 
 pytest.importorskip("PyInstaller", reason='needs the "pack" extra')
-from marchline.pack.archive import pack
+from marchline.pack.archive import _zip, pack
 from marchline.pack.gather import Demo
 
 TIMELINE = """title: Party
@@ -184,3 +185,20 @@ def test_a_bad_output_is_refused_and_nothing_is_lost(project, write, tmp_path, o
     with pytest.raises(MarchlineError, match=message):
         pack(project[0], tmp_path / output, project[1])
     assert old.read_text() == "precious" and not list(tmp_path.glob("*.partial"))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs links")
+def test_links_are_archived_as_links(write, tmp_path):
+    library = write("root/Versions/3/Python", "library")
+    (tmp_path / "root/Versions/Current").symlink_to("3")
+    with (tmp_path / "a.zip").open("wb") as file:
+        _zip(library.parents[2], "demo", file)
+    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
+        entries = {
+            entry.filename: (stat.S_ISLNK(entry.external_attr >> 16), archive.read(entry))
+            for entry in archive.infolist()
+        }
+    assert entries == {
+        "demo/Versions/3/Python": (False, b"library"),
+        "demo/Versions/Current": (True, b"3"),
+    }

@@ -1,6 +1,7 @@
 """The program in a packed demo's archive: `play`, with the timeline built in."""
 
 import sys
+import traceback
 from pathlib import Path
 from typing import Annotated
 
@@ -28,11 +29,14 @@ def play(
     """Play the demo. Esc quits."""
     from marchline.pack.bundle import exercise, open_bundle
 
-    timeline = open_bundle(Path(sys.executable).resolve().parent)
+    root = Path(sys.executable).resolve().parent
     if self_test:
-        exercise(timeline)
+        try:
+            exercise(open_bundle(root))
+        except Exception:  # on Windows it would open a dialog, and `pack` would wait for that
+            sys.exit(traceback.format_exc())
     else:
-        perform(timeline, window, display, start, end, loop, quality, latency, stats)
+        perform(open_bundle(root), window, display, start, end, loop, quality, latency, stats)
 
 
 def main() -> None:

@@ -26,6 +26,8 @@ log = logging.getLogger("marchline")
 
 SCREENSHOT_SIZE, SCREENSHOT_SAMPLES = (1920, 1080), 4
 TAKEN = {"runtime", "source", "licences", "readme", "screenshot"}
+# Python.framework is built of links, which macOS restores. Elsewhere not every unzip does.
+KEEPS_LINKS = sys.platform == "darwin"
 
 
 def pack(
@@ -55,7 +57,7 @@ def pack(
                 pygame.image.save(still(renderer, moment), root / "screenshot.png")
             log.info("Building the player.")
             frozen = freeze(work, name, modules)
-            shutil.copytree(frozen.folder, root, dirs_exist_ok=True)
+            shutil.copytree(frozen.folder, root, symlinks=KEEPS_LINKS, dirs_exist_ok=True)
             write_licences(frozen, root / "licences")
             (root / "readme.txt").write_text(_readme(timeline, program, about), "utf-8")
             run([str(root / program), "--self-test"], work, "The packed player's self-test")
@@ -90,5 +92,11 @@ def _readme(timeline: Timeline, program: str, about: str) -> str:
 
 def _zip(root: Path, name: str, file: BinaryIO) -> None:
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in sorted(filter(Path.is_file, root.rglob("*"))):
-            archive.write(path, name / path.relative_to(root))
+        for path in sorted(root.rglob("*")):
+            inside = (name / path.relative_to(root)).as_posix()
+            if path.is_symlink():
+                link = zipfile.ZipInfo(inside)
+                link.external_attr = path.lstat().st_mode << 16
+                archive.writestr(link, str(path.readlink()))
+            elif path.is_file():
+                archive.write(path, inside)

@@ -19,7 +19,8 @@ analysis = Analysis(
 binaries = [
     entry for entry in analysis.binaries if not Path(entry[0]).name.startswith(tuple(order["theirs"]))
 ]
-# On Linux these links only repeat libraries that are found without them, and zip files have none.
+# On Linux these links only repeat libraries that are found without them, and not every unzip
+# restores them.
 data = [entry for entry in analysis.datas if entry[2] != "SYMLINK" or sys.platform != "linux"]
 executable = EXE(
     PYZ(analysis.pure),
