@@ -153,10 +153,11 @@ def still(
 ) -> None:
     """Write one frame as a PNG."""
     from marchline.record import pictures
+    from marchline.timeline.timing import INSTANT
 
     timeline = open_timeline(path, plugins)
     seconds = timeline.seconds(at)
-    if seconds > timeline.duration:
+    if seconds > timeline.duration + INSTANT:
         raise MarchlineError(f'"{at}" is past the end. The demo lasts {timeline.duration:g} s.')
     with pictures.open_renderer(timeline, parse_size(size), samples, view, gpu) as renderer:
         pictures.write_png(output, lambda: pictures.still(renderer, seconds), timeline, overwrite)
