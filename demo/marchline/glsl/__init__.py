@@ -1,7 +1,7 @@
 """Shader text: declarations, includes, namespacing and line origins. Opens no GL context."""
 
 from marchline.glsl.parts import LIBRARY
-from marchline.glsl.shader import Shader, parse_shader, read_shader, settings
+from marchline.glsl.shader import Shader, parse_shader, read_code, read_shader, settings
 from marchline.glsl.source import Source
 from marchline.glsl.uniforms import Uniform, Value, Values
 
@@ -13,6 +13,7 @@ __all__ = [
     "Value",
     "Values",
     "parse_shader",
+    "read_code",
     "read_shader",
     "settings",
 ]

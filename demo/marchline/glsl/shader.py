@@ -56,6 +56,12 @@ def read_shader(path: Path, named_at: Position | None = None) -> Shader:
     return parse_shader(read_text(path, named_at), path)
 
 
+def read_code(path: Path) -> Source:
+    """Just a shader's `code`, which is much quicker than finding what it declares."""
+    whole = expand(read_text(path), path, {})
+    return Source(tuple(blank(COMMENT, whole.text).split("\n")), whole.origins)
+
+
 def parse_shader(text: str, path: Path) -> Shader:
     files: dict[Path, None] = {}
     whole = expand(text, path, files)

@@ -3,6 +3,7 @@
 Mesa loses the file number of `#line`, so none is emitted: driver logs are mapped back from here.
 """
 
+import functools
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -40,7 +41,7 @@ class Source:
             tuple(origin for part in parts for origin in part.origins),
         )
 
-    @property
+    @functools.cached_property
     def text(self) -> str:
         return "\n".join(self.lines)
 

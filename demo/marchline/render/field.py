@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marchline.glsl import Shader, Source, Value, Values, settings
-from marchline.render.passes import define, engine
+from marchline.render.passes import define, engine, engine_shader
 from marchline.timeline.frame import Instance, Layer
 
 WRAPPER = 1000  # layer N's effect has the namespace N, and the engine's wrapper WRAPPER + N
@@ -72,13 +72,13 @@ class Field(NamedTuple):
 
     def _sources(self) -> Iterator[Source]:
         # Authors' code comes first, so that it cannot see the engine's names by accident.
-        yield engine("material").code
+        yield engine("material")
         parts = [part for stack in self.stacks for part in stack]
         yield from (part.effect.source(index) for index, part in enumerate(parts))
         if self.morph:
-            yield engine("handover").code
+            yield engine("handover")
             yield self.morph.source(MORPH)
-        yield engine("combine").code
+        yield engine("combine")
         index, tops = 0, []
         for stack in self.stacks:
             for depth, part in enumerate(stack):
@@ -94,7 +94,7 @@ class Field(NamedTuple):
                         "HAS_SURFACE": "surface" in part.effect.shader.functions,
                     }
                 )
-                yield Baked(engine("layer"), ()).source(WRAPPER + index)
+                yield Baked(engine_shader("layer"), ()).source(WRAPPER + index)
                 index += 1
             tops.append(f"fx{WRAPPER + index - 1}_stack##name")
         macros = {
@@ -103,7 +103,7 @@ class Field(NamedTuple):
             "ENDS_LOOPS_EARLY": any(EARLY_EXIT.search(p.effect.shader.code.text) for p in parts),
         }
         yield define({**macros, "MORPHS": bool(self.morph), "MORPH": f"fx{MORPH}_morph"})
-        yield engine("field").code
+        yield engine("field")
 
 
 def prefixed(namespace: int, values: Values) -> dict[str, Value]:

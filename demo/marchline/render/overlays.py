@@ -79,8 +79,8 @@ class Overlays:
         if is_halo not in self._programs:
             head = f"#version 330 core\n{define({'IS_HALO': is_halo}).text}\n"
             self._programs[is_halo] = self._gl.program(
-                head + engine("overlay_vertex").code.text,
-                head + engine("overlay_fragment").code.text,
+                head + engine("overlay_vertex").text,
+                head + engine("overlay_fragment").text,
             )
         return self._programs[is_halo]
 

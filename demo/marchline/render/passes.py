@@ -15,7 +15,7 @@ import moderngl
 import numpy as np
 
 from marchline.errors import MarchlineError, Position, raise_all
-from marchline.glsl import Shader, Source, Value, Values, read_shader
+from marchline.glsl import Shader, Source, Value, Values, read_code, read_shader
 from marchline.glsl.rewrite import HOISTED, hoist
 from marchline.render.buffers import Buffer, Region, shrunk
 from marchline.render.context import is_software
@@ -28,7 +28,13 @@ UNSET = object()
 
 
 @functools.cache
-def engine(name: str) -> Shader:
+def engine(name: str) -> Source:
+    return read_code(SHADERS / f"{name}.glsl")
+
+
+@functools.cache
+def engine_shader(name: str) -> Shader:
+    """For the few whose names are needed."""
     return read_shader(SHADERS / f"{name}.glsl")
 
 
@@ -44,7 +50,7 @@ def define(macros: Mapping[str, object]) -> Source:
 
 def complete(body: Source, compute: bool, software: bool) -> Source:
     """A pass as a whole shader."""
-    wrapper = engine("compute" if compute else "fragment").code
+    wrapper = engine("compute" if compute else "fragment")
     return Source.join(
         [_version(430 if compute else 330), define({"SOFTWARE": software}), wrapper, body]
     )
@@ -156,9 +162,7 @@ class Pass:
 def _link(gl: moderngl.Context, fragment: str, software: bool) -> moderngl.Program:
     def link(fragment: str, declarations: str = "", copies: str = "") -> moderngl.Program:
         relay = define({"RELAY_DECLARATIONS": declarations, "RELAY": copies})
-        return gl.program(
-            Source.join([_version(330), relay, engine("triangle").code]).text, fragment
-        )
+        return gl.program(Source.join([_version(330), relay, engine("triangle")]).text, fragment)
 
     if not software:
         return link(fragment)
@@ -206,7 +210,7 @@ class Passes:
         """The pass that `build` composes, or else the engine's shader of that name."""
         found = self._by_key.get((name, key))
         if not found:
-            body = build() if build else engine(name).code
+            body = build() if build else engine(name)
             if marches and self.compute:
                 # An author's GLSL 330 may use derivatives, or names that 430 reserves.
                 with contextlib.suppress(MarchlineError):

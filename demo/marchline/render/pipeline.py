@@ -17,7 +17,7 @@ from marchline.render.buffers import Buffer, Buffers, Region, Size
 from marchline.render.context import is_software
 from marchline.render.field import Baked, prefixed
 from marchline.render.optics import Sample
-from marchline.render.passes import Passes, define, engine
+from marchline.render.passes import Passes, define, engine, engine_shader
 from marchline.render.raymarcher import VIEWS, Band, Raymarcher
 from marchline.render.shadertoy import Shadertoy, is_shadertoy
 from marchline.render.stage import Stage
@@ -159,9 +159,7 @@ class Pipeline:
         def build() -> Source:
             macros = {"HANDS_OVER": bool(frame.handover), "HAS_TRANSITION": bool(transition)}
             theirs = [transition.source(0)] if transition else []
-            return Source.join(
-                [engine("sides").code, *theirs, define(macros), engine("develop").code]
-            )
+            return Source.join([engine("sides"), *theirs, define(macros), engine("develop")])
 
         blame = transition.shader.path if transition else None
         program = self.passes.get("develop", (bool(frame.handover), transition), build, blame=blame)
@@ -233,10 +231,10 @@ def _filter_passes(shader: Shader) -> list[tuple[str, int]]:
 
 
 def _filter_source(baked: Baked, entry: str) -> Source:
-    parts = [engine("picture").code]
+    parts = [engine("picture")]
     for index, (name, _) in enumerate(_filter_passes(baked.shader)[:-1]):
         reader = define({f"{name}Pass": f"fx{index + 1}_read"})
-        parts += [engine("filter_pass").source(index + 1), reader]
+        parts += [engine_shader("filter_pass").source(index + 1), reader]
     return Source.join(
-        [*parts, baked.source(0), define({"ENTRY": f"fx0_{entry}"}), engine("filter").code]
+        [*parts, baked.source(0), define({"ENTRY": f"fx0_{entry}"}), engine("filter")]
     )

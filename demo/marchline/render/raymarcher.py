@@ -127,7 +127,7 @@ class Raymarcher:
         marches = name not in ("backdrop", "sift", "fill")
 
         def build() -> Source:
-            code = engine(name).code
+            code = engine(name)
             macros = {**dict(stage.features), "HASTY": False, "EXACT": False, **flags}
             # Leaving out what the pass never asks about lets more shots share its program.
             asked = define({macro: value for macro, value in macros.items() if macro in code.text})

@@ -12,7 +12,7 @@ from marchline.glsl.zeroing import zero_variables
 from marchline.render.buffers import Buffer
 from marchline.render.field import Baked
 from marchline.render.optics import Sample
-from marchline.render.passes import Pass, Passes, engine
+from marchline.render.passes import Pass, Passes, engine, engine_shader
 from marchline.timeline.frame import Channel, Scene
 
 CHANNELS = 4
@@ -106,10 +106,10 @@ class Shadertoy:
 def _source(baked: Baked, common: Shader | None) -> Source:
     theirs = Source.join([*([common.code] if common else []), baked.source(None)])
     declared = baked.shader.names | (common.names if common else frozenset())
-    text = rename(theirs.text, declared & (TAKEN | engine("srgb").names), "fx0_")
+    text = rename(theirs.text, declared & (TAKEN | engine_shader("srgb").names), "fx0_")
     text = OUT_COLOUR.sub(r"\1inout", zero_variables(text))
     adapted = Source(tuple(text.split("\n")), theirs.origins)
-    return Source.join([engine("shadertoy").code, adapted, engine("shadertoy_call").code])
+    return Source.join([engine("shadertoy"), adapted, engine("shadertoy_call")])
 
 
 def _make_texture(gl: moderngl.Context, channel: Channel | None) -> moderngl.Texture:
