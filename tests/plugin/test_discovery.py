@@ -41,6 +41,12 @@ def test_the_bundled_plugins_load_without_the_example():
     assert not any(entry.origin.count("pendulums.") for entry in registry.effects.values())
 
 
+def test_a_relative_source_is_found_beside_its_module(write, tmp_path):
+    shader = write("ball.glsl", BALL)
+    write("ball.py", providing("ball").replace(BALL, "ball.glsl"))
+    assert discover([tmp_path]).effects["ball"].item.read().path == shader
+
+
 def test_a_lone_shader_is_whatever_its_function_makes_it(write, tmp_path):
     write("ball.GLSL", f"\ufeff{BALL}")
     write("negative.glsl", "vec3 post(vec2 uv) { return 1.0 - picture(uv); }")

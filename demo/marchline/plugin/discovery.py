@@ -13,7 +13,7 @@ import pluggy
 from marchline.errors import MarchlineError, Position, did_you_mean, raise_all
 from marchline.plugin import hooks
 from marchline.plugin.folder import load_file, plugin_files
-from marchline.plugin.types import Effect, Filter, Function, Transition
+from marchline.plugin.types import Effect, Filter, Function, Shaded, Transition
 
 _PACKAGE = Path(__file__).parent.parent
 # The folder that holds effects/, plugins/ and timelines/: in the wheel, or else the repository.
@@ -109,5 +109,7 @@ def _provided(plugin: object) -> list[tuple[str, Any]]:
             for item in result if isinstance(result, Iterable) else [result]:
                 if not isinstance(item, expected):
                     raise MarchlineError(f"{hook}() must return {expected.__name__} values.")
+                if isinstance(item, Shaded) and (file := getattr(plugin, "__file__", None)):
+                    item = item.beside(Path(file))
                 provided.append((kind, item))
     return provided

@@ -1,9 +1,9 @@
 """The values that plugins return from their hooks."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Self
 
 from marchline.errors import MarchlineError, Position
 from marchline.glsl import Shader, Value, Values, parse_shader, read_shader
@@ -37,10 +37,18 @@ class Shaded:
     # The functions that the engine can call, of which the shader must define one.
     ENTRIES: ClassVar[dict[str, str]]
 
+    @property
+    def _is_text(self) -> bool:
+        return isinstance(self.source, str) and "{" in self.source
+
+    def beside(self, module: Path) -> Self:
+        """With a relative path taken from the module's folder, so that it works from any other."""
+        return self if self._is_text else replace(self, source=module.parent / self.source)
+
     def read(self, named_at: Position | None = None) -> Shader:
         """Read and parse the source afresh."""
-        if isinstance(self.source, str) and "{" in self.source:
-            shader = parse_shader(self.source, Path(f"<{self.name}>"))
+        if self._is_text:
+            shader = parse_shader(str(self.source), Path(f"<{self.name}>"))
         else:
             shader = read_shader(Path(self.source), named_at)
         if shader.functions.isdisjoint(self.ENTRIES):

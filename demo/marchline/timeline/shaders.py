@@ -184,7 +184,9 @@ class Catalogue:
                 raise MarchlineError(f'{name} is {title}. It goes under "{key}:".', node.position)
         beside = [path.name for path in node.position.file.parent.glob("*.glsl")]
         meant = f"{name}.glsl" if f"{name}.glsl" in beside else name
-        hint = did_you_mean(meant, [*registered, *beside]) or f" Choose {listed(registered)}."
+        hint = (
+            did_you_mean(meant, [*registered, *beside]) or f" Choose {listed(sorted(registered))}."
+        )
         raise MarchlineError(f"There is no {noun} {quoted(name)}.{hint}", node.position)
 
     def _read(self, item: Effect | Filter | Transition, named_at: Position) -> Blueprint:
