@@ -14,6 +14,7 @@ from marchline.edit.theme import Box
 from marchline.edit.writeback import label
 from marchline.timeline import Setting
 from marchline.timeline.functions import clamp, vec
+from marchline.timeline.timing import INSIDE
 
 RULER, SHOTS = 20, 24  # the lanes' heights
 WAVE_SHARE = 0.38  # of the height that is left
@@ -113,7 +114,7 @@ class Strip:
         elif imgui.is_item_activated() or io.mouse_delta[0]:
             shot, setting = session.shot, session.setting
             # A key on the cut belongs to this shot, so it is visited just before.
-            keys = (min(time, shot.end - 1e-6) for time in setting.key_times) if setting else ()
+            keys = (min(time, shot.end - INSIDE) for time in setting.key_times) if setting else ()
             marks = [*keys] or [shot.start, shot.end]
             mark = min(marks, key=lambda time: abs(time - pointed))
             session.seek(mark if abs(mark - pointed) < MAGNET * per_point else pointed)
