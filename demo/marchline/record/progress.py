@@ -26,7 +26,8 @@ class Tally:
             return text
         rate = (self.done - self._first) / max(time.monotonic() - self._began, 1e-3)
         left = timedelta(seconds=round((self.total - self.done) / rate))
-        return f"{text}, {rate:.3g} a second, {left} left"
+        pace = f"{rate:.3g}" if rate < 100 else f"{rate:.0f}"
+        return f"{text}, {pace} a second, {left} left"
 
 
 @contextmanager
