@@ -1,0 +1,60 @@
+"""What each effect, look feature, filter and number of layers costs, and how that grows."""
+
+import json
+import statistics
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+import marchline
+from marchline.plugin import discover
+
+SIZE = (640, 360)
+BASE = {"effect": "csg"}
+LOOKS: dict[str, dict[str, Any]] = {
+    "no shadows": {"shadows": {"strength": 0}},
+    "no occlusion": {"occlusion": {"strength": 0}},
+    "step occlusion": {"occlusion": {"steps": 1}},
+    "stars": {"sky": {"stars": 1}},
+    "glow": {"glow": {"intensity": 1}},
+    "reflections": {"reflections": 1},
+    "a light": {"lights": [{}]},
+    "a light's shadows": {"lights": [{"shadows": True}]},
+}
+
+
+def cost(shot: dict[str, Any], size: tuple[int, int] = SIZE) -> tuple[float, float]:
+    """Seconds for the first frame, which compiles, and for a later one."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "shot.yaml")
+        path.write_text(json.dumps({"shots": [{"duration": 16, **shot}]}))
+        timeline = marchline.load(path)
+    costs = []
+    with marchline.Renderer(timeline, size) as renderer:
+        for seconds in range(1, 7):
+            start = time.perf_counter()
+            renderer.pixels(seconds)
+            costs.append(time.perf_counter() - start)
+    return costs[0], statistics.median(costs[1:])
+
+
+def main() -> None:
+    found = discover()
+    cases: dict[str, dict[str, Any]] = {name: {"effect": name} for name in found.effects}
+    cases |= {f"csg, {name}": BASE | {"look": look} for name, look in LOOKS.items()}
+    cases |= {"csg, lens": BASE | {"camera": {"aperture": 0.02}}}
+    cases |= {f"csg, {name}": BASE | {"post": [name]} for name in found.filters}
+    camera = {"position": [0, 0, 9], "target": [0, 0, 0]}
+    for count in (1, 4, 16):
+        places = [[index % 4 * 1.5 - 2, index // 4 * 1.5 - 2, 0] for index in range(count)]
+        layers = [{"effect": "sierpinski", "position": place} for place in places]
+        cases[f"{count} layers"] = {"layers": layers, "camera": camera, "look": {"far": 20}}
+    results = [(name, cost(shot)) for name, shot in cases.items()]
+    results.append(("csg at 3840x2160", cost(BASE, (3840, 2160))))
+    for name, (first, later) in results:
+        print(f"{name:28} {later * 1e3:7.1f} ms   first frame {first:5.2f} s")
+
+
+if __name__ == "__main__":
+    main()
