@@ -4,7 +4,7 @@ uniform float far;              // [1, 200] How far rays go. Default: 16 times t
 uniform float stride = 1.0;     // [0.1, 1] Scales every step. Lower it for a function that overestimates.
 uniform float exposure = 1.0;   // [0, 4] Multiplies the light before the tone map.
 
-uniform vec3 sun_direction = vec3(0.5, 0.8, -0.35);  // [-1, 1] Towards the sun.
+uniform vec3 sun_direction = vec3(-0.55, 0.7, -0.42);  // [-1, 1] Towards the sun.
 uniform vec3 sun_color = vec3(1.0, 0.88, 0.72);      // The sun's colour.
 uniform float sun_intensity = 1.6;                   // [0, 8] The sun's brightness.
 

@@ -47,7 +47,10 @@ vec2 visibilityAt(Hit hit, vec3 p, Neighbours near, bool plain) {
     // Rough surfaces hide a borrowed shadow's blur; plain ones show it. A thin rail has no neighbours.
     bool borrows = plain ? agreed : found > 0.003;
     float own = sunClearanceAt(hit, p, size, borrows ? 0.0 : reach).x;
-    return vec2(borrows ? clearance : own, (dot(shares, near.openness) + 1e-3) / (found + 1e-3));
+    // A scout that lands just in a crease finds it open, and would leave a bead. The darker count more.
+    shares /= 0.1 + near.openness * near.openness;
+    float openness = (dot(shares, near.openness) + 1e-3) / (dot(shares, vec4(1.0)) + 1e-3);
+    return vec2(borrows ? clearance : own, openness);
 #endif
 }
 

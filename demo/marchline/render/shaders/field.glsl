@@ -9,7 +9,7 @@ float fieldDistance(vec3 p) {
 }
 
 Matter fieldMatter(vec3 p, vec3 normal, float pixel) {
-    Material plain = Material(vec3(0.72, 0.66, 0.58), 0.5, 0.0, vec3(0.0), normal, pixel);
+    Material plain = Material(vec3(0.56, 0.46, 0.36), 0.42, 0.0, vec3(0.0), normal, pixel);
     Matter matter = INCOMING(Matter)(p, plain);
 #if MORPHS
     matter = mixMatter(OUTGOING(Matter)(p, plain), matter, clamp(MORPH(p), 0.0, 1.0), 0.0);

@@ -50,12 +50,12 @@ float unshadowed(float clearance) {
 float opennessAt(vec3 p, vec3 normal) {
     float closed = 0.0;
 #if OCCLUSION
-    float height = 0.3 * occlusion_radius, weight = 0.6;
+    float height = 0.3 * occlusion_radius, weight = 0.56;
     int taps = 0;
     do {
         closed += weight * clamp(1.0 - fieldDistance(p + normal * height) / height, 0.0, 1.0);
         height = occlusion_radius;
-        weight = 0.4;
+        weight = 0.36;  // short of 1 in all, since some light always gets in
     } while (++taps < 2);
 #endif
     return clamp(1.0 - occlusion_strength * closed, 0.0, 1.0);
