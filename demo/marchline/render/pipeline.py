@@ -1,8 +1,6 @@
 """The way of a frame: expose each shot, filter it, then tone-map, mix and dither."""
 
-import functools
 import math
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,13 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from marchline.errors import MarchlineError, did_you_mean
-from marchline.glsl import Shader, Source, Value
+from marchline.glsl import Source, Value
 from marchline.render import optics
-from marchline.render.buffers import Buffer, Buffers, Region, Size
+from marchline.render.buffers import Buffer, Buffers, Size
 from marchline.render.context import is_software
 from marchline.render.field import Baked, prefixed
+from marchline.render.filters import Exposure, Filters
 from marchline.render.optics import Sample
-from marchline.render.passes import Passes, define, engine, engine_shader
+from marchline.render.passes import Passes, define, engine
 from marchline.render.raymarcher import VIEWS, Band, Raymarcher
 from marchline.render.shadertoy import Shadertoy, is_shadertoy
 from marchline.render.stage import Stage
@@ -26,7 +25,6 @@ from marchline.timeline.frame import Camera, Frame, Handover, Scene
 MAX_SIDE = 16384
 MAX_EDITED_PROGRAMS = 300  # each edit of a shader leaves its old programs behind
 FULL_FLOAT_PIXELS = 2**24  # larger pictures are held in half floats, to fit in memory
-FILTER_PASS = re.compile(r"^\s*#\s*pragma\s+pass\s+(\w+)\s+([1-9]\d{0,3})\s*$", re.MULTILINE)
 
 
 class Take(NamedTuple):
@@ -52,14 +50,6 @@ def is_plain(frame: Frame) -> bool:
     return not (frame.handover or scene.filters or scene.camera.aperture or is_shadertoy(scene))
 
 
-class Exposure(NamedTuple):
-    """A take in linear light. Its alpha is nearness: the target's distance over the pixel's."""
-
-    picture: Buffer
-    camera: Camera
-    lens_samples: int = 1
-
-
 class Pipeline:
     def __init__(
         self,
@@ -77,6 +67,7 @@ class Pipeline:
         self.passes = Passes(gl, compute, math.inf if bake else MAX_EDITED_PROGRAMS)
         self.buffers = Buffers(gl)
         self.raymarcher = Raymarcher(self.passes, size, reference)
+        self._filters = Filters(self.passes, self.buffers, bake)
         self._shadertoy = Shadertoy(self.passes, bake)
         self.resize(size)
 
@@ -129,16 +120,14 @@ class Pipeline:
         self,
         frame: Frame,
         exposures: Sequence[Exposure],
-        target: Buffer | moderngl.Framebuffer,
-        region: Region,
+        target: Buffer,
         *,
         view: str | None = None,
         dither: float = 1 / 255,
     ) -> None:
-        """Turn the exposures of a frame's takes into sRGB, in a region of the target."""
+        """Turn the exposures of a frame's takes into sRGB."""
         values: dict[str, Value] = {
-            "region": region,
-            "resolution": region[2:],
+            "resolution": target.size,
             "aspect": self.aspect,
             "fade": frame.fade,
             "dither": dither,
@@ -147,7 +136,9 @@ class Pipeline:
         if frame.handover:
             sides["outgoing"] = (frame.handover.outgoing, exposures[-1])
         for side, (scene, exposure) in sides.items():
-            picture = exposure.picture if view else self._filter(side, scene, exposure)
+            picture = exposure.picture
+            if not view:
+                picture = self._filters.apply(scene, exposure, self.aspect, side)
             values |= {f"{side}Picture": picture, f"{side}Raw": bool(view) or is_shadertoy(scene)}
         transition = None
         if frame.handover:
@@ -163,7 +154,7 @@ class Pipeline:
 
         blame = transition.shader.path if transition else None
         program = self.passes.get("develop", (bool(frame.handover), transition), build, blame=blame)
-        program.run(target, values, region)
+        program.run(target, values)
 
     def depth(self, frame: Frame, size: Size) -> tuple[NDArray[np.float32], Camera]:
         """The distance along each pixel's ray, bottom row first, and the camera they left."""
@@ -183,58 +174,3 @@ class Pipeline:
         self.raymarcher.resize((0, 0))
         self._shadertoy.release()
         self.passes.release()
-
-    def _filter(self, side: str, scene: Scene, exposure: Exposure) -> Buffer:
-        picture, camera = exposure.picture, exposure.camera
-        size = picture.size
-        spare = [(side, "even"), (side, "odd")]
-        values: dict[str, Value] = {"aspect": self.aspect, "pictureSize": size}
-        if (camera.aperture > 0 or "aperture" in scene.animated) and not is_shadertoy(scene):
-            # Each sample stands for an equal share of the lens, which is left to blur over.
-            radius = camera.aperture / math.sqrt(exposure.lens_samples)
-            half_height = math.tan(math.radians(camera.fov) / 2)
-            lens = {
-                "blur": radius / (2 * half_height),
-                "focusNearness": math.dist(camera.position, camera.target) / camera.focus,
-                "halfHeight": half_height,
-            }
-            source, picture = picture, self.buffer(spare[0], size)
-            self.passes.get("lens").run(picture, {**values, **lens, "source": source})
-            spare.reverse()
-        if scene.filters:
-            sun = optics.unit(scene.look["sun_direction"])
-            values["sunOnScreen"] = optics.project(camera, sun, self.aspect)
-        for instance in scene.filters:
-            baked = Baked.of(instance, self.bake)
-            own = values | prefixed(0, instance.values) | {"source": picture}
-            for index, (name, rows) in enumerate(_filter_passes(instance.shader)):
-                if rows:
-                    fixed = (min(max(round(rows * self.aspect), 1), 4096), rows)
-                    target = own[f"fx{index + 1}_drawn"] = self.buffers.get(
-                        (index, rows), fixed, fixed
-                    )
-                else:
-                    target = picture = self.buffer(spare[0], size)
-                    spare.reverse()
-                build = functools.partial(_filter_source, baked, name)
-                path = instance.shader.path
-                program = self.passes.get(path.stem, (baked, name), build, blame=path)
-                program.run(target, own | {"resolution": target.size})
-        return picture
-
-
-@functools.lru_cache(maxsize=256)
-def _filter_passes(shader: Shader) -> list[tuple[str, int]]:
-    """Each function to draw, with the rows of its buffer; the last is the picture's own size."""
-    earlier = [(name, int(rows)) for name, rows in FILTER_PASS.findall(shader.code.text)]
-    return [*earlier, ("post", 0)]
-
-
-def _filter_source(baked: Baked, entry: str) -> Source:
-    parts = [engine("picture")]
-    for index, (name, _) in enumerate(_filter_passes(baked.shader)[:-1]):
-        reader = define({f"{name}Pass": f"fx{index + 1}_read"})
-        parts += [engine_shader("filter_pass").source(index + 1), reader]
-    return Source.join(
-        [*parts, baked.source(0), define({"ENTRY": f"fx0_{entry}"}), engine("filter")]
-    )

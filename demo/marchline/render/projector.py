@@ -9,8 +9,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from marchline.render import optics
 from marchline.render.buffers import Size, scaled
+from marchline.render.filters import Exposure
 from marchline.render.overlays import Overlays
-from marchline.render.pipeline import Exposure, Pipeline, takes
+from marchline.render.pipeline import Pipeline, takes
 from marchline.render.raymarcher import Band
 from marchline.render.shadertoy import is_shadertoy
 from marchline.render.temporal import History
@@ -144,7 +145,7 @@ class Projector:
         pipeline = self._pipeline
         size, region = exposures[0].picture.size, (*origin, *pipeline.size)
         small = pipeline.buffers.get("developed", pipeline.size, size, "f1")
-        pipeline.develop(frame, exposures, small, (0, 0, *size), view=view)
+        pipeline.develop(frame, exposures, small, view=view)
         pipeline.passes.get("enlarge").run(
             target, {"source": small, "sourceSize": size, "region": region}, region
         )

@@ -13,8 +13,9 @@ from marchline.errors import MarchlineError, raise_all
 from marchline.render import optics
 from marchline.render.buffers import Buffer, Size
 from marchline.render.context import headless_context
+from marchline.render.filters import Exposure
 from marchline.render.overlays import Overlays
-from marchline.render.pipeline import Exposure, Pipeline, is_plain, takes
+from marchline.render.pipeline import Pipeline, is_plain, takes
 from marchline.render.shadertoy import is_shadertoy
 from marchline.timeline.frame import Frame
 
@@ -175,7 +176,7 @@ class Renderer:
         else:
             exposures = list(self._expose(frame, samples))
             dither = 1 / 1023 if bits > 8 else 1 / 255
-            pipeline.develop(frame, exposures, output, (0, 0, *size), view=self.view, dither=dither)
+            pipeline.develop(frame, exposures, output, view=self.view, dither=dither)
         if frame.overlays and not self.view:
             output.framebuffer.viewport = (0, 0, *size)
             output.framebuffer.use()

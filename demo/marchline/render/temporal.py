@@ -12,7 +12,8 @@ import numpy as np
 
 from marchline.render import optics
 from marchline.render.buffers import Buffer, scaled
-from marchline.render.pipeline import Exposure, Pipeline, Take
+from marchline.render.filters import Exposure
+from marchline.render.pipeline import Pipeline, Take
 from marchline.timeline.frame import Camera
 
 LONGEST_GAP = 0.25  # seconds between frames; any more is a seek

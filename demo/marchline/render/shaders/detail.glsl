@@ -36,12 +36,17 @@ vec2 visibilityAt(Hit hit, vec3 p, Neighbours near, bool plain) {
     float found = dot(shares, vec4(1.0)), known = dot(sunShares, vec4(1.0));
     // With no sunward neighbour, it is most likely in a crease.
     float clearance = (dot(sunShares, near.clearance) + 0.25e-4) / (known + 1e-4);
-    bool agreed = dot(sunShares, abs(near.clearance - clearance)) < 0.005 * known;
+    float spread = dot(sunShares, abs(near.clearance - clearance));
+    bool agreed = spread < 0.005 * known;
     float size = footprint * hit.t, reach = hit.t < MISS ? shadows_reach : 0.0;
 #if EXACT
-    // Only the far part of a shadow ray is borrowed, and only where that is certain.
-    bool borrows = agreed && known > 0.25 && dot(hit.normal, eye - p) > 0.15 * hit.t;
-    float own = sunClearanceAt(hit, p, size, borrows ? min(NEAR_FIELD * size, reach) : reach).x;
+    // Only the far part of a shadow ray is borrowed, where the doubt times the light at stake is
+    // small. That spares the rays that leave at a grazing angle, which are the slowest.
+    float facing = dot(hit.normal, sun_direction), doubt = (spread + 0.01) / (known + 0.01);
+    bool edgeOn = dot(hit.normal, eye - p) < 0.15 * hit.t * facing;
+    bool borrows = !edgeOn && (plain ? agreed : doubt * facing < 0.02);
+    float nearField = min(NEAR_FIELD * size * min(4.0 * facing, 1.0), reach);
+    float own = sunClearanceAt(hit, p, size, borrows ? nearField : reach).x;
     return vec2(borrows ? min(clearance, own) : own, opennessAt(p, hit.normal));
 #else
     // Rough surfaces hide a borrowed shadow's blur; plain ones show it. A thin rail has no neighbours.

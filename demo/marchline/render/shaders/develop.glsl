@@ -1,8 +1,6 @@
 // The last pass over the picture: tone map, transition, fade, sRGB and dither.
-uniform ivec4 region;
 
 vec4 runPass(ivec2 pixel) {
-    pixel -= region.xy;
     vec2 uv = (vec2(pixel) + 0.5) / resolution;
 #if HAS_TRANSITION
     vec3 light = fx0_transition(uv);
