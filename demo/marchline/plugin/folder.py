@@ -4,8 +4,8 @@ import hashlib
 import re
 import sys
 from dataclasses import dataclass
+from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from types import ModuleType
 from typing import TypeVar
 
 from marchline.files import read_text
@@ -56,8 +56,9 @@ def load_file(path: Path) -> object:
     name = f"{MODULE_PREFIX}{stem}_{hashlib.sha256(code).hexdigest()[:12]}"
     file = str(path.resolve())
     if getattr(sys.modules.get(name), "__file__", None) != file:
-        module = sys.modules[name] = ModuleType(name)
-        module.__file__ = file
+        spec = spec_from_file_location(name, file)
+        assert spec  # there is one for any .py file
+        module = sys.modules[name] = module_from_spec(spec)
         try:
             exec(compile(code, file, "exec"), vars(module))
         except BaseException:
