@@ -2,7 +2,7 @@
 title: My demo
 # music: tune.ogg       # `marchline tempo tune.ogg` suggests its bpm and offset
 bpm: 120
-fade: {in: 1 beat, out: 1 bar}
+fade: {out: 1 bar}
 
 defaults:               # for every shot; a shot's own keys win
   post: [bloom, vignette]
