@@ -4,7 +4,6 @@ import io
 import itertools
 import logging
 import math
-import os
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -12,14 +11,12 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+import pygame as pygame  # others take it from here, without its greeting
+import pygame.freetype
 from numpy.typing import NDArray
 
 from marchline.errors import MarchlineError, Position
 from marchline.timeline.frame import Asset
-
-os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-import pygame as pygame  # others take it from here, without its greeting
-import pygame.freetype
 
 Pixels = NDArray[np.uint8]  # (rows, columns, channels): coverage alone, or premultiplied RGBA
 Box = tuple[float, float, float, float]  # left, top, width, height

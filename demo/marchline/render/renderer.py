@@ -18,12 +18,12 @@ from marchline.render.overlays import Overlays
 from marchline.render.pipeline import Pipeline, is_plain, takes
 from marchline.render.shadertoy import is_shadertoy
 from marchline.timeline.frame import Frame
+from marchline.timeline.timing import INSIDE
 
 if TYPE_CHECKING:
     from marchline.timeline import Timeline
 
 MAX_SAMPLES = 1024
-INSIDE = 1e-6  # seconds before a shot's end that still belong to it
 
 
 def key_frames(timeline: "Timeline") -> Iterator[Frame]:

@@ -121,7 +121,7 @@ def _make_texture(gl: moderngl.Context, channel: Channel | None) -> moderngl.Tex
         texture.repeat_x = texture.repeat_y = False
         return texture
 
-    from marchline.render.artwork import pygame  # slow to import
+    import pygame  # slow to import
 
     try:
         image = pygame.image.load(io.BytesIO(channel.image.data), channel.image.path.name)
