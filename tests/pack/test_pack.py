@@ -106,9 +106,8 @@ def test_the_archive_plays_elsewhere_with_an_empty_environment(project, cli, dis
     assert stats["size"] == [1280, 720] and stats["frames"] > 0 and "silently" not in played.stderr
     assert sum(path.is_file() for path in root.rglob("*")) == len(names)  # it wrote nothing
 
-    assert not [
-        name for name in names if any(w in name for w in ("/av", "x264", "imgui", "stdc++"))
-    ]
+    unwanted = ("/av", "x264", "imgui", "stdc++", "expat")
+    assert not [name for name in names if any(word in name for word in unwanted)]
     assert b"marchline.edit" not in (root / "My-party").read_bytes()
     assert not (root / "licences" / "mypy").exists()  # nor what happens to be installed
     for package in ("python", "pygame-ce", "numpy", "moderngl", "pyinstaller"):

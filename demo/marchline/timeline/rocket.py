@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
-from xml.parsers import expat
 
 from marchline.errors import MarchlineError, Position
 from marchline.files import read_file, read_text
@@ -103,6 +102,8 @@ def _read_exported(path: Path) -> Track:
 
 
 def _read_project(path: Path, named_at: Position) -> dict[str, Track]:
+    from xml.parsers import expat  # a packed demo does without: the system's may not fit its Python
+
     text = read_text(path, named_at, MAX_BYTES)
     parser = expat.ParserCreate()
     tracks: dict[str, list[TrackKey]] = {}
