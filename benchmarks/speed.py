@@ -40,14 +40,14 @@ def psnr(picture: NDArray[Any], truth: NDArray[Any]) -> float:
     return 10 * math.log10(255**2 / max(float(error), 1e-3))
 
 
-def quality(timeline: marchline.Timeline, samples: int) -> tuple[float, float]:
+def quality(theirs: marchline.Timeline, timeline: marchline.Timeline, samples: int) -> tuple[float, float]:
     """Geometry and loss."""
 
     def picture(count: int, reference: bool) -> NDArray[np.uint8]:
         with marchline.Renderer(timeline, SMALL, count, reference) as renderer:
             return renderer.frame(1.0)
 
-    baseline = Baseline(timeline, SMALL)
+    baseline = Baseline(theirs, SMALL)
     with marchline.Renderer(timeline, SMALL) as renderer:
         geometry = np.isclose(renderer.depth(1.0), baseline.depth(1.0), rtol=0.03).mean()
     baseline.release()
@@ -63,15 +63,17 @@ def main() -> None:
     parser.add_argument("scenes", nargs="*", type=Path, default=SCENES)
     parser.add_argument("--size", type=int, nargs=2, default=(1280, 720))
     parser.add_argument("--samples", type=int, default=1)
+    parser.add_argument("--ours", type=Path, help="what Marchline draws in place of the scene")
     args = parser.parse_args()
     speeds = []
     for scene in args.scenes:
-        timeline, size = marchline.load(scene), tuple(args.size)
-        baseline = Baseline(timeline, size, args.samples)
+        plain, timeline = marchline.load(scene), marchline.load(args.ours or scene)
+        size = tuple(args.size)
+        baseline = Baseline(plain, size, args.samples)
         with marchline.Renderer(timeline, size, args.samples) as renderer:
             theirs, ours = median_costs(baseline.frame, renderer.frame)
         baseline.release()
-        geometry, loss = quality(timeline, args.samples)
+        geometry, loss = quality(plain, timeline, args.samples)
         speeds.append(theirs / ours)
         print(
             f"{scene.stem:12} baseline {theirs * 1e3:7.1f} ms  marchline {ours * 1e3:6.1f} ms  "
