@@ -40,7 +40,9 @@ def psnr(picture: NDArray[Any], truth: NDArray[Any]) -> float:
     return 10 * math.log10(255**2 / max(float(error), 1e-3))
 
 
-def quality(theirs: marchline.Timeline, timeline: marchline.Timeline, samples: int) -> tuple[float, float]:
+def quality(
+    theirs: marchline.Timeline, timeline: marchline.Timeline, samples: int
+) -> tuple[float, float]:
     """Geometry and loss."""
 
     def picture(count: int, reference: bool) -> NDArray[np.uint8]:

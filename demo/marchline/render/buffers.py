@@ -84,6 +84,9 @@ class Buffers:
         self._made[name].size = size
         return self._made[name]
 
+    def __contains__(self, name: object) -> bool:
+        return name in self._made
+
     def __getitem__(self, name: object) -> Buffer:
         return self._made[name]
 

@@ -5,6 +5,7 @@ past is moved by the camera alone. A software renderer pays for it with rays, so
 must also be rough enough to shimmer.
 """
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -52,25 +53,31 @@ class History:
         used = bool(past and past.picture)
         sample = optics.progressive(count if used else 0, pitch)
         camera = pipeline.expose(take, sample, fresh)
+        now = Past(take, count + 1, camera, None)
+        if "probe" not in pipeline.buffers:
+            self._rehearse(fresh, now)
         if force is not None:
             used = force
-        elif not past or count % JUDGED_EVERY == 1:
+        elif past and count % JUDGED_EVERY == 1:
             least = SMOOTH if used else ROUGH
             rough = not pipeline.passes.software or pipeline.raymarcher.roughness() >= least
-            # A shot's first frame does everything, so that loading leaves nothing to make later.
-            still = (rough or not past) and self._holds_still(take, past)
-            used = rough and still
-        now = Past(take, count + 1, camera, None)
-        blended = self._blend(fresh, sample, now, past) if used or not past else fresh
+            used = rough and self._holds_still(take, past.take)
+        blended = self._blend(fresh, sample, now, past) if used else fresh
         self._pasts[shot] = replace(now, picture=blended if used else None)
         return Exposure(blended, camera)
 
-    def _holds_still(self, take: Take, past: Past | None) -> bool:
+    def _rehearse(self, fresh: Buffer, now: Past) -> None:
+        """Make every buffer and program now, so that none is made in the middle of a shot."""
+        self._pipeline.buffers.get("probe", PROBE, PROBE, masked=True)
+        for parity, turn in itertools.product((0, 1), repeat=2):
+            self._pipeline.buffer(("history", parity, turn), fresh.size)
+        self._blend(fresh, optics.Sample(), now, None)
+
+    def _holds_still(self, take: Take, earlier: Take) -> bool:
         """Looks at this frame's shapes and at the last one's, both through this frame's camera."""
         pipeline = self._pipeline
-        probe = pipeline.buffers.get("probe", PROBE, PROBE, masked=True)
+        probe = pipeline.buffers["probe"]
         sample = optics.Sample(pitch=pipeline.size[1] / PROBE[1])
-        earlier = past.take if past else take
         nearness = []
         for layers, morph in (
             (take.scene.layers, take.morph),
