@@ -7,6 +7,7 @@ import functools
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 from marchline.errors import MarchlineError, Position
@@ -37,8 +38,8 @@ class Source:
     def join(cls, parts: Iterable["Source"]) -> "Source":
         parts = list(parts)
         return cls(
-            tuple(line for part in parts for line in part.lines),
-            tuple(origin for part in parts for origin in part.origins),
+            tuple(chain.from_iterable(part.lines for part in parts)),
+            tuple(chain.from_iterable(part.origins for part in parts)),
         )
 
     @functools.cached_property

@@ -40,7 +40,9 @@ class Statement:
 
 def blank(pattern: re.Pattern[str], text: str) -> str:
     """Overwrite each match with spaces, so that the rest keeps its line and column."""
-    return pattern.sub(lambda match: re.sub(r"[^\n]", " ", match[0]), text)
+    return pattern.sub(
+        lambda match: "\n".join(" " * len(line) for line in match[0].split("\n")), text
+    )
 
 
 def tokenise(code: str) -> list[Token]:

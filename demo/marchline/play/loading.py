@@ -14,7 +14,7 @@ from marchline.play.window import is_quit
 from marchline.timeline.frame import Frame
 
 SPECK = 0.01  # a scale that leaves only a frame's overhead
-CAREFUL = 0.25  # seconds to spend on measuring shots at about the scale that they will have
+CAREFUL = 0.1  # seconds to spend on measuring shots at about the scale that they will have
 NEAR = 1.6  # how many times off that scale a measurement may be
 GLIMPSE = 1 / 6  # the scale for the shots after that, which tends to overrate their cost
 COMPILED = 0.04  # seconds: a glimpse that takes longer may have compiled something
