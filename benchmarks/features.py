@@ -1,7 +1,6 @@
 """What each effect, look feature, filter and number of layers costs, and how that grows."""
 
 import json
-import statistics
 import tempfile
 import time
 from pathlib import Path
@@ -25,18 +24,18 @@ LOOKS: dict[str, dict[str, Any]] = {
 
 
 def cost(shot: dict[str, Any], size: tuple[int, int] = SIZE) -> tuple[float, float]:
-    """Seconds for the first frame, which compiles, and for a later one."""
+    """Seconds for the first frame, which compiles, and for the best of the later ones."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "shot.yaml")
         path.write_text(json.dumps({"shots": [{"duration": 16, **shot}]}))
         timeline = marchline.load(path)
     costs = []
     with marchline.Renderer(timeline, size) as renderer:
-        for seconds in range(1, 7):
+        for _ in range(16):
             start = time.perf_counter()
-            renderer.pixels(seconds)
+            renderer.pixels(4)
             costs.append(time.perf_counter() - start)
-    return costs[0], statistics.median(costs[1:])
+    return costs[0], min(costs[1:])
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import marchline
-from marchline.render import Projector, pipeline
+from marchline.render import Projector, projector
 from marchline.render.context import headless_context, is_software
 
 SIZE = (240, 136)
@@ -98,7 +98,7 @@ def test_unbaked_no_value_recompiles(screen, scene, monkeypatch):
 
 
 def test_the_programs_of_edited_shaders_are_let_go(scene, monkeypatch):
-    monkeypatch.setattr(pipeline, "MAX_EDITED_PROGRAMS", 10)
+    monkeypatch.setattr(projector, "MAX_EDITED_PROGRAMS", 10)
     screen = Screen(bake=False)
     radii = [1.0, 0.5, 0.7, 1.0]
     shapes = [f"float sdf(vec3 p) {{ return length(p) - {radius}; }}" for radius in radii]

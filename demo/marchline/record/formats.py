@@ -203,7 +203,7 @@ def choose_encoding(
         options |= {"preset": preset} if preset else {}
     else:
         if name == "h264" and not preset:
-            options["rc-lookahead"] = "10"  # medium's own 40 frames hold 200 MB more at 1080p
+            options["rc-lookahead"] = "6"  # medium's own 40 frames hold over 200 MB more at 1080p
         preset = preset.lower() if preset else effort.draft_preset if draft else effort.preset
         options[effort.preset_option] = _pick(preset, effort.presets, f"--preset for {name}")
         options["crf"] = str(crf)

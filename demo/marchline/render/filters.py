@@ -25,6 +25,7 @@ class Exposure(NamedTuple):
     picture: Buffer
     camera: Camera
     lens_samples: int = 1
+    disposable: bool = False  # whether filters may draw over the picture
 
 
 class Filters:
@@ -34,7 +35,7 @@ class Filters:
     def apply(self, scene: Scene, exposure: Exposure, aspect: float, name: str) -> Buffer:
         """The filtered picture. It lasts until the next call with the same `name`."""
         picture, camera = exposure.picture, exposure.camera
-        spares = self._spares(name, picture)
+        spares = self._spares(name, exposure)
         values: dict[str, Value] = {"aspect": aspect, "pictureSize": picture.size}
         if (camera.aperture > 0 or "aperture" in scene.animated) and not is_shadertoy(scene):
             source, picture = picture, next(spares)
@@ -47,10 +48,14 @@ class Filters:
             self._run(instance, values | {"source": source}, picture)
         return picture
 
-    def _spares(self, name: str, like: Buffer) -> Iterator[Buffer]:
+    def _spares(self, name: str, exposure: Exposure) -> Iterator[Buffer]:
         """Two buffers in turn, so that each step reads the other."""
-        for turn in itertools.cycle(("even", "odd")):
-            yield self._buffers.get((name, turn), like.texture.size, like.size, like.texture.dtype)
+        picture = exposure.picture
+        for turn in itertools.cycle((0, 1)):
+            if turn and exposure.disposable:
+                yield picture
+            else:
+                yield self._buffers.get((name, turn), picture.texture.size, picture.size, "f2")
 
     def _run(self, instance: Instance, shared: Values, result: Buffer) -> None:
         baked, path = Baked.of(instance, self._bake), instance.shader.path

@@ -5,7 +5,6 @@ The same text runs as a fragment shader or as a compute shader.
 
 import contextlib
 import functools
-import math
 import time
 from collections.abc import Callable, Hashable, Mapping
 from pathlib import Path
@@ -188,13 +187,13 @@ def _write(uniform: Any, value: Value) -> None:
 
 
 class Passes:
-    """Compiles each distinct text once. Past `most` programs, the longest unused one goes."""
+    """Compiles each distinct text once."""
 
-    def __init__(self, gl: moderngl.Context, compute: bool, most: float = math.inf) -> None:
-        self._most = most
+    def __init__(self, gl: moderngl.Context, compute: bool) -> None:
         self.gl, self.compute, self.software = gl, compute, is_software(gl)
         self.timings: dict[str, float] | None = None  # seconds by pass, while profiling
         self.before_compiling: Callable[[], None] = lambda: None
+        self._trimmed = 0.0
         self._by_key: dict[Hashable, Pass] = {}
         self.compiled: dict[str, Pass] = {}
 
@@ -223,18 +222,22 @@ class Passes:
         source = complete(body, compute, self.software)
         if source.text not in self.compiled:
             self.before_compiling()
-            if len(self.compiled) >= self._most:
-                self._evict()
             try:
                 self.compiled[source.text] = Pass(self, name, source, compute)
             except moderngl.Error as error:
                 raise_all(_mistakes(source, str(error), blame))
         return self.compiled[source.text]
 
-    def _evict(self) -> None:
-        stale = self.compiled.pop(min(self.compiled, key=lambda text: self.compiled[text].last_run))
-        self._by_key = {key: kept for key, kept in self._by_key.items() if kept is not stale}
-        stale.release()
+    def trim(self, most: int) -> None:
+        """Past `most` programs, let the longest unused go, but none used since the last trim."""
+        for text in sorted(self.compiled, key=lambda text: self.compiled[text].last_run)[:-most]:
+            if self.compiled[text].last_run < self._trimmed:
+                stale = self.compiled.pop(text)
+                self._by_key = {
+                    key: kept for key, kept in self._by_key.items() if kept is not stale
+                }
+                stale.release()
+        self._trimmed = time.perf_counter()
 
     def release(self) -> None:
         self._by_key.clear()

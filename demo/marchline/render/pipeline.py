@@ -23,8 +23,7 @@ from marchline.render.stage import Stage
 from marchline.timeline.frame import Camera, Frame, Handover, Scene
 
 MAX_SIDE = 16384
-MAX_EDITED_PROGRAMS = 300  # each edit of a shader leaves its old programs behind
-FULL_FLOAT_PIXELS = 2**24  # larger pictures are held in half floats, to fit in memory
+FULL_FLOAT_PIXELS = 2**24  # larger pictures stay in half floats, to fit in memory
 
 
 class Take(NamedTuple):
@@ -64,7 +63,7 @@ class Pipeline:
             # A software renderer can skip empty sky only in a fragment shader.
             compute = gl.version_code >= 430 and not is_software(gl)
         self.gl, self.bake = gl, bake
-        self.passes = Passes(gl, compute, math.inf if bake else MAX_EDITED_PROGRAMS)
+        self.passes = Passes(gl, compute)
         self.buffers = Buffers(gl)
         self.raymarcher = Raymarcher(self.passes, size, reference)
         self._filters = Filters(self.passes, self.buffers, bake)
@@ -79,10 +78,15 @@ class Pipeline:
         self.buffers.release()
         self.raymarcher.resize(size)
 
-    def buffer(self, name: object, size: Size, *, exposed: bool = False) -> Buffer:
-        """A picture in linear light, of any size up to the pipeline's. `expose` needs `exposed`."""
-        dtype = "f4" if math.prod(self.size) <= FULL_FLOAT_PIXELS else "f2"
-        return self.buffers.get(name, self.size, size, dtype, masked=exposed)
+    def buffer(
+        self, name: object, size: Size, *, exposed: bool = False, precise: bool = False
+    ) -> Buffer:
+        """A picture in linear light, of any size up to the pipeline's.
+
+        `expose` needs it `exposed`. Half floats do, unless it is to be `precise`.
+        """
+        dtype = "f4" if precise and math.prod(self.size) <= FULL_FLOAT_PIXELS else "f2"
+        return self.buffers.get((name, dtype), self.size, size, dtype, masked=exposed)
 
     def stage(self, take: Take) -> Stage:
         return Stage.of(take.scene, self.bake, take.morph)
@@ -158,7 +162,7 @@ class Pipeline:
 
     def depth(self, frame: Frame, size: Size) -> tuple[NDArray[np.float32], Camera]:
         """The distance along each pixel's ray, bottom row first, and the camera they left."""
-        picture = self.buffer(0, size, exposed=True)
+        picture = self.buffer(0, size, exposed=True, precise=True)
         camera = self.expose(takes(frame)[0], Sample(), picture)
         with np.errstate(divide="ignore"):
             return math.dist(camera.position, camera.target) / picture.read()[..., 3], camera

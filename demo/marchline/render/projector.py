@@ -19,6 +19,7 @@ from marchline.timeline.frame import Frame, Vec3
 
 REFINED_SAMPLES = 16
 MAX_PITCH = 3.0
+MAX_EDITED_PROGRAMS = 300  # each edit of a shader leaves its old programs behind
 
 
 class Projector:
@@ -73,7 +74,7 @@ class Projector:
         count = min(self._refined + 1, len(samples))
         exposures = []
         for slot, take in enumerate(takes(frame)):
-            total = pipeline.buffer(("refined", slot), pipeline.size, exposed=True)
+            total = pipeline.buffer(("refined", slot), pipeline.size, exposed=True, precise=True)
             if count > self._refined:
                 # An order in which the first few are already spread over the pixel.
                 sample = samples[(count - 1) * 7 % len(samples)]
@@ -151,3 +152,5 @@ class Projector:
         )
         if frame.overlays and not view:
             self._overlays.draw(frame.overlays, pipeline.size, frame.fade)
+        if not pipeline.bake:
+            pipeline.passes.trim(MAX_EDITED_PROGRAMS)

@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import moderngl
@@ -13,6 +13,7 @@ from marchline.errors import MarchlineError, raise_all
 from marchline.render import optics
 from marchline.render.buffers import Buffer, Size
 from marchline.render.context import headless_context
+from marchline.render.field import Baked
 from marchline.render.filters import Exposure
 from marchline.render.overlays import Overlays
 from marchline.render.pipeline import Pipeline, is_plain, takes
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
     from marchline.timeline import Timeline
 
 MAX_SAMPLES = 1024
+KEPT_PROGRAMS = 24  # so that memory does not grow with the demo; each holds about 3 MB on llvmpipe
+HALF_FLOAT_SUMS = 16  # more draws than this would add up visible rounding
 
 
 def key_frames(timeline: "Timeline") -> Iterator[Frame]:
@@ -122,9 +125,10 @@ class Renderer:
     def prepare(self) -> None:
         """Compile every shot, and raise all the mistakes in their GLSL."""
         errors, size = [], self.size
+        frames = {self._needs(frame): frame for frame in key_frames(self.timeline)}
         self.resize((16, 16))
         with self._current():
-            for frame in key_frames(self.timeline):
+            for frame in frames.values():
                 try:
                     self._draw(frame, 8)
                 except MarchlineError as error:
@@ -158,6 +162,14 @@ class Renderer:
         with self._gl:
             yield self._pipeline
 
+    def _needs(self, frame: Frame) -> Hashable:
+        """Equal for frames that use the same programs and files."""
+        scene = frame.scene
+        if frame.handover or frame.overlays or is_shadertoy(scene):
+            return frame.time
+        stage = self._pipeline.stage(takes(frame)[0])
+        return stage.field, stage.features, tuple(Baked.of(each, True) for each in scene.filters)
+
     def _read(self, seconds: float, channels: int, bits: int) -> NDArray[Any]:
         dtype = np.uint16 if bits > 8 else np.uint8
         pixels = np.empty((*self.size[::-1], channels), dtype)
@@ -182,19 +194,22 @@ class Renderer:
             output.framebuffer.use()
             self._gl.enable_only(moderngl.NOTHING)
             self._overlays.draw(frame.overlays, size, frame.fade)
+        pipeline.passes.trim(KEPT_PROGRAMS)
         return output
 
     def _expose(self, frame: Frame, samples: Sequence[optics.Sample]) -> Iterator[Exposure]:
         moments = [takes(self._moment(frame, sample.moment)) for sample in samples]
         for slot, take in enumerate(takes(frame)):
-            picture = self._pipeline.buffer(slot, self.size, exposed=True)
+            picture = self._pipeline.buffer(
+                slot, self.size, exposed=True, precise=len(samples) > HALF_FLOAT_SUMS
+            )
             for index, (sample, moment) in enumerate(zip(samples, moments, strict=True)):
                 # A transition may end while the shutter is open.
                 sampled = moment[slot] if slot < len(moment) else take
                 camera = self._pipeline.expose(
                     sampled, sample, picture, weight=1 / len(samples), add=index > 0, view=self.view
                 )
-            yield Exposure(picture, camera, len(samples))
+            yield Exposure(picture, camera, len(samples), disposable=True)
 
     def _pattern(self, frame: Frame) -> tuple[optics.Sample, ...]:
         """Samples go four to a draw where they share a moment and a place on the lens."""
