@@ -180,6 +180,8 @@ def test_every_shader_is_valid_for_glslang(write, needs, monkeypatch):
     sources = {}
 
     class Recorded:
+        last_run = 0.0
+
         def __init__(self, passes, name, source, compute):
             sources[source.text] = "comp" if compute else "frag"
 

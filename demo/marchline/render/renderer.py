@@ -186,7 +186,7 @@ class Renderer:
         if is_plain(frame) and len(samples) == 1 and bits == 8 and not self.view:
             pipeline.expose(takes(frame)[0], samples[0], output, fade=frame.fade)
         else:
-            exposures = list(self._expose(frame, samples))
+            exposures = list(self._expose(frame, samples, bits > 8))
             dither = 1 / 1023 if bits > 8 else 1 / 255
             pipeline.develop(frame, exposures, output, view=self.view, dither=dither)
         if frame.overlays and not self.view:
@@ -197,12 +197,14 @@ class Renderer:
         pipeline.passes.trim(KEPT_PROGRAMS)
         return output
 
-    def _expose(self, frame: Frame, samples: Sequence[optics.Sample]) -> Iterator[Exposure]:
+    def _expose(
+        self, frame: Frame, samples: Sequence[optics.Sample], deep: bool
+    ) -> Iterator[Exposure]:
         moments = [takes(self._moment(frame, sample.moment)) for sample in samples]
         for slot, take in enumerate(takes(frame)):
-            picture = self._pipeline.buffer(
-                slot, self.size, exposed=True, precise=len(samples) > HALF_FLOAT_SUMS
-            )
+            # A Shadertoy shader's colours must come out exactly as they went in.
+            precise = deep or len(samples) > HALF_FLOAT_SUMS or is_shadertoy(take.scene)
+            picture = self._pipeline.buffer(slot, self.size, exposed=True, precise=precise)
             for index, (sample, moment) in enumerate(zip(samples, moments, strict=True)):
                 # A transition may end while the shutter is open.
                 sampled = moment[slot] if slot < len(moment) else take
