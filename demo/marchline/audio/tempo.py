@@ -115,7 +115,7 @@ def _is_steady(onsets: Curve, period: float) -> bool:
     first_half = np.arange(len(onsets)) < len(onsets) / 2
     early, late = _folded(onsets * first_half, period), _folded(onsets * ~first_half, period)
     shared = (early - early.mean()) @ (late - late.mean()) / len(early)
-    return bool(shared > 0.05 * max(early.mean() * late.mean(), FAINTEST**2))
+    return bool(shared > 0.05 * max(float(early.mean() * late.mean()), FAINTEST**2))
 
 
 def _folded(onsets: Curve, period: float) -> Curve:

@@ -91,9 +91,9 @@ def rounded(point: Vec3, scale: float) -> Vec3:
 def _step(camera: Camera, heading: ArrayLike, effort: float, field: Field) -> ArrayLike:
     clearance, nearest = field(camera.position), _nearest(camera)
     if not clearance > 0:  # inside something, the way out should not take for ever
-        return np.multiply(heading, min(effort, BOLDEST) * 0.25 * reach(camera))
+        return np.asarray(heading, float) * min(effort, BOLDEST) * 0.25 * reach(camera)
     room = clamp(clearance, nearest, 4 * reach(camera))
-    step = np.multiply(heading, min(effort, BOLDEST) * room)
+    step = np.asarray(heading, float) * min(effort, BOLDEST) * room
     # A distance function can overestimate, so the place of arrival is asked too.
     is_safe = field(_vec(np.add(camera.position, step))) >= min(nearest, clearance)
     return step * is_safe

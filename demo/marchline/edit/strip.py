@@ -186,7 +186,7 @@ class Strip:
         swing = np.maximum.reduceat(seen[:, 0], edges)[:-1]
         power = np.add.reduceat(seen[:, 1], edges)[:-1] / np.maximum(np.diff(edges), 1)
         pen, middle = imgui.get_window_draw_list(), round((lane.top + lane.bottom) / 2)
-        gain = (lane.height / 2 - 2) / max(swing.max(), QUIETEST)
+        gain = (lane.height / 2 - 2) / max(float(swing.max()), QUIETEST)
         for heights, color in (swing, theme.HOVERED), (np.sqrt(power), theme.FAINT):
             for column, height in enumerate((heights * gain + 0.5).tolist()):
                 x = lane.left + 2 * column

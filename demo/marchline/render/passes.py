@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 import moderngl
 import numpy as np
+from numpy.typing import NDArray
 
 from marchline.errors import MarchlineError, Position, raise_all
 from marchline.glsl import Shader, Source, Value, Values, read_code, read_shader
@@ -178,7 +179,7 @@ def _write(uniform: Any, value: Value) -> None:
     if type(value) is float and uniform.fmt == "1f" and uniform.array_length == 1:
         uniform.value = value
         return
-    numbers = np.asarray(value, DTYPES[uniform.fmt[-1]])
+    numbers: NDArray[Any] = np.asarray(value, DTYPES[uniform.fmt[-1]])
     if uniform.matrix and numbers.ndim > 1:
         numbers = numbers.swapaxes(-1, -2)  # GLSL stores columns
     # Drivers shorten an array to the highest index in use.

@@ -64,7 +64,7 @@ class Raymarcher:
         """Of the surfaces in the last tile drawn, the share that needed rays for each pixel."""
         solid = self._buffers["scouts"].read()[..., 3] > 0
         detailed = self._buffers["sifted"].read()[..., 3] > 0
-        return float((solid & detailed).sum() / max(solid.sum(), 1))
+        return int((solid & detailed).sum()) / max(int(solid.sum()), 1)
 
     def distances(self, stage: Stage, points: ArrayLike) -> NDArray[np.float32]:
         """The field at each of some points."""
