@@ -39,8 +39,7 @@ float fractal(vec3 p, out float trap) {
         z = vec4(2.0 * z.x * z.x - r2, 2.0 * z.x * z.yzw) + c;
         r2 = dot(z, z);
         trap = min(trap, r2);
-        i += r2 < 16.0 ? 1 : iterations;  // unrolled, a `break` saves a software renderer nothing
-    } while (i < iterations);
+    } while (++i < iterations && r2 < 16.0);
     // From afar the estimate is too long, so rays head for the sphere that holds the set.
     float toBound = length(p) - 0.5 - sqrt(0.25 + length(c));
     return toBound > 0.5 ? toBound : min(escapeDistance(r2, sqrt(slope2)), 0.5);

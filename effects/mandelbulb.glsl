@@ -61,8 +61,7 @@ float fractal(vec3 c, out float trap) {
         slope = power * gain * slope + 1.0;
         r2 = dot(z, z);
         trap = min(trap, r2);
-        i += r2 < 4.0 ? 1 : iterations;  // unrolled, a `break` saves a software renderer nothing
-    } while (i < iterations);
+    } while (++i < iterations && r2 < 4.0);
     // From afar the estimate is too long, so rays head for the sphere that holds the set.
     float toBound = length(c) - pow(2.0, 1.0 / (power - 1.0));
     return toBound > 0.9 ? toBound : escapeDistance(r2, slope);

@@ -191,6 +191,7 @@ def test_every_shader_is_valid_for_glslang(write, needs, monkeypatch):
         release = run
 
     monkeypatch.setattr(passes, "Pass", Recorded)
+    monkeypatch.setattr(passes, "is_software", lambda gl: False)  # the text that a GPU gets
     found = discover()
     rich = (
         "look: {glow: {intensity: 1}, reflections: 1, occlusion: {steps: 1}, fog: {density: 1},"

@@ -1,8 +1,8 @@
-"""Rewrites of uniforms that make a shader faster. None moves a line."""
+"""Rewrites that make a shader faster. None moves a line."""
 
 import functools
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from marchline.glsl.tokens import PLAIN_TYPE, Statement, statements
 
@@ -45,6 +45,12 @@ def hoist(code: str, relay: bool) -> tuple[str, str, str]:
         return f"{uniform}{initialiser}; {kind} {name} = {kind}({copy});"
 
     return _redeclare(code, declare), " ".join(declarations), " ".join(copies)
+
+
+def substitute(code: str, functions: Iterable[str], prefix: str) -> str:
+    """Call prefixed functions in place of built-in ones, except where a constant is needed."""
+    calls = rf"\b(?:const|uniform)\b[^;{{]*;|\b({'|'.join(functions)})(?=\s*\()"
+    return re.sub(calls, lambda match: prefix + match[1] if match[1] else match[0], code)
 
 
 def _redeclare(code: str, declare: Callable[[str, str, str], str | None]) -> str:

@@ -10,6 +10,7 @@ DIRECTIVE = re.compile(r"^[ \t]*#(?:\\\n|[^\n])*", re.MULTILINE)
 MACRO = re.compile(r"^[ \t]*#[ \t]*define[ \t]+(\w+)(.*)", re.MULTILINE)
 TOKEN = re.compile(r"[A-Za-z_]\w*|\.?\d(?:[eE][-+]|[\w.])*|\S")
 PLAIN_TYPE = re.compile(r"float|u?int|bool|[iub]?vec[234]|mat[234](x[234])?")
+BRACKET = re.compile(r"[][(){}]")
 NESTING = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 
 
@@ -47,6 +48,16 @@ def blank(pattern: re.Pattern[str], text: str) -> str:
 
 def tokenise(code: str) -> list[Token]:
     return [Token(match[0], match.start()) for match in TOKEN.finditer(code)]
+
+
+def closing(code: str, start: int) -> int:
+    """Just past the bracket that closes the one at `start`; or the end, if none does."""
+    depth = 0
+    for bracket in BRACKET.finditer(code, start):
+        depth += NESTING[bracket[0]]
+        if depth == 0:
+            return bracket.end()
+    return len(code)
 
 
 def statements(code: str) -> Iterator[Statement]:

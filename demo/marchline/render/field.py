@@ -2,7 +2,6 @@
 
 import functools
 import math
-import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,7 +13,6 @@ from marchline.timeline.frame import Instance, Layer
 
 WRAPPER = 1000  # layer N's effect has the namespace N, and the engine's wrapper WRAPPER + N
 MORPH = 999
-EARLY_EXIT = re.compile(r"\bbreak\b|\bwhile\b|\bfor\s*\([^;]*;[^;]*&&")
 COMBINES = {"union": 1, "subtract": 2, "intersect": 3}
 
 
@@ -97,11 +95,7 @@ class Field(NamedTuple):
                 yield Baked(engine_shader("layer"), ()).source(WRAPPER + index)
                 index += 1
             tops.append(f"fx{WRAPPER + index - 1}_stack##name")
-        macros = {
-            "OUTGOING(name)": tops[0],
-            "INCOMING(name)": tops[-1],
-            "ENDS_LOOPS_EARLY": any(EARLY_EXIT.search(p.effect.shader.code.text) for p in parts),
-        }
+        macros = {"OUTGOING(name)": tops[0], "INCOMING(name)": tops[-1]}
         yield define({**macros, "MORPHS": bool(self.morph), "MORPH": f"fx{MORPH}_morph"})
         yield engine("field")
 

@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 
 from marchline.errors import MarchlineError, Position, raise_all
 from marchline.glsl import Shader, Source, Value, Values, read_code, read_shader
-from marchline.glsl.rewrite import HOISTED, hoist
+from marchline.glsl.loops import end_early
+from marchline.glsl.rewrite import HOISTED, hoist, substitute
 from marchline.render.buffers import Buffer, Region, shrunk
 from marchline.render.context import is_software
 
@@ -25,6 +26,7 @@ GROUP = 8  # a compute group's side; compute.glsl has the same
 SAMPLER_2D = 0x8B5E
 DTYPES = {"f": np.float32, "i": np.int32, "I": np.uint32}
 UNSET = object()
+QUICK = ("sin", "cos", "atan", "pow")  # the functions in quick.glsl
 
 
 @functools.cache
@@ -54,6 +56,12 @@ def complete(body: Source, compute: bool, software: bool) -> Source:
     return Source.join(
         [_version(430 if compute else 330), define({"SOFTWARE": software}), wrapper, body]
     )
+
+
+def _quickened(body: Source) -> Source:
+    """The same, for a software renderer to run faster."""
+    code = substitute(end_early(body.text, "quickNever"), QUICK, "quick_")
+    return Source.join([engine("quick"), Source.of(code, Path(__file__))])
 
 
 def _version(number: int) -> Source:
@@ -211,10 +219,12 @@ class Passes:
         found = self._by_key.get((name, key))
         if not found:
             body = build() if build else engine(name)
-            if marches and self.compute:
-                # An author's GLSL 330 may use derivatives, or names that 430 reserves.
+            if marches and (self.compute or self.software):
+                # An author's GLSL 330 may use derivatives or names that 430 reserves, or need a
+                # built-in function for a constant. Mistakes, too, are named from the plain text.
                 with contextlib.suppress(MarchlineError):
-                    found = self._compile(name, body, True, blame)
+                    quick = _quickened(body) if self.software else body
+                    found = self._compile(name, quick, self.compute, blame)
             found = found or self._compile(name, body, False, blame)
             self._by_key[name, key] = found
         return found

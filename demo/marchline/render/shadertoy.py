@@ -33,7 +33,6 @@ TAKEN = {
     "passResult",
     "passNote",
     "LEAVE",
-    "FRAGMENT",
     "SOFTWARE",
 }
 READS_IN_3D = re.compile(r"texture\w*\(sampler2D, vec3")

@@ -2,7 +2,6 @@
 layout(local_size_x = 8, local_size_y = 8) in;
 
 #define LEAVE { computeLeaves = true; return vec4(0.0); }
-#define FRAGMENT 0
 
 layout(binding = 0) writeonly uniform image2D computeTarget;
 layout(binding = 1) writeonly uniform image2D computeNotes;

@@ -16,14 +16,3 @@ Matter fieldMatter(vec3 p, vec3 normal, float pixel) {
 #endif
     return matter;
 }
-
-// Mesa unrolls a loop of fixed length even if it can end early, and llvmpipe then runs every turn.
-// A discard anywhere in the shader keeps loops rolled, which costs the others about a fifth.
-#if ENDS_LOOPS_EARLY && SOFTWARE && FRAGMENT
-bool keepLoopsRolled() {
-    if (gl_FragCoord.x < 0.0) discard;
-    return true;
-}
-
-bool loopsAreRolled = keepLoopsRolled();
-#endif

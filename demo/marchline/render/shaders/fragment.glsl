@@ -3,7 +3,6 @@
 // Leaves a pixel as it is. In a fragment shader the target's mask has done so already. That is the
 // fastest way to skip work on llvmpipe, which runs both sides of every `if`.
 #define LEAVE
-#define FRAGMENT 1
 
 layout(location = 0) out vec4 passResult;
 layout(location = 1) out vec4 passNote;  // these go to the target's other textures, if it has any

@@ -1,0 +1,57 @@
+"""Rewrites loops that can end early, so that they do on llvmpipe.
+
+Mesa unrolls a loop of fixed length, and llvmpipe then runs every turn. Left rolled, a loop still
+runs to the end of the turn in which its last pixel leaves. So each such loop gets a test that the
+compiler cannot see through and, where that is safe, is turned round to test at the end of its body.
+"""
+
+import re
+
+from marchline.glsl.tokens import DIRECTIVE, closing
+
+LOOP = re.compile(r"\b(?:for|while)\s*\(")
+EXIT = re.compile(r"\b(?:break|return)\b")
+IF = re.compile(r"\bif\s*\(")
+BREAK = re.compile(r"\s*(?:break\s*;|\{\s*break\s*;\s*\})(?!\s*else\b)")
+# Statements that declare nothing and have no block, so that a second copy means the same.
+ASSIGNMENTS = re.compile(r"(?:\s*[\w.]+\s*[-+*/]?=[^;{}]*;)*\s*")
+
+
+def end_early(code: str, never: str) -> str:
+    """`never` is a bool that is false, but is not a constant. Lines may move."""
+    turns = not any("continue" in macro for macro in DIRECTIVE.findall(code))
+    for loop in reversed(list(LOOP.finditer(code))):
+        if "#" not in code[code.rfind("\n", 0, loop.start()) + 1 : loop.start()]:
+            code = code[: loop.start()] + _rewritten(code[loop.start() :], never, turns)
+    return code
+
+
+def _rewritten(code: str, never: str, turns: bool) -> str:
+    """Code that starts with a loop, or with the `while` that ends one."""
+    opening = code.index("(")
+    end = closing(code, opening)
+    header = code[opening + 1 : end - 1]
+    clauses = header.split(";") if code.startswith("for") else ["", header, ""]
+    rest = code[end:].lstrip()
+    block = rest[: closing(rest, 0)] if rest.startswith("{") else ""
+    if len(clauses) != 3 or not ("&&" in clauses[1] or EXIT.search(block)):
+        return code
+    start, condition, step = clauses
+    test = f"({condition.strip() or 'true'}) != {never}"
+    # Turned round, a `continue` would skip the step.
+    if turns and block and "#" not in block and "continue" not in block:
+        before, leaves, after = _split(block[1:-1])
+        turn = f"{{ {after} }} {step}; if (!({test})) break; {before}"
+        loop = f"if (!({leaves})) do {{ {turn} }} while (!({leaves}));"
+        return f"{{ {start}; if ({test}) {{ {before} {loop} }} }}{rest[len(block) :]}"
+    return f"{code[:opening]}({';'.join([start, test, step]) if ';' in header else test}){rest}"
+
+
+def _split(body: str) -> tuple[str, str, str]:
+    """What comes before an `if (...) break;` near the top of a body, its test, and the rest."""
+    found = IF.search(body)
+    if found and ASSIGNMENTS.fullmatch(before := body[: found.start()]):
+        end = closing(body, found.end() - 1)
+        if (leave := BREAK.match(body, end)) and len(before) < len(body) - leave.end():
+            return before, body[found.end() : end - 1], body[leave.end() :]
+    return "", "false", body
