@@ -53,7 +53,7 @@ def fours(count: int) -> tuple[Sample, ...]:
         # Within one quarter of the pixel, set so that each sample has its own row and column.
         x, y = (0.25 + part / 2 for part in sample.jitter)
         groups.append(
-            Sample(sample.jitter, careful=True, spoke=(x - 0.125 / count, y + 0.125 / count))
+            Sample(sample.jitter, careful=True, spoke=(x + 0.125 / count, y - 0.125 / count))
         )
     return tuple(groups)
 

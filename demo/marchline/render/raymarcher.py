@@ -47,14 +47,9 @@ class Raymarcher:
                 self._scout(stage, values, outer, finishes)
                 fill = self._pass("fill", stage, FINISHES=finishes)
                 fill.run(target, values, inner, add=add, mask="write")
-                samples = 4 if any(given["spoke"]) else 1
+                name = "bundle" if any(given["spoke"]) else "detail"
                 detail = self._pass(
-                    "detail",
-                    stage,
-                    FINISHES=finishes,
-                    EXACT=careful,
-                    HASTY=not careful,
-                    SAMPLES=samples,
+                    name, stage, FINISHES=finishes, EXACT=careful, HASTY=not careful
                 )
                 detail.run(target, values, inner, add=add, mask="obey")
             if len(tiles) > 1:

@@ -31,7 +31,7 @@ vec4 runPass(ivec2 cell) {
     bool solid = hit.t < MISS;
     vec3 p = eye + ray * min(hit.t, far);
     float size = footprint * hit.t, openness = opennessAt(p, hit.normal);
-    vec2 clearance = sunClearanceAt(hit, p, size, solid ? shadows_reach : 0.0);
+    vec2 clearance = sunClearanceAt(hit, p, size, shadows_reach);
 
     // Careful pixels cast shadow rays of their own through the near field.
     float noted = careful ? clearance.y : max(clearance.x, 0.0);

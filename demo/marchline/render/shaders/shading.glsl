@@ -50,7 +50,7 @@ vec3 lit(Material m, Hit hit, vec3 p, vec3 ray, float size, float sunlight, floa
         toLamp /= away;
 #if LAMP_SHADOWS
         if (lamps[i].w > 0.0 && dot(normal, toLamp) > 0.0) {
-            brightness *= unshadowed(clearanceAt(hit, p, size, toLamp, 0.9 * away).x);
+            brightness *= unshadowed(clearanceAlong(lifted(p, normal, size), toLamp, size, 0.0, 0.9 * away).x);
         }
 #endif
         light += lampColors[i] * response(m, normal, ray, toLamp, brightness);
@@ -82,7 +82,7 @@ vec3 reflection(vec3 p, vec3 ray, float before) {
     float t = min(hit.t, far), size = footprint * (before + t);
     p += ray * t;
     Material m = materialAt(p, hit.normal, size);
-    float clearance = sunClearanceAt(hit, p, size, hit.t < MISS ? shadows_reach : 0.0).x;
+    float clearance = sunClearanceAt(hit, p, size, shadows_reach).x;
     float openness = opennessAt(p, hit.normal);
     return arriving(lit(m, hit, p, ray, size, unshadowed(clearance), openness, vec4(0.0)), hit, ray);
 }
@@ -96,7 +96,7 @@ vec4 shade(Hit hit, vec3 p, vec3 ray, float clearance, float openness) {
 #if REFLECTIONS
     mirror.a = reflections * (1.0 - smoothstep(0.2, 0.7, m.roughness));
     if (hit.t < MISS && mirror.a > 0.0) {
-        mirror.rgb = reflection(p + 2.0 * size * hit.normal, reflect(ray, hit.normal), hit.t);
+        mirror.rgb = reflection(lifted(p, hit.normal, size), reflect(ray, hit.normal), hit.t);
     }
 #endif
 #if EFFORT

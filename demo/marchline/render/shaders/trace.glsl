@@ -76,43 +76,67 @@ float hastyStep(float d, float size) {
     return clamp((d - 0.6 * size) / GENTLE, d, d + 2.0 * size);
 }
 
+// What a ray has seen so far.
+struct March {
+    float t, d;        // where it is, and the field there
+    float step, last;  // the step that led there, and the field before it
+    float effort, closest, glow;
+};
+
+March marchFrom(float t) {
+    return March(t, MISS, 0.0, MISS, 0.0, MISS, 0.0);
+}
+
+void advance(inout March m, float t, float d) {
+    m = March(t, d, t - m.t, m.d, m.effort, min(m.closest, d), m.glow);
+#if EFFORT
+    float size = footprint * t;
+    m.effort += effortOf(m.step, max(min(m.last, 1.5 * m.step + d), size), max(d, size));
+#endif
+#if GLOW
+    // Glow is what a ray loses by drawing away again, so the surface that it hits adds none.
+    m.glow = max(m.glow, glowAt(m.closest) - glowAt(d));
+#endif
+}
+
+// Back along the last step, to where the field is just half a pixel. An exact ray looks again, a
+// pixel back, so that the answer does not depend on the steps that it took.
+float landing(vec3 from, vec3 ray, March m) {
+    float size = footprint * m.t, most = max(m.step, size);
+#if EXACT
+    m.step = 2.0 * size;
+    most = m.step + 2.0 * max(-m.d, 0.0);  // a function that overestimates can leave it deep inside
+    m.last = safeDistance(from + ray * (m.t - m.step));
+#endif
+    float slope = (m.last - m.d) / max(m.step, 1e-3 * size);
+    return m.t - clamp((size - m.d) / clamp(slope, 1e-3, 1.0), 0.0, most);
+}
+
 // Marches from t to where the field is half a pixel. `before` is how far the light has already
 // come, for a reflection. The rays beside this one are within `beside` half pixels of it.
 Hit trace(vec3 from, vec3 ray, float t, float before, float beside) {
-    Hit hit = Hit(MISS, -ray, 0.0, 0.0, vec2(t, 0.0), false);
+    vec2 clear = vec2(t, 0.0);
     from -= before * ray;
     t += before;
-    float next = EXACT == 1 ? stationAfter(t) : t;
-    float d = MISS, closest = MISS, last, step, size;
+    March m = marchFrom(t);
+    float next = EXACT == 1 ? stationAfter(t) : t, size;
     int steps = 0;
-    bool wide = true, gentle = false;
+    bool wide = true, gentle = false, grazed = false;
     do {
-        last = d;
-        step = next - t;
         t = next;
-        d = safeDistance(from + ray * t);
+        float d = safeDistance(from + ray * t);
+        advance(m, t, d);
         size = footprint * t;
         bool wasGentle = gentle;
-        gentle = abs(last - d) < GENTLE * step;
-#if EFFORT
-        hit.effort += effortOf(step, max(min(last, 1.5 * step + d), size), max(d, size));
-#endif
-#if GLOW
-        // Glow is what a ray loses by drawing away again, so the surface that it hits adds none.
-        closest = min(closest, d);
-        hit.glow = max(hit.glow, glowAt(closest) - glowAt(d));
-#endif
+        gentle = abs(m.last - d) < GENTLE * m.step;
         float radius = (1.2 + beside) * size, room = spare(d, radius) - radius;
-        hit.grazed = hit.grazed || (d > last && last < radius);
+        grazed = grazed || (d > m.last && m.last < radius);
         wide = wide && room > 0.0;
-        if (wide) hit.clear = vec2(t + room, hit.effort + room / d);
+        if (wide) clear = vec2(t + room, m.effort + room / d);
         next = t + (HASTY == 1 && gentle && wasGentle ? hastyStep(d, size) : d);
-        if (EXACT == 1) next = stationAfter(t + d - size);
-    } while (d >= size && t < far && ++steps < MAX_STEPS);
-    // Back along the last step, to where the field is just half a pixel.
-    float slope = (last - d) / max(step, 1e-3 * size);
-    t -= clamp((size - d) / clamp(slope, 1e-3, 1.0), 0.0, max(step, size));
-    hit.normal = normalAt(from + ray * t, ray, size);
-    if (t < far) hit.t = t - before;
-    return hit;
+        if (EXACT == 1) next = stationAfter(t - size + d);
+    } while (m.d >= size && t < far && ++steps < MAX_STEPS);
+    t = landing(from, ray, m);
+    vec3 normal = normalAt(from + ray * t, ray, size);
+    return Hit(t < far ? t - before : MISS, normal, m.effort, m.glow, clear, grazed);
 }

@@ -5,37 +5,46 @@ const int MAX_SHADOW_STEPS = 64;
 const float DARK = 0.05;
 const float NEAR_FIELD = 50.0;  // in half pixels; beyond it, neighbours' shadow rays see much the same
 
+// Where shadow rays leave a surface: a pixel above it. `size` is half a pixel at p.
+vec3 lifted(vec3 p, vec3 normal, float size) {
+    return p + 2.0 * size * normal;
+}
+
 // x: the narrowest angle by which a ray to a light clears the scene, over the penumbra's angle.
 // y: the same beyond the near field, or -1 if the ray never got there.
-// `size` is half a pixel at p.
-vec2 clearanceAt(Hit hit, vec3 p, float size, vec3 toLight, float reach) {
-    p += 2.0 * size * hit.normal;
-    float t = 4.0 * size, step = 0.0, d = 0.0;
+// It looks from t, or from two pixels out, to `reach`.
+vec2 clearanceAlong(vec3 p, vec3 toLight, float size, float t, float reach) {
+    t = max(t, 4.0 * size);
+    float step = 0.0, d = 0.0, border = min(NEAR_FIELD * size, reach);
     vec2 clearance = vec2(1.0);
     int steps = 0;
     do {
         float probe = t + step, next = safeDistance(p + toLight * probe);
         float angle = next / (shadows_softness * probe);
-        clearance = min(clearance, vec2(angle, probe > NEAR_FIELD * size ? angle : 1.0));
+        clearance = min(clearance, vec2(angle, probe > border - size ? angle : 1.0));
         // Expect the field to go on as it has, and step to where the next empty sphere would touch
         // this one. If it then falls short, come back and take a plain step.
-        float slope = step > 0.0 ? min((next - d) / step, 0.5) : 0.0;
+        // Every ray starts afresh at the border, so that one that begins there finds the same.
+        float slope = step > 0.0 && abs(probe - border) > size ? min((next - d) / step, 0.5) : 0.0;
         bool touches = step <= max(max(d, 2.0 * size), d + next);
         if (touches) {
             t = probe;
             d = next;
         }
         float leap = touches ? 1.7 * (d - 0.5 * shadows_softness * t) / (1.0 - slope) : 0.0;
-        step = min(max(max(d, 2.0 * size), leap), reach - t);
-    } while (clearance.x > DARK && t + d < reach && ++steps < MAX_SHADOW_STEPS);
+        step = min(max(max(d, 2.0 * size), leap), (t < border - size ? border : reach) - t);
+        // The rest of the way must be clear of penumbra too, or shadows would end in shards.
+    } while (clearance.x > DARK && t + max(d - shadows_softness * reach, size) < reach
+             && ++steps < MAX_SHADOW_STEPS);
     if (clearance.x <= DARK && clearance.y > DARK) clearance.y = -1.0;
     return clearance;
 }
 
-// A surface that faces away, like one given no reach, costs a single step.
+// A miss, a surface that faces away and one given no reach each cost a single step.
 vec2 sunClearanceAt(Hit hit, vec3 p, float size, float reach) {
 #if SHADOWS
-    return clearanceAt(hit, p, size, sun_direction, dot(hit.normal, sun_direction) > 0.0 ? reach : 0.0);
+    if (hit.t == MISS || dot(hit.normal, sun_direction) <= 0.0) reach = 0.0;
+    return clearanceAlong(lifted(p, hit.normal, size), sun_direction, size, 0.0, reach);
 #else
     return vec2(1.0);
 #endif
