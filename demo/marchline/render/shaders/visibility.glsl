@@ -3,7 +3,7 @@
 
 const int MAX_SHADOW_STEPS = 64;
 const float DARK = 0.05;
-const float NEAR_FIELD = 50.0;  // in half pixels; beyond it, neighbours' shadow rays see much the same
+const float NEAR_FIELD = 28.0;  // in half pixels; beyond it, neighbours' shadow rays see much the same
 
 // Where shadow rays leave a surface: a pixel above it. `size` is half a pixel at p.
 vec3 lifted(vec3 p, vec3 normal, float size) {
