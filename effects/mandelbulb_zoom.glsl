@@ -71,7 +71,8 @@ float sdf(vec3 p) {
         before = z;
         z = iterate(z, c);
     } while (++i < iterations && dot(z.xyz, z.xyz) < ESCAPED);
-    float d = mix(estimate(before), estimate(z), i < iterations ? 1.0 : grown);
+    // Not a mix by 1, in which a huge first estimate would round the second to 0.
+    float d = i < iterations ? estimate(z) : mix(estimate(before), estimate(z), grown);
     return min(d, 1.0);  // from afar the estimate is too long
 }
 

@@ -7,7 +7,8 @@
 uniform vec2 spoke;   // from the pixel's centre to the first sample; the rest are quarter turns on
 uniform vec2 jitter;  // from the pixel's centre to where rayThrough() aims
 
-const float ALIKE = 2.0;  // in half pixels: hits this close in depth share a far field
+const float ALIKE = 2.0;    // in half pixels: hits this close in depth share a far field
+const float PALTRY = 0.3;  // of one sample in full sun: too little at stake for another ray
 
 // One ray in each column or component.
 struct Bundle {
@@ -34,7 +35,7 @@ mat4x3 raysOf(ivec2 pixel) {
 // All stop at the stations where they would have alone.
 Bundle traceTogether(mat4x3 rays, float t) {
     March m[4] = March[](marchFrom(t), marchFrom(t), marchFrom(t), marchFrom(t));
-    float apart = 3.3 * length(spoke);  // in half pixels, between a side of their square and its diagonal
+    float diagonal = 4.0 * length(spoke), side = sqrt(0.5) * diagonal;  // between rays, in half pixels
     t = stationAfter(t);
     vec4 next = vec4(t);  // MISS once a ray has stopped
     int steps = 0;
@@ -42,11 +43,13 @@ Bundle traceTogether(mat4x3 rays, float t) {
         int rearmost = next.x == t ? 0 : next.y == t ? 1 : next.z == t ? 2 : 3;
         float d = safeDistance(eye + column(rays, rearmost) * t), size = footprint * t;
         float own = d >= size ? stationAfter(t - size + d) : MISS;
-        float others = stationAfter(t - (1.0 + apart) * size + d);
+        float beside = stationAfter(t - (1.0 + side) * size + d);
+        float opposite = stationAfter(t - (1.0 + diagonal) * size + d);
         for (int k = 0; k < 4; k++) {
-            if (k == rearmost || others > next[k]) {
+            float carried = k == (rearmost ^ 2) ? opposite : beside;
+            if (k == rearmost || carried > next[k]) {
                 advance(m[k], t, d);
-                next[k] = k == rearmost ? own : others;
+                next[k] = k == rearmost ? own : carried;
             }
         }
         t = min(min(next.x, next.y), min(next.z, next.w));
@@ -82,7 +85,7 @@ vec4 farClearances(Bundle b, vec4 stakes, vec4 clearances) {
         float found = clearanceAlong(p, sun_direction, size, nearFieldOf(normal, size), reach).x;
         clearances = mix(clearances, vec4(found), served);
         stakes -= mix(vec4(0.0), stakes, served);
-    } while (any(greaterThan(stakes, vec4(0.0))));
+    } while (dot(stakes, vec4(1.0)) > PALTRY);
     return clearances;
 }
 
@@ -109,7 +112,7 @@ vec4 runPass(ivec2 pixel) {
         bool settled = loan.trusted || reach == shadows_reach || own < DARK || t >= far;
         openness[k] = opennessAt(p, normal);
         nearClearance[k] = own;
-        farClearance[k] = loan.trusted ? loan.clearance : 1.0;
+        farClearance[k] = reach < shadows_reach ? loan.clearance : 1.0;
         stakes[k] = settled ? 0.0 : max(own * dot(normal, sun_direction), 0.0);
     } while (++k < 4);
     if (SHADOWS == 1) farClearance = farClearances(b, stakes, farClearance);

@@ -2,7 +2,7 @@
 #include "trace.glsl"
 
 const int MAX_SHADOW_STEPS = 64;
-const float DARK = 0.05;
+const float DARK = 0.1;  // the clearance at which no light arrives
 const float NEAR_FIELD = 28.0;  // in half pixels; beyond it, neighbours' shadow rays see much the same
 
 // Where shadow rays leave a surface: a pixel above it. `size` is half a pixel at p.
@@ -15,24 +15,27 @@ vec3 lifted(vec3 p, vec3 normal, float size) {
 // It looks from t, or from two pixels out, to `reach`.
 vec2 clearanceAlong(vec3 p, vec3 toLight, float size, float t, float reach) {
     t = max(t, 4.0 * size);
-    float step = 0.0, d = 0.0, border = min(NEAR_FIELD * size, reach);
+    float step = 0.0, d = 0.0, sure = 0.0, border = min(NEAR_FIELD * size, reach);
     vec2 clearance = vec2(1.0);
     int steps = 0;
     do {
         float probe = t + step, next = safeDistance(p + toLight * probe);
-        float angle = next / (shadows_softness * probe);
+        float penumbra = shadows_softness * probe, angle = next / penumbra;
         clearance = min(clearance, vec2(angle, probe > border - size ? angle : 1.0));
         // Expect the field to go on as it has, and step to where the next empty sphere would touch
-        // this one. If it then falls short, come back and take a plain step.
+        // this one. If it then falls short, come back and take a sure step.
         // Every ray starts afresh at the border, so that one that begins there finds the same.
-        float slope = step > 0.0 && abs(probe - border) > size ? min((next - d) / step, 0.5) : 0.0;
-        bool touches = step <= max(max(d, 2.0 * size), d + next);
+        bool fresh = step == 0.0 || abs(probe - border) < size, touches = step <= max(sure, d + next);
+        float closing = fresh ? 1.0 : clamp((step + d - next) * (1.0 / step), 0.5, 9.0);
+        float leap = 1.7 * (next - 0.5 * penumbra) / closing;
         if (touches) {
             t = probe;
             d = next;
+            // Whatever this step passes through, it ends close enough to be dark.
+            sure = max(2.0 * size, d + DARK * penumbra);
         }
-        float leap = touches ? 1.7 * (d - 0.5 * shadows_softness * t) / (1.0 - slope) : 0.0;
-        step = min(max(max(d, 2.0 * size), leap), (t < border - size ? border : reach) - t);
+        step = touches && leap > sure ? leap : sure;
+        step = min((t < border - size ? border : reach) - t, step);
         // The rest of the way must be clear of penumbra too, or shadows would end in shards.
     } while (clearance.x > DARK && t + max(d - shadows_softness * reach, size) < reach
              && ++steps < MAX_SHADOW_STEPS);
