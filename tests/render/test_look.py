@@ -54,6 +54,15 @@ def test_a_shadow_falls_away_from_the_sun_and_has_a_soft_edge(scene):
     assert ((darkening > 5) & (darkening < 0.9 * darkening.max())).sum() >= 2
 
 
+def test_a_shadow_comes_on_smoothly_as_its_reach_nears_the_caster(scene):
+    glsl = "float sdf(vec3 p) { return min(p.z, distance(p, vec3(3.0, 0.0, 4.0)) - 1.0); }"
+    look = {"sun": {"direction": [3, 0, 4]}, "shadows": {"reach": "3 + t", "softness": 0.2}}
+    with marchline.Renderer(scene(glsl, look=look), (32, 18), reference=True) as renderer:
+        middle = [float(renderer.frame(t)[9, 16, 0]) for t in np.linspace(0, 1, 101)]
+    assert middle[0] - middle[-1] > 60
+    assert np.abs(np.diff(middle)).max() < 6
+
+
 @pytest.mark.parametrize("way", ["strength", "steps"])
 def test_occlusion_darkens_a_crease_more_than_an_open_surface(scene, way):
     def occlusion(keys):

@@ -69,6 +69,37 @@ def test_the_fast_path_is_as_near_the_truth_as_reference_mode(name, psnr):
 
 
 @pytest.mark.parametrize(
+    "shot",
+    [
+        "effect: primitives",  # a grazing floor, a pattern and reflections
+        "effect: mandelbulb, look: {occlusion: {steps: 1}}",
+        "effect: julia, look: {lights: [{shadows: true}], fog: {density: 0.1}}",
+        "effect: mandelbulb_zoom",
+    ],
+)
+def test_four_samples_that_march_together_find_what_they_would_alone(write, draw, psnr, shot):
+    timeline = marchline.load(write("demo.yaml", f"shots: [{{{shot}, duration: 8, post: []}}]"))
+    together, alone = (draw(timeline, 2, SIZE, samples=4, reference=r) for r in (False, True))
+    assert psnr(together, alone) > 43
+
+
+def test_a_function_that_overestimates_is_drawn_like_the_true_one(scene, draw):
+    pictures = [
+        draw(scene(f"float sdf(vec3 p) {{ return {too_long} * p.z; }}"), samples=4, reference=True)
+        for too_long in (1.0, 1.2)
+    ]
+    assert np.abs(pictures[0] - pictures[1]).max() < 15
+
+
+@pytest.mark.parametrize("samples", [1, 4])
+def test_a_camera_inside_a_solid_sees_it(scene, draw, samples):
+    timeline = scene(
+        "float sdf(vec3 p) { return length(p) - 9.0; }", material={"emission": [9] * 3}
+    )
+    assert draw(timeline, samples=samples).min() > 240
+
+
+@pytest.mark.parametrize(
     "glsl",
     [
         "float sdf(vec3 p) { return min(p.z + 1.0, length(vec2(p.y - t, p.z)) - 0.02); }\n"

@@ -190,3 +190,12 @@ def test_the_search_prints_params_that_lead_to_the_surface(write):
 def test_the_search_refuses_a_depth_that_it_cannot_reach():
     result = search("3", "--depth", "40")
     assert result.returncode and "0 to 24" in result.stderr
+
+
+def test_no_false_wall_stands_behind_the_whole_bulb(tmp_path):
+    timeline = load(tmp_path, shot())
+    camera = timeline.at(2).scene.camera
+    eye, target = np.array(camera.position), np.array(camera.target)
+    behind = eye + np.linspace(3, 6, 200)[:, None] * (target - eye)
+    with marchline.Renderer(timeline, (16, 16)) as renderer:
+        assert renderer.distances(2, behind).min() > 0.1

@@ -105,7 +105,8 @@ float landing(vec3 from, vec3 ray, March m) {
     float size = footprint * m.t, most = max(m.step, size);
 #if EXACT
     m.step = 2.0 * size;
-    most = m.step + 2.0 * max(-m.d, 0.0);  // a function that overestimates can leave it deep inside
+    // A function that overestimates can leave it deep inside.
+    most = min(m.step + 2.0 * max(-m.d, 0.0), 0.5 * m.t);
     m.last = safeDistance(from + ray * (m.t - m.step));
 #endif
     float slope = (m.last - m.d) / max(m.step, 1e-3 * size);

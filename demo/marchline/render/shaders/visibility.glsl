@@ -2,7 +2,7 @@
 #include "trace.glsl"
 
 const int MAX_SHADOW_STEPS = 64;
-const float DARK = 0.1;  // the clearance at which no light arrives
+const float DARK = 0.1;         // the clearance at which no light arrives
 const float NEAR_FIELD = 28.0;  // in half pixels; beyond it, neighbours' shadow rays see much the same
 
 // Where shadow rays leave a surface: a pixel above it. `size` is half a pixel at p.
@@ -22,17 +22,19 @@ vec2 clearanceAlong(vec3 p, vec3 toLight, float size, float t, float reach) {
         float probe = t + step, next = safeDistance(p + toLight * probe);
         float penumbra = shadows_softness * probe, angle = next / penumbra;
         clearance = min(clearance, vec2(angle, probe > border - size ? angle : 1.0));
-        // Expect the field to go on as it has, and step to where the next empty sphere would touch
-        // this one. If it then falls short, come back and take a sure step.
         // Every ray starts afresh at the border, so that one that begins there finds the same.
-        bool fresh = step == 0.0 || abs(probe - border) < size, touches = step <= max(sure, d + next);
-        float closing = fresh ? 1.0 : clamp((step + d - next) * (1.0 / step), 0.5, 9.0);
-        float leap = 1.7 * (next - 0.5 * penumbra) / closing;
+        bool fresh = step == 0.0 || abs(probe - border) < size;
+        float closing = fresh ? 0.0 : clamp((d - next) * (1.0 / step), -0.5, 1.0);
+        // Expect the field to go on as it has, and leap as far as would skip no penumbra. If it
+        // then falls short, come back and take a sure step.
+        float leap = 1.7 * (next - penumbra) / (1.0 + closing);
+        bool touches = step <= max(sure, d + next - penumbra);
         if (touches) {
             t = probe;
             d = next;
-            // Whatever this step passes through, it ends close enough to be dark.
-            sure = max(2.0 * size, d + DARK * penumbra);
+            // Closing in on an edge, slow down: a missed nearest approach shows as a band.
+            float brake = clamp(0.8 * closing, 0.0, 0.56) * min(d, penumbra);
+            sure = max(2.0 * size, d - brake + 0.03 * penumbra);
         }
         step = touches && leap > sure ? leap : sure;
         step = min((t < border - size ? border : reach) - t, step);
