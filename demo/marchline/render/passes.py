@@ -3,7 +3,6 @@
 The same text runs as a fragment shader or as a compute shader.
 """
 
-import contextlib
 import functools
 import time
 from collections.abc import Callable, Hashable, Mapping
@@ -14,7 +13,7 @@ import moderngl
 import numpy as np
 from numpy.typing import NDArray
 
-from marchline.errors import MarchlineError, Position, raise_all
+from marchline.errors import MarchlineError, Position
 from marchline.glsl import Shader, Source, Value, Values, read_code, read_shader
 from marchline.glsl.loops import end_early
 from marchline.glsl.rewrite import HOISTED, hoist, substitute
@@ -219,25 +218,29 @@ class Passes:
         found = self._by_key.get((name, key))
         if not found:
             body = build() if build else engine(name)
+            ways = [(body, False)]
             if marches and (self.compute or self.software):
-                # An author's GLSL 330 may use derivatives or names that 430 reserves, or need a
-                # built-in function for a constant. Mistakes, too, are named from the plain text.
-                with contextlib.suppress(MarchlineError):
-                    quick = _quickened(body) if self.software else body
-                    found = self._compile(name, quick, self.compute, blame)
-            found = found or self._compile(name, body, False, blame)
-            self._by_key[name, key] = found
+                # The plain text remains for GLSL 330 that uses derivatives or names that 430
+                # reserves, or needs a built-in function for a constant; and to name mistakes.
+                ways.insert(0, (_quickened(body) if self.software else body, self.compute))
+            found = self._by_key[name, key] = self._compile(name, ways, blame)
         return found
 
-    def _compile(self, name: str, body: Source, compute: bool, blame: Path | None) -> Pass:
-        source = complete(body, compute, self.software)
-        if source.text not in self.compiled:
-            self.before_compiling()
+    def _compile(self, name: str, ways: list[tuple[Source, bool]], blame: Path | None) -> Pass:
+        """The first way that compiles: a body, and whether it is for a compute shader."""
+        sources = [(complete(body, compute, self.software), compute) for body, compute in ways]
+        for source, _ in sources:
+            if source.text in self.compiled:
+                return self.compiled[source.text]
+        self.before_compiling()
+        mistakes = []
+        for source, compute in sources:
             try:
-                self.compiled[source.text] = Pass(self, name, source, compute)
+                return self.compiled.setdefault(source.text, Pass(self, name, source, compute))
             except moderngl.Error as error:
-                raise_all(_mistakes(source, str(error), blame))
-        return self.compiled[source.text]
+                mistakes = _mistakes(source, str(error), blame)
+        first, *others = mistakes
+        raise MarchlineError(first.message, first.position, others)
 
     def trim(self, most: int) -> None:
         """Past `most` programs, let the longest unused go, but none used since the last trim."""
