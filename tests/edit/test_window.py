@@ -3,6 +3,7 @@
 import ctypes
 import ctypes.util
 import os
+import signal
 import subprocess
 import sys
 
@@ -156,6 +157,18 @@ def test_a_lone_effect_opens_and_discarding_writes_nothing(start, ball, tmp_path
     editor.expect("ball.glsl*")
     editor.quit("Escape d")
     assert not [*tmp_path.glob("*.yaml")]
+
+
+def test_ctrl_c_in_the_terminal_asks_about_unwritten_changes(start, write):
+    path = write("demo.yaml", DEMO)
+    editor = start("demo.yaml")
+    until(lambda: editor.shows(RED))
+    editor.click(RADIUS_SLIDER)
+    editor.expect("demo.yaml*")
+    editor.process.send_signal(signal.SIGINT)
+    until(lambda: "unwritten" in editor.log())
+    editor.quit("Return")
+    assert "radius" in path.read_text()
 
 
 def test_rocket_moves_the_playhead_and_changes_the_picture(start, write, rocketeer):

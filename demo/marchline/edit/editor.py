@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import signal
 import time
 from collections import deque
 from collections.abc import Iterable
@@ -55,6 +56,8 @@ def edit(
         session = Session(project, stack.enter_context(Transport()))
         session.seek(seconds)
         editor = Editor(window, stack.enter_context(contextlib.closing(Gui(window))), session, link)
+        usual = signal.signal(signal.SIGINT, lambda *_: editor.interrupt())
+        stack.callback(signal.signal, signal.SIGINT, usual)
         while editor.is_open:
             editor.turn()
 
@@ -138,6 +141,13 @@ class Editor:
         self.session.transport.pause()
         self.is_open = bool(self.session.unwritten)
         self.panels.open = self.panels.open - {"help"} | {"quit"}
+
+    def interrupt(self) -> None:
+        """Ctrl-C in the terminal, which must not lose unwritten changes at the first press."""
+        if not self.session.unwritten or "quit" in self.panels.open:
+            raise KeyboardInterrupt
+        log.warning("There are unwritten changes. Answer in the window; Ctrl-C again drops them.")
+        pygame.event.post(pygame.Event(pygame.QUIT))
 
     def cycle_view(self, direction: int) -> None:
         views = [None, *VIEWS]
