@@ -90,6 +90,26 @@ def test_glow_fades_with_a_rays_closest_approach_as_in_reference_mode(scene, dra
     assert np.abs(fast - oracle).mean() < 1
 
 
+@pytest.mark.parametrize("samples", [1, 4])
+def test_glow_has_no_bands_beside_a_sharp_edge(scene, draw, samples):
+    blade = "float sdf(vec3 p) { return (abs(p.x) + 2.0 * abs(p.z) - 0.1) / sqrt(5.0); }"
+    look = UNLIT | {"glow": {"intensity": 1, "radius": 0.2, "color": [1, 1, 1]}}
+    row = draw(scene(blade, look=look), size=(320, 180), samples=samples)[90, 170:220, 0]
+    x = (np.arange(170, 220) + 0.5 - 160) / 90 * 5 * np.tan(np.radians(20))
+    assert row == pytest.approx(srgb((1 - (x - 0.1) / np.sqrt(5) / 0.8) ** 4), abs=10)
+
+
+def test_a_surface_has_no_glow_of_its_own_with_four_samples_or_in_a_mirror(scene, draw):
+    glsl = """
+    float sdf(vec3 p) { return p.y + 1.0; }
+    void surface(vec3 p, inout Material m) {
+        m.roughness = 0.0; m.metallic = 1.0; m.emission.r = step(0.5, fract(4.0 * p.x));
+    }"""
+    glow = {"intensity": 1, "radius": 0.05, "color": [0, 0, 1]}
+    picture = draw(scene(glsl, look=UNLIT | {"glow": glow, "reflections": 1}), samples=4)
+    assert picture[55:, :, 0].max() > 150 and picture[55:, :, 2].max() <= 1
+
+
 def test_a_mirror_floor_shows_the_ball(scene):
     glsl = (
         ON_FLOOR

@@ -6,10 +6,15 @@ struct Bundle {
     mat4x3 rays, normals;
     vec4 t, d;  // where each stopped, or `far`; and the field there
     vec4 effort, glow;
+    mat4 dips;
 };
 
 // llvmpipe would read an indexed column one pixel at a time.
 vec3 column(mat4x3 m, int k) {
+    return k == 0 ? m[0] : k == 1 ? m[1] : k == 2 ? m[2] : m[3];
+}
+
+vec4 column(mat4 m, int k) {
     return k == 0 ? m[0] : k == 1 ? m[1] : k == 2 ? m[2] : m[3];
 }
 
@@ -31,8 +36,9 @@ Bundle traceTogether(mat4x3 rays, float diagonal, float t) {
         int rearmost = next.x == t ? 0 : next.y == t ? 1 : next.z == t ? 2 : 3;
         float d = safeDistance(eye + column(rays, rearmost) * t), size = footprint * t;
         float own = d >= size ? stationAfter(t - size + d) : MISS;
-        float beside = stationAfter(t + halfChord(d - size, sqrt(0.5) * diagonal * size));
-        float opposite = stationAfter(t + halfChord(d - size, diagonal * size));
+        float across = diagonal * size, empty = spare(d, across) - size;
+        float beside = stationAfter(t + halfChord(empty, sqrt(0.5) * across));
+        float opposite = stationAfter(t + halfChord(empty, across));
         for (int k = 0; k < 4; k++) {
             float carried = k == (rearmost ^ 2) ? opposite : beside;
             if (k == rearmost || carried > next[k]) {
@@ -42,12 +48,12 @@ Bundle traceTogether(mat4x3 rays, float diagonal, float t) {
         }
         t = min(min(next.x, next.y), min(next.z, next.w));
     } while (t < far && ++steps < 4 * MAX_STEPS);
-    Bundle b = Bundle(rays, rays, next, next, next, next);
+    Bundle b = Bundle(rays, rays, next, next, next, next, mat4(0.0));
     for (int k = 0; k < 4; k++) {
         b.t[k] = next[k] >= far && next[k] != MISS ? far : min(m[k].t, far);
         b.d[k] = m[k].d;
         b.effort[k] = m[k].effort;
-        b.glow[k] = m[k].glow;
+        b.dips[k] = m[k].dip;
     }
     return b;
 }
@@ -68,6 +74,7 @@ Hit land(inout Bundle b, int k) {
         normal = normalAt(eye + ray * t, ray, footprint * t);
     }
     b.t[k] = t;
+    b.glow[k] = glowAlong(eye, ray, column(b.dips, k));
     for (int i = 0; i < 4; i++) {
         if (i == k) b.normals[i] = normal;
     }

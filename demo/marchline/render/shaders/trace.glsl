@@ -1,5 +1,6 @@
 // Sphere tracing. Loops test at their end: llvmpipe runs a whole turn after a test at the top.
 #include "../../glsl/settings/look.glsl"
+#include "glow.glsl"
 #include "rays.glsl"
 
 const int MAX_STEPS = 256;
@@ -29,17 +30,11 @@ float effortOf(float step, float before, float after) {
     return step / mean;
 }
 
-float glowAt(float distance) {
-    float closeness = max(1.0 - distance / (4.0 * glow_radius), 0.0);
-    closeness *= closeness;
-    return closeness * closeness;
-}
-
 // How much of a distance is left for the rays within `radius` to skip. They must see for
 // themselves whatever glows, and can share an effort only while their paths are alike.
 float spare(float d, float radius) {
 #if GLOW
-    d -= 4.0 * glow_radius;
+    d -= glowReach();
 #endif
 #if EFFORT
     d -= 2.0 * radius;
@@ -80,22 +75,24 @@ float hastyStep(float d, float size) {
 struct March {
     float t, d;        // where it is, and the field there
     float step, last;  // the step that led there, and the field before it
-    float effort, closest, glow;
+    float effort;
+    vec2 closest;      // t and d, where the field was least
+    vec4 dip;          // that glows most
 };
 
 March marchFrom(float t) {
-    return March(t, MISS, 0.0, MISS, 0.0, MISS, 0.0);
+    return March(t, MISS, 0.0, MISS, 0.0, vec2(MISS), NO_DIP);
 }
 
 void advance(inout March m, float t, float d) {
-    m = March(t, d, t - m.t, m.d, m.effort, min(m.closest, d), m.glow);
+    m = March(t, d, t - m.t, m.d, m.effort, m.closest, m.dip);
 #if EFFORT
     float size = footprint * t;
     m.effort += effortOf(m.step, max(min(m.last, 1.5 * m.step + d), size), max(d, size));
 #endif
 #if GLOW
-    // Glow is what a ray loses by drawing away again, so the surface that it hits adds none.
-    m.glow = max(m.glow, glowAt(m.closest) - glowAt(d));
+    if (d < min(m.last, m.closest.y)) m.closest = vec2(t, d);
+    m.dip = brighter(m.dip, vec4(m.closest, t, d));
 #endif
 }
 
@@ -120,6 +117,7 @@ Hit trace(vec3 from, vec3 ray, float t, float before, float beside) {
     from -= before * ray;
     t += before;
     March m = marchFrom(t);
+    if (before > 0.0) m.d = 0.0;  // a reflection gets no glow from the surface that it leaves
     float next = EXACT == 1 ? stationAfter(t) : t, size;
     int steps = 0;
     bool wide = true, gentle = false, grazed = false;
@@ -139,5 +137,5 @@ Hit trace(vec3 from, vec3 ray, float t, float before, float beside) {
     } while (m.d >= size && t < far && ++steps < MAX_STEPS);
     t = landing(from, ray, m);
     vec3 normal = normalAt(from + ray * t, ray, size);
-    return Hit(t < far ? t - before : MISS, normal, m.effort, m.glow, clear, grazed);
+    return Hit(t < far ? t - before : MISS, normal, m.effort, glowAlong(from, ray, m.dip), clear, grazed);
 }
