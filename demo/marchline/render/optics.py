@@ -47,14 +47,13 @@ def pattern(count: int) -> tuple[Sample, ...]:
 
 @functools.cache
 def fours(count: int) -> tuple[Sample, ...]:
-    """`count` groups of four samples. Each group shares its prepass and its shadows."""
+    """`count` groups of four samples. Each group shares its moment, prepass and shadows."""
     groups = []
     for sample in pattern(count):
         # Within one quarter of the pixel, set so that each sample has its own row and column.
         x, y = (0.25 + part / 2 for part in sample.jitter)
-        groups.append(
-            Sample(sample.jitter, careful=True, spoke=(x + 0.125 / count, y - 0.125 / count))
-        )
+        spoke = x + 0.125 / count, y - 0.125 / count
+        groups.append(Sample(sample.jitter, moment=sample.moment, careful=True, spoke=spoke))
     return tuple(groups)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from marchline.errors import MarchlineError, raise_all
-from marchline.render import optics
+from marchline.render import motion, optics
 from marchline.render.buffers import Buffer, Size
 from marchline.render.context import headless_context
 from marchline.render.field import Baked
@@ -214,12 +214,22 @@ class Renderer:
             yield Exposure(picture, camera, len(samples), disposable=True)
 
     def _pattern(self, frame: Frame) -> tuple[optics.Sample, ...]:
-        """Samples go four to a draw where they share a moment and a place on the lens."""
+        """Samples go four to a draw where they can share a moment and a place on the lens."""
         scenes = [frame.scene, *([frame.handover.outgoing] if frame.handover else [])]
-        singly = self.shutter or self.view or self._pipeline.raymarcher.reference
-        if singly or self.samples % 4 or any(s.camera.aperture or is_shadertoy(s) for s in scenes):
-            return optics.pattern(self.samples)
-        return optics.fours(self.samples // 4)
+        singly = (
+            self.samples % 4
+            or self.view
+            or self._pipeline.raymarcher.reference
+            or any(scene.camera.aperture or is_shadertoy(scene) for scene in scenes)
+            or (self.shutter and not self._is_slow(frame))
+        )
+        return optics.pattern(self.samples) if singly else optics.fours(self.samples // 4)
+
+    def _is_slow(self, frame: Frame) -> bool:
+        opening, closing = (takes(self._moment(frame, end)) for end in (-0.5, 0.5))
+        return self.samples >= motion.FEWEST_SAMPLES and all(
+            motion.is_slow(self._pipeline, *pair) for pair in zip(opening, closing, strict=False)
+        )
 
     def _moment(self, frame: Frame, moment: float) -> Frame:
         """The frame at a moment of the shutter, which never opens across a cut."""
