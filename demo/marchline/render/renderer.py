@@ -226,8 +226,10 @@ class Renderer:
         return optics.pattern(self.samples) if singly else optics.fours(self.samples // 4)
 
     def _is_slow(self, frame: Frame) -> bool:
+        if self.samples < motion.FEWEST_SAMPLES:
+            return False
         opening, closing = (takes(self._moment(frame, end)) for end in (-0.5, 0.5))
-        return self.samples >= motion.FEWEST_SAMPLES and all(
+        return all(
             motion.is_slow(self._pipeline, *pair) for pair in zip(opening, closing, strict=False)
         )
 

@@ -20,19 +20,3 @@ float glowIn(vec4 dip) {
 vec4 brighter(vec4 dip, vec4 later) {
     return later.w > later.y && glowIn(later) >= glowIn(dip) ? later : dip;
 }
-
-// Steps miss the bottom of a dip, which would show as bands. This feels for it, to and fro.
-float glowAlong(vec3 from, vec3 ray, vec4 dip) {
-#if GLOW
-    if (dip.y < 3.0 * glowReach()) {
-        float step = -0.6 * dip.y;
-        int probes = 0;
-        do {
-            float t = clamp(dip.x + step, 0.0, dip.z), d = stride * fieldDistance(from + ray * t);
-            step *= d < dip.y ? 0.6 : -0.7;
-            if (d < dip.y) dip.xy = vec2(t, d);
-        } while (++probes < 7);
-    }
-#endif
-    return glowIn(dip);
-}

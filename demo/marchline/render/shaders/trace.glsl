@@ -110,6 +110,22 @@ float landing(vec3 from, vec3 ray, March m) {
     return m.t - clamp((size - m.d) / clamp(slope, 1e-3, 1.0), 0.0, most);
 }
 
+// Steps miss the bottom of a dip, which would show as bands. This feels for it, to and fro.
+float glowAlong(vec3 from, vec3 ray, vec4 dip) {
+#if GLOW
+    if (dip.y < 3.0 * glowReach()) {
+        float step = -0.6 * dip.y;
+        int probes = 0;
+        do {
+            float t = clamp(dip.x + step, 0.0, dip.z), d = safeDistance(from + ray * t);
+            step *= d < dip.y ? 0.6 : -0.7;
+            if (d < dip.y) dip.xy = vec2(t, d);
+        } while (++probes < 7);
+    }
+#endif
+    return glowIn(dip);
+}
+
 // Marches from t to where the field is half a pixel. `before` is how far the light has already
 // come, for a reflection. The rays beside this one are within `beside` half pixels of it.
 Hit trace(vec3 from, vec3 ray, float t, float before, float beside) {
