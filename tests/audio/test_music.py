@@ -1,4 +1,3 @@
-import os
 import pickle
 import struct
 import subprocess
@@ -9,7 +8,7 @@ import numpy as np
 import pytest
 
 from marchline import MarchlineError
-from marchline.audio import RATE, cache, open_music
+from marchline.audio import RATE, open_music
 from marchline.errors import Position
 from sounds import tone, write_wav
 
@@ -142,18 +141,6 @@ def test_an_unwritable_cache_is_no_failure(tmp_path, write, monkeypatch):
     monkeypatch.setenv("MARCHLINE_CACHE", str(write("a file", "") / "cache"))
     music = open_music(write_wav(tmp_path / "a.wav", tone(431, 1)))
     assert music.playable.read_bytes().startswith(b"fLaC")
-
-
-def test_the_cache_drops_what_was_used_longest_ago(cache_folder, monkeypatch):
-    monkeypatch.setattr(cache, "LIMIT", 250)
-
-    def use(key):
-        return cache.cached(key, ".x", lambda file: file.write_bytes(bytes(100)))
-
-    os.utime(use("a"), (1, 1))
-    os.utime(use("b"), (2, 2))
-    use("a"), use("c")
-    assert sorted(file.name for file in cache_folder.iterdir()) == ["a.x", "c.x"]
 
 
 def test_a_pickled_copy_needs_neither_the_file_nor_the_cache(tmp_path, monkeypatch):

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from marchline.audio import pcm
 from marchline.audio.analysis import Analysis, analyse
-from marchline.audio.cache import cached
 from marchline.audio.shadertoy import MusicChannel
+from marchline.cache import cached
 from marchline.errors import MarchlineError, Position
 
 VERSION = 1  # of what is cached: raise it with any change to decoding or analysis
@@ -77,7 +77,7 @@ class Music:
         return MusicChannel(self.samples)
 
     def _stored(self, suffix: str, make: Callable[[Path], None]) -> Path:
-        return cached(f"{self.digest}-{VERSION}", suffix, make)
+        return cached("music", f"{self.digest}-{VERSION}", suffix, make)
 
     def _open(self) -> BinaryIO:
         try:
