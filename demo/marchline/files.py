@@ -9,18 +9,26 @@ from pathlib import Path
 from typing import BinaryIO
 
 from marchline.errors import MarchlineError, Position
+from marchline.inputs import current, depend_on
 
 MAX_TEXT_BYTES = 2**20
 
 
 def read_file(path: Path, limit: int, named_at: Position | None = None) -> bytes:
-    """The bytes of a user's file, of at most `limit`. Errors point to where it was named."""
+    """The bytes of a user's file, of at most `limit`. Errors point to where it was named.
+
+    During a load the file becomes one of the timeline's inputs, and is read only once.
+    """
+    current().sought.add(path)
     try:
         if path.exists() and not path.is_file():  # a pipe or a device might never end
             raise MarchlineError(f"{path} is not a file.", named_at)
         if path.stat().st_size > limit:
             raise MarchlineError(f"{path} is larger than {limit / 2**20:g} MB.", named_at)
-        return path.read_bytes()
+        file = depend_on(path)
+        if file.data is None:
+            file.data = path.read_bytes()
+        return file.data
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise MarchlineError(f"Cannot read {path}: {cause}.", named_at) from None

@@ -1,12 +1,10 @@
 """A piece of music, and everything that is derived from it on demand."""
 
-import hashlib
-import io
 import re
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +14,7 @@ from marchline.audio.analysis import Analysis, analyse
 from marchline.audio.shadertoy import MusicChannel
 from marchline.cache import cached
 from marchline.errors import MarchlineError, Position
+from marchline.inputs import Input, depend_on
 
 VERSION = 1  # of what is cached: raise it with any change to decoding or analysis
 MAX_GIGABYTES = 4
@@ -29,14 +28,12 @@ class Music:
 
     def __init__(self, path: Path, named_at: Position | None = None) -> None:
         self.path, self._named_at = path, named_at
-        self._file = path.absolute()
-        self._carried: bytes | None = None
+        self._file = depend_on(path)
 
-    @cached_property
+    @property
     def digest(self) -> str:
         """Names the file's content."""
-        with self._open() as source:
-            return _digest(source)
+        return self._file.digest
 
     @cached_property
     def duration(self) -> float:
@@ -65,12 +62,9 @@ class Music:
         return self._channel.at(seconds)
 
     def __getstate__(self) -> dict[str, Any]:
-        derived = {name: getattr(self, name) for name in ("digest", "duration", "analysis")}
-        with self._open() as source:
-            self._check_unchanged(source)
-            source.seek(0)
-            carried = source.read()
-        return {"path": self.path, "_named_at": self._named_at, "_carried": carried, **derived}
+        derived = {name: getattr(self, name) for name in ("duration", "analysis")}
+        carried = Input(self._file.path, self._file.read())
+        return {"path": self.path, "_named_at": self._named_at, "_file": carried, **derived}
 
     @cached_property
     def _channel(self) -> MusicChannel:
@@ -79,22 +73,17 @@ class Music:
     def _stored(self, suffix: str, make: Callable[[Path], None]) -> Path:
         return cached("music", f"{self.digest}-{VERSION}", suffix, make)
 
-    def _open(self) -> BinaryIO:
-        try:
-            return self._file.open("rb") if self._carried is None else io.BytesIO(self._carried)
-        except OSError as error:
-            raise self._refusal(error.strerror or str(error)) from None
-
     def _decode(self, target: Path) -> None:
         from marchline.audio.decode import decode
 
-        with self._open() as source:
+        with self._file.open() as source:
             try:
                 decode(source, self.path, target)
             except MarchlineError as error:
                 raise self._refusal(error.message) from None
-        with self._open() as source:
-            self._check_unchanged(source)
+        # Or a file that is still being saved would be cached under the wrong key for good.
+        if Input(self._file.path, self._file.data).digest != self.digest:
+            raise self._refusal("it changed while it was being read")
 
     def _encode(self, target: Path) -> None:
         from marchline.audio.decode import encode_flac
@@ -104,11 +93,6 @@ class Music:
     def _analyse(self, target: Path) -> None:
         with target.open("wb") as output:
             np.save(output, analyse(self.samples, self.duration))
-
-    def _check_unchanged(self, source: BinaryIO) -> None:
-        """Or a file that is still being saved would be cached under the wrong key for good."""
-        if _digest(source) != self.digest:
-            raise self._refusal("it changed while it was being read")
 
     def _refusal(self, cause: str) -> MarchlineError:
         return MarchlineError(f"Cannot read the music {self.path}: {cause}.", self._named_at)
@@ -136,10 +120,3 @@ def _fault(path: Path) -> str | None:
     except (OSError, ValueError) as error:
         return getattr(error, "strerror", None) or str(error)
     return None
-
-
-def _digest(source: BinaryIO) -> str:
-    digest = hashlib.sha256()
-    while block := source.read(2**20):
-        digest.update(block)
-    return digest.hexdigest()[:32]
