@@ -75,8 +75,12 @@ class Window:
             handle.size, handle.position = self._windowed_size, _centred(display)
 
     def flip(self) -> None:
+        """Show the frame, and return once the next can be drawn with no wait for the display."""
         self.handle.flip()
-        self.gl.finish()  # or the wait for the display would count as the next frame's work
+        # Some drivers wait in the flip and some in glFinish. Others, such as Mesa on X11, wait at
+        # the first draw to the next buffer, where it would be timed as that frame's work.
+        self.target.clear(0, 0, 0, 1, viewport=(0, 0, 1, 1))
+        self.gl.finish()
 
     def close(self) -> None:
         self.gl.release()
