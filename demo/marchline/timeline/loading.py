@@ -4,7 +4,6 @@ import contextlib
 import gc
 import itertools
 import logging
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -13,24 +12,24 @@ from marchline.audio import open_music
 from marchline.errors import MarchlineError, Position, raise_all
 from marchline.plugin import discover
 from marchline.plugin.folder import plugin_files
-from marchline.timeline.document import Node, parse, quoted, read_yaml
+from marchline.timeline.cuts import MAX_SHOTS, read_cuts, read_names
+from marchline.timeline.document import Node, parse, read_yaml
 from marchline.timeline.model import Shot, Timeline, locate
 from marchline.timeline.moment import Score
 from marchline.timeline.overlays import read_captions, read_fade
-from marchline.timeline.reader import Fields, Reader, TooManyMistakes, required
+from marchline.timeline.reader import Reader, TooManyMistakes, required
 from marchline.timeline.rocket import Track
+from marchline.timeline.scenes import read_scenes
 from marchline.timeline.score import TEMPO_KEYS, read_rocket, read_tempo, read_variables
-from marchline.timeline.shaders import SUFFIXES, Catalogue
-from marchline.timeline.shots import HOMES, SHOT_KEYS, ShotReader
+from marchline.timeline.shaders import SUFFIXES
+from marchline.timeline.shots import HOMES, SCENE_KEYS, SHOT_KEYS, read_shots
 from marchline.timeline.timing import Span
 
 TOP_KEYS = (
     *("title", "music", *TEMPO_KEYS, "rocket", "variables", "anchors", "defaults", "fade"),
-    *("overlays", "shots"),
+    *("overlays", "scenes", "shots"),
 )
 LONE_SHADER_SECONDS = 60
-MAX_SHOTS = 50_000
-SHORTEST_SHOT = 1e-4
 log = logging.getLogger("marchline")
 
 
@@ -134,31 +133,23 @@ def _read_timeline(
         raise listing.mismatch('a list of shots, each starting with "- "')
     if len(listing.value) > MAX_SHOTS:
         raise listing.mismatch(f"{MAX_SHOTS:,} shots at most")
-    defaults = reader.fields(fields.get("defaults"), SHOT_KEYS[1:], "defaults", homes=HOMES)
-    written = [
+    defaults = reader.fields(
+        fields.get("defaults"), ("duration", *SCENE_KEYS), "defaults", homes=HOMES
+    )
+    scenes = read_scenes(reader, fields.get("scenes"), SCENE_KEYS, HOMES)
+    entries = [
         (node, reader.fields(node, SHOT_KEYS, "a shot", homes=HOMES)) for node in listing.value
     ]
-    written = [(node, own) for node, own in written if isinstance(node.value, dict | None)]
-    spans = _read_spans(reader, written, defaults)
-    names = _read_names(reader, written, defaults)
-    whole = Span(0.0, spans[-1].end if spans else 1.0, tempo)
+    cuts = read_cuts(reader, entries, scenes, defaults)
+    names = read_names(reader, cuts, defaults)
+    whole = Span(0.0, cuts[-1].end if cuts else 1.0, tempo)
     with reader.mistakes:
         read_variables(reader, fields.get("variables"), whole)
-
-    shots: list[Shot] = []
-    catalogue = Catalogue(reader)
-    for index, ((node, own), span, name) in enumerate(zip(written, spans, names, strict=True)):
-        shot_reader = ShotReader(reader, catalogue, node, own, defaults, span, "music" in fields)
-        if shot := shot_reader.read(index, name):
-            if index > len(shots):  # some were unreadable
-                shot = replace(shot, index=len(shots), entrance=shot.entrance if shots else None)
-            shots.append(shot)
-
+    shots = read_shots(reader, dict(zip(names, cuts, strict=True)), defaults, "music" in fields)
     _check_morphs(reader, shots)
-    by_name = dict(zip(names, spans, strict=True))
 
     def time_of(node: Node, is_end: bool) -> float:
-        return locate(node.text("a time or a shot's name"), node.position, is_end, whole, by_name)
+        return locate(node.text("a time or a shot's name"), node.position, is_end, whole, names)
 
     captions = read_captions(reader, fields.get("overlays"), whole, time_of)
     lit = 0.0, whole.end or 0.0
@@ -169,7 +160,7 @@ def _read_timeline(
             raise listing.mismatch("shots that each have an effect and a duration")
         return None
     score = replace(reader.score, music=music)
-    return Timeline(path, title, score, tuple(shots), captions, lit, tuple(reader.files))
+    return Timeline(path, title, score, tuple(shots), captions, lit, tuple(reader.files), names)
 
 
 def _check_morphs(reader: Reader, shots: list[Shot]) -> None:
@@ -180,59 +171,3 @@ def _check_morphs(reader: Reader, shots: list[Shot]) -> None:
                 "A morph mixes two shapes, and a Shadertoy shot has none. Use another transition.",
                 shot.position,
             )
-
-
-def _read_spans(reader: Reader, shots: list[tuple[Node, Fields]], defaults: Fields) -> list[Span]:
-    spans, start, tempo = [], 0.0, reader.score.tempo
-    for node, own in shots:
-        end = start + 1000  # after a mistake: long enough for what the shot holds
-        with reader.mistakes:
-            length = required(defaults | own, "duration", "A shot", node)
-            asked = Span(start, None, tempo).time(length)
-            lead_in = tempo.seconds_at(0) if tempo and not start else None
-            if asked < start + SHORTEST_SHOT or (asked == lead_in and "b" in str(length.value)):
-                raise length.mismatch("a duration above zero")
-            end = round(asked, 12)
-        spans.append(Span(start, end, tempo))
-        start = end
-    return spans
-
-
-def _read_names(reader: Reader, shots: list[tuple[Node, Fields]], defaults: Fields) -> list[str]:
-    """A shot with no name takes its effect's. Repeats of that, or of an alias, are numbered."""
-    named: dict[str, Node] = {}
-    for _, own in shots:
-        with reader.mistakes:
-            if (node := own.get("name")) and named.setdefault(
-                node.text("a name"), node
-            ) is not node:
-                first = named[node.text("a name")].position.line
-                message = f"The shot on line {first} is named {quoted(node.text('a name'))} too."
-                raise MarchlineError(message, node.position)
-    names, taken = [], set(named)
-    counts: Counter[str] = Counter()
-    for _, own in shots:
-        node = own.get("name")
-        if node and isinstance(node.value, str) and node.value in named:
-            name = node.value
-            del named[name]
-        else:
-            name = stem = (
-                node.value if node and isinstance(node.value, str) else _stem(own, defaults)
-            )
-            while name in taken:
-                counts[stem] += 1
-                name = f"{stem}_{counts[stem] + 1}"
-        taken.add(name)
-        names.append(name)
-    return names
-
-
-def _stem(*levels: Fields) -> str:
-    for fields in levels:
-        node = fields.get("effect")
-        if "layers" in fields and (layers := fields["layers"].items()):
-            node = layers[0].get("effect") or layers[0]
-        if node and isinstance(node.value, str):
-            return Path(node.value.replace("\\", "/")).stem
-    return "shot"

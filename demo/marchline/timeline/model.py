@@ -18,6 +18,7 @@ from marchline.timeline.frame import Channel, Combine, Frame, Handover, Layer, S
 from marchline.timeline.functions import clamp, smoothstep
 from marchline.timeline.moment import Moment, Overrides, Score
 from marchline.timeline.overlays import Caption
+from marchline.timeline.scenes import Origin
 from marchline.timeline.settings import Group, Setting
 from marchline.timeline.shaders import Binding, is_shadertoy
 from marchline.timeline.shadertoy import channel_at
@@ -50,6 +51,7 @@ class Shot:
     position: Position
     start: float
     end: float
+    origin: Origin
     parts: tuple[Part, ...]
     rig: Rig
     look: Group
@@ -81,6 +83,12 @@ class Shot:
         if self.entrance:
             yield self.entrance.transition.params
         yield from (caption.group for caption in self.captions)
+
+    def since_cut(self, moment: Moment) -> Moment:
+        """A transition's moment: it starts with the shot, even where a scene's clock runs on."""
+        if self.origin.scene is None:
+            return moment
+        return Moment(moment.score, moment.time, self.start, self.end, moment.overrides)
 
     def scene(self, moment: Moment) -> Scene:
         effects = [part.effect.at(moment) for part in self.parts]
@@ -125,6 +133,7 @@ class Timeline:
     captions: tuple[Caption, ...]  # those that belong to no shot
     lit: tuple[float, float]  # from the end of the fade in to the start of the fade out
     files: tuple[Path, ...]  # everything that was read
+    names: Mapping[str, Span]  # what each shot's name stands for as a time
 
     def __repr__(self) -> str:
         return f"<Timeline {self.title!r}: {len(self.shots)} shots, {self.duration:g} s>"
@@ -152,14 +161,17 @@ class Timeline:
         time = clamp(float(seconds), 0.0, self.duration)
         shot = self.shot_at(time)
         moment = self._moment(shot, time, overrides)
-        handover, overlays, share = None, [], 1.0
+        handover, overlays, share, staying = None, [], 1.0, set()
         if (entrance := shot.entrance) and time < entrance.end - INSTANT:
-            share = clamp(ease(entrance.ease, clamp(moment["t"] / (entrance.end - shot.start))))
+            cut = shot.since_cut(moment)
+            share = clamp(ease(entrance.ease, clamp(cut["t"] / (entrance.end - shot.start))))
             outgoing = self.shots[shot.index - 1]
             overtime = self._moment(outgoing, time, overrides)
-            handover = Handover(entrance.transition.at(moment)[0], share, outgoing.scene(overtime))
-            overlays = [caption.at(overtime, 1 - share) for caption in outgoing.captions]
-        overlays += [caption.at(moment, share) for caption in shot.captions]
+            handover = Handover(entrance.transition.at(cut)[0], share, outgoing.scene(overtime))
+            staying = {c.identity for c in shot.captions} & {c.identity for c in outgoing.captions}
+            leaving = (caption for caption in outgoing.captions if caption.identity not in staying)
+            overlays = [caption.at(overtime, 1 - share) for caption in leaving]
+        overlays += [c.at(moment, 1.0 if c.identity in staying else share) for c in shot.captions]
         if self.captions:
             whole = Moment(self.score, time, 0.0, self.duration)
             overlays += [caption.at(whole) for caption in self.captions]
@@ -167,16 +179,16 @@ class Timeline:
 
     def value(self, shot: Shot, setting: Setting, seconds: float) -> Value | None:
         """One of a shot's settings at a time in the demo. None if it is optional and not given."""
-        return setting.at(self._moment(shot, seconds, None))
+        moment = self._moment(shot, seconds, None)
+        return setting.at(shot.since_cut(moment) if setting.path[0] == "transition" else moment)
 
     def seconds(self, text: str, end: bool = False) -> float:
         """A time in any spelling, a shot's start (or `end`) by its name, or `name + 2 bars`."""
-        spans = {shot.name: Span(shot.start, shot.end, self.tempo) for shot in self.shots}
-        return locate(text, None, end, Span(0.0, self.duration, self.tempo), spans)
+        return locate(text, None, end, Span(0.0, self.duration, self.tempo), self.names)
 
     def _moment(self, shot: Shot, time: float, overrides: Mapping[int, Overrides] | None) -> Moment:
         own = overrides.get(shot.index) if overrides else None
-        return Moment(self.score, time, shot.start, shot.end, own)
+        return Moment(self.score, time, *shot.origin.clock, own)
 
     def _fade(self, time: float) -> float:
         risen, falling = self.lit

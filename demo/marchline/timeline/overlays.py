@@ -54,6 +54,11 @@ class Caption:
     lingers: bool  # whether it stays while its shot hands over to the next
     in_silence: Callable[[float], Moment]  # its shot at a time, for measuring
 
+    @property
+    def identity(self) -> object:
+        """Equal in two shots if the overlay runs on across the cut between them."""
+        return self.kind, self.content, self.start, self.end
+
     def at(self, moment: Moment, strength: float = 1.0) -> Overlay:
         time = moment.time
         if time < self.start - INSTANT or (time >= self.end - INSTANT and not self.lingers):
@@ -114,8 +119,9 @@ def read_captions(
     captions = []
     for index, item in enumerate(node.items() if node else ()):
         with reader.mistakes:
-            read_time = time_of or (lambda node, _: span.time(node))
-            captions.append(_read_caption(reader, item, ("overlays", index), span, read_time))
+            read_time = time_of or (lambda node, _: span.of(node).time(node))
+            path = "overlays", index
+            captions.append(_read_caption(reader, item, path, span.of(item), read_time))
     return tuple(captions)
 
 

@@ -33,6 +33,7 @@ def describe(timeline: Timeline, seconds: float) -> dict[str, Any]:
         }
     return {
         "shot": shot.name,
+        **({"scene": shot.origin.scene} if shot.origin.scene else {}),
         **asdict(scene.clock),
         "params": layers[0]["params"],
         "camera": asdict(scene.camera),

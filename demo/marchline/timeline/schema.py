@@ -30,6 +30,7 @@ def json_schema(registry: Registry) -> Schema:
         "transition": _transition(transitions),
         "overlay": _overlay(),
         "shot": {**_mapping(layer | shot), "allOf": [_ref("params")]},
+        "scene": {"propertyNames": {"enum": shots.SCENE_KEYS}, "allOf": [_ref("shot")]},
     }
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",
@@ -181,6 +182,10 @@ def _shot() -> Schema:
     return {
         "name": _text("What --from, --to and --at call it."),
         "duration": _ref("time", "How long it lasts."),
+        "scene": _text("The scene that it shows. Its own keys win over the scene's."),
+        "cuts": _list(TEXT, "Scenes to cut between, in turn."),
+        "every": _list(_ref("time"), "The length of each cut, or a pattern of lengths."),
+        "on": _text("The part on whose hits it cuts."),
         "layers": _list(_ref("layer"), "Several effects in one space."),
         "camera": _mapping({**_settings(engine_form("camera").tree), "path": path}),
         "look": _mapping({**_settings(engine_form("look").tree), "lights": lights}),
@@ -215,5 +220,6 @@ def _top() -> Schema:
         "defaults": _ref("shot", "Keys for every shot. A shot's own win."),
         "fade": _fade("From and to black at the demo's ends."),
         "overlays": _list(_ref("overlay"), "Text and logos that stay across cuts."),
+        "scenes": {"type": ["object", "null"], "additionalProperties": _ref("scene")},
         "shots": {"type": "array", "items": _ref("shot"), "minItems": 1},
     }

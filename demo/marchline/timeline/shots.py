@@ -1,12 +1,14 @@
-"""Reads one shot, over the timeline's `defaults` and its effect's own."""
+"""Reads each shot, over its scene, the timeline's `defaults` and its effect's own."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 from marchline.errors import MarchlineError, Position
 from marchline.glsl import Shader
 from marchline.plugin import Effect, Filter, Transition
 from marchline.timeline.camera import read_rig
+from marchline.timeline.cuts import ENTRY_KEYS, Cut
 from marchline.timeline.document import Node
 from marchline.timeline.easing import Ease, read_ease
 from marchline.timeline.frame import Channel, Combine
@@ -14,6 +16,7 @@ from marchline.timeline.model import Entrance, Part, Shot
 from marchline.timeline.moment import KeyPath
 from marchline.timeline.overlays import read_captions
 from marchline.timeline.reader import Fields, Reader, choice, required
+from marchline.timeline.scenes import SceneSpan, entry_node
 from marchline.timeline.settings import Form, Group, engine_form
 from marchline.timeline.shaders import Binding, Blueprint, Catalogue, is_shadertoy
 from marchline.timeline.shadertoy import read_channels, read_common
@@ -23,14 +26,52 @@ MAX_ITEMS = 64  # layers, lights or filters in a shot
 COMBINES: tuple[Combine, ...] = ("union", "subtract", "intersect")
 LAYER_KEYS = ("effect", "params", *engine_form("layer").tree, "material", "combine")
 TRANSITION_KEYS = ("type", "duration", "ease")
-SHOT_KEYS = (
-    *("name", "duration", *LAYER_KEYS, "layers", "camera", "look", "post", "transition"),
-    *("overlays", "common", "channels"),
+SCENE_KEYS = (
+    *(*LAYER_KEYS, "layers", "camera", "look", "post", "transition", "overlays"),
+    *("common", "channels"),
 )
+SHOT_KEYS = ("name", "duration", *ENTRY_KEYS, *SCENE_KEYS)
 HOMES = {"lights": "look"} | {
     key: section for section in ("material", "look", "camera") for key in engine_form(section).tree
 }
 USUAL_TRANSITION = 1.0  # seconds
+
+
+def read_shots(
+    reader: Reader, cuts: Mapping[str, Cut], defaults: Fields, has_music: bool
+) -> list[Shot]:
+    """The shots that can be read. A scene is read once, and again for each entry that alters it."""
+    shots: list[Shot] = []
+    catalogue, tempo = Catalogue(reader), reader.score.tempo
+    known: dict[tuple[str | None, int | None], Shot | None] = {}
+    for index, (name, cut) in enumerate(cuts.items()):
+        origin, own, span = cut.origin, cut.own, Span(*cut.origin.entry_span, tempo)
+        alters = origin.scene is None or (own.keys() & SCENE_KEYS) - {"transition"}
+        key = origin.scene, origin.entry if alters else None
+        if origin.scene is not None and key not in known:
+            span = SceneSpan(*origin.clock, tempo, span)
+            own = {name: entry_node(node) for name, node in own.items()}
+        each = ShotReader(reader, catalogue, cut.node, own, cut.scene, defaults, span, has_music)
+        if key not in known:
+            known[key] = each.read(name, cut)
+        entrance = None
+        with reader.mistakes:
+            entrance = each.entrance(index, cut)
+        if shot := known[key]:
+            entrance = entrance if shots else None
+            shots.append(
+                replace(
+                    shot,
+                    index=len(shots),
+                    name=name,
+                    position=cut.node.position,
+                    start=cut.start,
+                    end=cut.end,
+                    origin=origin,
+                    entrance=entrance,
+                )
+            )
+    return shots
 
 
 @dataclass
@@ -39,12 +80,13 @@ class ShotReader:
     catalogue: Catalogue
     node: Node
     own: Fields
+    scene: Fields
     defaults: Fields
     span: Span
     has_music: bool
 
-    def read(self, index: int, name: str) -> Shot | None:
-        """The shot, or None if it has no effect that can be read."""
+    def read(self, name: str, cut: Cut) -> Shot | None:
+        """The shot without its transition, or None if it has no effect that can be read."""
         reader, span = self.reader, self.span
         parts: list[Part] = []
         header: Fields = {}
@@ -63,30 +105,28 @@ class ShotReader:
                 channels = self._channels(parts[0].effect.shader, common)
         else:
             common = None
-            for key in self.own.keys() & ("common", "channels") if parts else ():
+            written = self.own if "effect" in self.own else self.scene | self.own
+            for key in written.keys() & ("common", "channels") if parts else ():
                 message = f'"{key}" is only for a Shadertoy shader, which has mainImage().'
-                reader.mistakes.add(message, self.own[key].position)
+                reader.mistakes.add(message, written[key].position)
         position = self.node.position
         rig = read_rig(reader, header.get("camera"), self._levels("camera"), span, position)
         look, lights = self._look(header.get("look"))
-        filters, entrance = self._filters(), None
-        with reader.mistakes:
-            entrance = self._entrance(index)
+        filters = self._filters()
         captions = read_captions(reader, self._get("overlays"), span, None)
         if not parts:
             return None
-        assert span.end is not None
         return Shot(
-            *(index, name, position, span.start, span.end, tuple(parts), rig, look, lights),
-            *(filters, entrance, captions, common, channels),
+            *(0, name, position, cut.start, cut.end, cut.origin, tuple(parts), rig, look, lights),
+            *(filters, None, captions, common, channels),
         )
 
     def _get(self, key: str) -> Node | None:
-        return self.own.get(key) or self.defaults.get(key)
+        return self.own.get(key) or self.scene.get(key) or self.defaults.get(key)
 
     def _levels(self, key: str) -> list[Node]:
-        """What the defaults and the shot give for a key, weakest first."""
-        return [level[key] for level in (self.defaults, self.own) if key in level]
+        """What the defaults, the scene and the shot give for a key, weakest first."""
+        return [level[key] for level in (self.defaults, self.scene, self.own) if key in level]
 
     def _items(self, node: Node | None, noun: str) -> list[Node]:
         items = node.items() if node else []
@@ -100,33 +140,39 @@ class ShotReader:
 
     def _layers(self) -> list[tuple[KeyPath, Node, list[Fields]]]:
         """The path, the place and the keys (weakest first) of each layer."""
-        own, defaults = self.own, self.defaults
-        layers = None if "effect" in own and "layers" not in own else self._get("layers")
+        levels: list[Fields] = []
+        layers, first = None, 1  # the weakest level that cannot have a lone layer's keys
+        for level in (self.defaults, self.scene, self.own):
+            named = [weaker for weaker in levels if "effect" in weaker]
+            if named and "effect" in level and _differ(level, named[-1], "effect"):
+                levels = [{k: v for k, v in weaker.items() if k != "params"} for weaker in levels]
+            if "layers" in level or "effect" in level:
+                layers, first = level.get("layers"), max(len(levels), 1)
+            levels.append(level)
         if layers is None:
-            if {"effect"} <= own.keys() & defaults.keys() and _differ(own, defaults, "effect"):
-                defaults = {key: node for key, node in defaults.items() if key != "params"}
-            return [((), self.node, [defaults, own])]
-        for key in own.keys() & LAYER_KEYS:
-            message = f'In a shot with "layers", "{key}" belongs inside a layer.'
-            self.reader.mistakes.add(message, own[key].position)
+            return [((), self.node, levels)]
+        for level in levels[first:]:
+            for key in level.keys() & LAYER_KEYS:
+                message = f'In a shot with "layers", "{key}" belongs inside a layer.'
+                self.reader.mistakes.add(message, level[key].position)
         if not layers.items():
             raise layers.mismatch("a list of layers")
         # A default material serves every layer; the other keys describe one particular layer.
-        shared = {key: node for key, node in defaults.items() if key == "material"}
+        shared = [{"material": each["material"]} for each in levels[:first] if "material" in each]
         found = []
         for index, node in enumerate(self._items(layers, "layers")):
             is_name = isinstance(node.value, str)
             fields = (
                 {"effect": node} if is_name else self.reader.fields(node, LAYER_KEYS, "a layer")
             )
-            found.append((("layers", index), node, [shared, fields]))
+            found.append((("layers", index), node, [*shared, fields]))
         return found  # type: ignore[return-value]
 
     def _part(
         self, path: KeyPath, node: Node, levels: list[Fields], common: Shader | None
     ) -> tuple[Blueprint, Part]:
         reader, span = self.reader, self.span
-        fields = levels[0] | levels[1]
+        fields = {key: value for level in levels for key, value in level.items()}
 
         def group(form: Form, key: str) -> Group:
             given = self._merged(form, [level[key] for level in levels if key in level])
@@ -137,14 +183,14 @@ class ShotReader:
         material, combine = group(engine_form("material"), "material"), COMBINES[0]
         with reader.mistakes:
             combine = choice(fields.get("combine"), COMBINES)
-        if combine != "union" and levels[1].get("combine") and path in ((), ("layers", 0)):
+        if combine != "union" and levels[-1].get("combine") and path in ((), ("layers", 0)):
             message = f"The first layer has nothing before it to {combine}."
             reader.mistakes.add(message, fields["combine"].position)
         named = required(fields, "effect", "A layer" if path else "A shot", node)
         blueprint = self.catalogue.find(Effect, named)
         form = blueprint.form
         if is_shadertoy(blueprint.shader):
-            if path or levels[1].keys() & set(LAYER_KEYS) - {"effect", "params"}:
+            if path or levels[-1].keys() & set(LAYER_KEYS) - {"effect", "params"}:
                 raise MarchlineError(
                     f"{blueprint.name} is a Shadertoy shader. It draws a picture and has no shape,"
                     " so it cannot be a layer, be placed or take a material.",
@@ -207,8 +253,8 @@ class ShotReader:
                     filters.append(blueprint.bind(group, name.position))
         return tuple(filters)
 
-    def _entrance(self, index: int) -> Entrance | None:
-        reader, span = self.reader, self.span
+    def entrance(self, index: int, cut: Cut) -> Entrance | None:
+        reader, span = self.reader, Span(cut.start, cut.end, self.span.tempo)
         merged: Fields = {}
         keys: dict[str, Position] = {}
         for node in self._levels("transition"):
@@ -230,7 +276,6 @@ class ShotReader:
         shape: Ease = "linear"
         with reader.mistakes:
             shape = read_ease(given["ease"]) if "ease" in given else shape
-        assert span.end is not None
         end = span.start + USUAL_TRANSITION
         if length := given.get("duration"):
             end = span.time(length)
@@ -238,16 +283,16 @@ class ShotReader:
                 message = 'A transition needs a duration above zero. For none, write "cut".'
                 raise MarchlineError(message, length.position)
             is_own = (own := self.own.get("transition")) and own.get("duration")
-            if is_own and end > span.end + INSTANT:
+            if is_own and "cuts" not in self.own and end > cut.end + INSTANT:
                 raise MarchlineError(
                     f"This transition lasts {end - span.start:g} s, longer than its shot's"
-                    f" {span.end - span.start:g} s.",
+                    f" {cut.end - cut.start:g} s.",
                     length.position,
                 )
-        if index == 0 and "transition" in self.own:
+        if index == 0 and "transition" in self.own and "cuts" not in self.own:
             message = 'No shot comes before this transition. To fade in, write "fade:" at the top.'
             reader.warn(message, node.position)
-        return Entrance(binding, min(end, span.end), shape) if index else None
+        return Entrance(binding, min(end, cut.end), shape) if index else None
 
 
 def _differ(a: Fields, b: Fields, key: str) -> bool:

@@ -75,6 +75,10 @@ class Span:
     end: float | None  # None while it is being worked out
     tempo: Tempo | None
 
+    def of(self, node: Node) -> "Span":
+        """The span that the times in a value count in."""
+        return self
+
     def time(self, node: Node, backwards: bool = False) -> float:
         return self.seconds(node.text("a time, such as 8 or 4 bars"), node.position, backwards)
 

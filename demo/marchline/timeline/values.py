@@ -93,7 +93,7 @@ def _read(reader: Reader, node: Node, declared: Uniform, size: int, span: Span |
             )
         return vector
     if isinstance(node.value, dict) and span and node.value.keys().isdisjoint("xyzrgb"):
-        return _read_keys(reader, node, declared, size, span)
+        return _read_keys(reader, node, declared, size, span.of(node))
     wanted = "a colour or 3 numbers" if is_color else f"{size} numbers" if size > 1 else "a number"
     error = node.mismatch(f'{wanted} for "{declared.name.replace("_", " ")}"')
     if len(node.items()) > size and _has_decimal_comma(node.items()):
