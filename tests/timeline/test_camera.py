@@ -33,6 +33,32 @@ def test_an_orbit_starts_from_the_position_and_turns_anticlockwise_from_above(ca
     assert at(5).position == pytest.approx((0, 1, math.sqrt(3)))
 
 
+def right_of(camera):
+    """By the definition of roll: a clockwise turn from level, or from +x when looking straight."""
+    forward = np.subtract(camera.target, camera.position)
+    forward /= np.linalg.norm(forward)
+    level = np.cross(forward, (0, 1, 0))
+    level = level / np.linalg.norm(level) if np.linalg.norm(level) > 1e-9 else np.array([1, 0, 0])
+    roll = math.radians(camera.roll)
+    return math.cos(roll) * level - math.sin(roll) * np.cross(level, forward)
+
+
+@pytest.mark.parametrize("elevation", ["90 * t", "-90 * t", "90", "-90", "270"])
+@pytest.mark.parametrize("others", ["", "target: [5, 1, -2], dolly: 3", "shake: {amount: 2}"])
+def test_an_orbit_passes_through_and_stays_at_the_poles(camera, elevation, others):
+    at = camera(f"orbit: {{radius: 4, angle: 20, speed: 30, elevation: {elevation}}}, {others}")
+    for t in np.arange(0, 4, 1 / 64):
+        angle = math.radians(20 + 30 * t)
+        expected = -math.cos(angle), 0, math.sin(angle)
+        assert right_of(at(t)) == pytest.approx(expected, abs=0.15 if "shake" in others else 1e-6)
+
+
+@pytest.mark.parametrize("move", ["shake: {amount: 1}", "orbit: {speed: 0.1}"])
+def test_a_camera_that_looks_straight_down_does_not_spin(camera, move):
+    at = camera(f"position: [0, 5, 0], {move}")
+    assert min(right_of(at(n / 9))[0] for n in range(60)) > 0.999
+
+
 def test_a_path_is_flown_at_even_speed_however_its_points_are_spaced(camera):
     at = camera("path: [[0, 0, -9], [0, 1, -8], [6, 1, -2], [6, 3, 9]]")
     points = [at(n / 20).position for n in range(161)]

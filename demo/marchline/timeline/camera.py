@@ -13,7 +13,7 @@ from marchline.glsl import Value, Values
 from marchline.timeline.curves import Constant, gathered, hermite
 from marchline.timeline.document import Node
 from marchline.timeline.frame import Camera, Vec3
-from marchline.timeline.functions import clamp, cross, mix, noise
+from marchline.timeline.functions import clamp, cross, mix, noise, smoothstep
 from marchline.timeline.moment import Curve, Moment
 from marchline.timeline.reader import Fields, Reader
 from marchline.timeline.settings import BOUNDS, Group, engine_form
@@ -21,6 +21,8 @@ from marchline.timeline.timing import Span
 from marchline.timeline.values import read_curve
 
 SAMPLES_A_LEG = 48
+VERTICAL = 1e-9  # the sine of the tilt below which the renderer takes +x for the camera's right
+NEAR_POLE = (0.25, 0.15)  # the sines of the tilts between which the horizon stops being a guide
 NO_ROUTE = "a path needs at least two different points."
 ORBIT = ("orbit_speed", "orbit_angle", "orbit_elevation", "orbit_radius")
 # Whoever gives a position or a path means that place, so weaker defaults for these are dropped.
@@ -96,8 +98,9 @@ class Rig:
             position = route.at(distance)
             if "ahead" in values:
                 target = route.at(distance + values["ahead"])
+        right = None
         if values["orbit_speed"] or not values.keys().isdisjoint(ORBIT[1:]):
-            position = _orbit(position, target, values, moment["t"])
+            position, right = _orbit(position, target, values, moment["t"])
         fov, roll = values["fov"], values["roll"]
         if values["dolly"]:
             nearer = 10 ** values["dolly"]
@@ -112,31 +115,64 @@ class Rig:
         if amount := values["shake_amount"]:
             phase, seed = moment.time * values["shake_speed"], 3 * values["shake_seed"]
             pan, tilt, twist = (amount * noise(phase + axis / 3, seed + axis) for axis in range(3))
-            target, roll = _turned(position, target, pan, tilt), roll + twist / 2
+            right = right or _level_right(_forward(position, target))
+            target, roll = _turned(position, target, right, pan, tilt), roll + twist / 2
+        if right:
+            roll += _roll_towards(right, _forward(position, target))
         return Camera(
             position, target, fov, roll, values["aperture"], values.get("focus", distance)
         )
 
 
-def _orbit(position: Vec3, target: Vec3, values: Values, t: float) -> Vec3:
+def _orbit(position: Vec3, target: Vec3, values: Values, t: float) -> tuple[Vec3, Vec3]:
+    """The camera's position, and the direction of its right, which holds even at the poles."""
     x, y, z = (eye - aim for eye, aim in zip(position, target, strict=True))
     radius = values.get("orbit_radius", math.hypot(x, y, z))
-    angle = values.get("orbit_angle", math.degrees(math.atan2(-x, -z) if x or z else 0.0))
+    # One that starts at a pole starts with the picture that it would have without an orbit.
+    at_pole = 0.0 if "orbit_elevation" in values else 180.0
+    angle = values.get("orbit_angle", math.degrees(math.atan2(-x, -z)) if x or z else at_pole)
     elevation = values.get("orbit_elevation", math.degrees(math.atan2(y, math.hypot(x, z))))
     angle, elevation = math.radians(angle + values["orbit_speed"] * t), math.radians(elevation)
     level = radius * math.cos(elevation)
-    return (
+    position = (
         target[0] - level * math.sin(angle),
         target[1] + radius * math.sin(elevation),
         target[2] - level * math.cos(angle),
     )
+    return position, (-math.cos(angle), 0.0, math.sin(angle))
 
 
-def _turned(position: Vec3, target: Vec3, pan: float, tilt: float) -> Vec3:
+def _forward(position: Vec3, target: Vec3) -> Vec3:
+    distance = math.dist(position, target)
+    x, y, z = ((aim - eye) / distance for aim, eye in zip(target, position, strict=True))
+    return x, y, z
+
+
+def _level_right(forward: Vec3) -> Vec3:
+    """The right of a camera with no roll."""
+    level = math.hypot(forward[0], forward[2])
+    return (-forward[2] / level, 0.0, forward[0] / level) if level > VERTICAL else (1.0, 0.0, 0.0)
+
+
+def _roll_towards(right: Vec3, forward: Vec3) -> float:
+    """The degrees of roll that keep a camera's right as given, near and past the poles.
+
+    Elsewhere the horizon stays level: upright, or upside down after going over a pole.
+    """
+    level = _level_right(forward)
+    along, above = (
+        sum(a * b for a, b in zip(right, axis, strict=True))
+        for axis in (level, cross(level, forward))
+    )
+    exact = math.degrees(math.atan2(-above, along))
+    nearness = smoothstep(*NEAR_POLE, math.hypot(forward[0], forward[2]))
+    roll: float = mix(180 * round(exact / 180), exact, nearness)
+    return 180.0 if roll == -180 else roll
+
+
+def _turned(position: Vec3, target: Vec3, right: Vec3, pan: float, tilt: float) -> Vec3:
     """The target after turning the view by some small angles, in degrees."""
     forward = tuple(aim - eye for aim, eye in zip(target, position, strict=True))
-    level = math.hypot(forward[0], forward[2])
-    right = (-forward[2] / level, 0.0, forward[0] / level) if level else (1.0, 0.0, 0.0)
     across, upward = math.radians(pan) * math.hypot(*forward), math.radians(tilt)
     x, y, z = (
         aim + across * sideways + upward * up
