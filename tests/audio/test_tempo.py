@@ -19,6 +19,18 @@ def test_drums_give_their_tempo_and_first_beat(tmp_path, bpm, offset, kicks):
     assert grid.offset == pytest.approx(offset, abs=0.005)
 
 
+@pytest.mark.parametrize(
+    ("offset", "quieter", "hiss"),
+    [(0, 35, 0), (0, 55, 0), (1.25, 35, 0), (1.25, 35, 1e-4), (1.25, 0, 5e-3)],
+)
+def test_a_quiet_intro_is_music_and_hiss_is_not(tmp_path, offset, quieter, hiss):
+    sound = drums(120, offset, 16)
+    sound[: round((offset + 8) * 48000)] *= 10 ** (-quieter / 20)
+    sound += np.random.default_rng(0).normal(0, hiss, len(sound))
+    grid = find_tempo(open_music(write_wav(tmp_path / "a.wav", sound)))
+    assert (grid.bpm, grid.offset) == pytest.approx((120, offset), abs=0.005)
+
+
 @pytest.mark.parametrize("sound", [tone(440, 5), np.random.default_rng(0).uniform(-1, 1, 480000)])
 def test_sound_with_no_beat_is_only_a_guess(tmp_path, sound):
     assert not find_tempo(open_music(write_wav(tmp_path / "a.wav", sound))).steady

@@ -21,6 +21,8 @@ SLOWEST, LIKELIEST, FASTEST = 60, 130, 200  # beats a minute
 EDGES = np.unique(np.geomspace(1, WINDOW // 3, 24).astype(int))  # of bands, in bins
 HARMONICS = np.arange(1, 9)
 FAINTEST = 0.05  # a mean onset below this is only the ripple of a held note
+CLEAR, FAINT = 1e-3, 1e-7  # of the peak's power: what is surely music, and what may be
+ABOVE_HISS = 10
 WINDOW_LEAD = 0.005  # seconds by which a window feels an onset before its centre gets there
 
 
@@ -39,8 +41,7 @@ def find_tempo(music: Music) -> BeatGrid:
     onsets, accents = _onsets(energy)
     bpm = _refined(onsets, _rough_bpm(onsets))
     period = 60 / bpm
-    loudness = energy.sum(axis=1)
-    first_sound = np.argmax(loudness > 1e-3 * loudness.max()) / STEPS
+    first_sound = _first_sound(energy)
     phase = _phase(accents, period) + WINDOW_LEAD
     first_beat = phase + period * np.ceil((first_sound - phase) / period - 0.15) - LEAD
     if abs(first_beat - period) < 0.03:  # the file itself starts on the grid, with a soft opening
@@ -57,6 +58,19 @@ def _band_energy(music: Music) -> Curve:
         WINDOW,
     )
     return np.vstack([np.add.reduceat(power, EDGES, axis=1) for _, power in spectra])
+
+
+def _first_sound(energy: Curve) -> float:
+    """Seconds to the end of the silence, or of the hiss, before the music. A quiet intro counts."""
+    loudness = energy.sum(axis=1)
+    clear, faint = CLEAR * loudness.max(), FAINT * loudness.max()
+    opening = energy[int(LEAD * STEPS) : np.argmax(loudness > clear)]
+    if len(opening):
+        # Hiss is in all bands and at all times, which neither a note nor a drum is.
+        density = np.median(opening[:, :-1] / np.diff(EDGES), axis=1)
+        hiss = np.quantile(density, 0.1) * WINDOW / 2
+        faint = min(max(faint, ABOVE_HISS * hiss), clear)
+    return float(np.argmax(loudness > faint) / STEPS)
 
 
 def _onsets(energy: Curve) -> tuple[Curve, Curve]:
