@@ -60,14 +60,21 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
 
 
 def check_replaceable(paths: Iterable[Path], overwrite: bool, inputs: Iterable[Path]) -> None:
-    precious = {path.resolve() for path in inputs}
+    """Refuse to replace an input, or without `overwrite`, anything."""
+    # By identity, since a file can have many names: through links, or in another letter case.
+    precious = {_identity(path) for path in inputs if path.exists()}
     for path in filter(os.path.lexists, paths):
         if not path.is_file():
             raise MarchlineError(f"{path} is in the way, and is not a file.")
-        if path.resolve() in precious:
+        if _identity(path) in precious:
             raise MarchlineError(f"The timeline reads {path}. Choose another name for the output.")
         if not overwrite:
             raise MarchlineError(f"{path} exists. Add --overwrite to replace it.")
+
+
+def _identity(path: Path) -> object:
+    status = path.stat()
+    return (status.st_dev, status.st_ino) if status.st_ino else path.resolve()
 
 
 @contextmanager

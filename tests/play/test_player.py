@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 
@@ -146,6 +147,42 @@ def test_a_range_plays_to_its_end_silently_and_reports_each_shot(demo, cli, disp
     assert all(0 < shot["fps"] < 65 for shot in stats["shots"])
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("mine.yaml", "shots: []"), ("export.json", '{"shots": []}'), ("a.json", "[1]"), ("n", "x")],
+)
+def test_stats_replace_no_other_file(write, name, content, monkeypatch):
+    monkeypatch.setattr("marchline.play.play", pytest.fail)
+    path = write(name, content)
+    with pytest.raises(MarchlineError, match=name):
+        app(["play", "--stats", str(path)], standalone_mode=False)
+    assert path.read_text() == content
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_it_outlives_failing_expressions_and_writes_stats_on_ctrl_c(demo, write, tmp_path):
+    path = demo(600)
+    path.write_text(path.read_text().replace("[1, 0, 0]", "[1 / t, sqrt(0.1 - t), 0]"))
+    write("s.json", '{"renderer": "old", "frames": 0, "longest_frame": 0, "shots": []}')
+    options = "--window", "32x18", "--stats", "s.json"
+    with subprocess.Popen(
+        [sys.executable, "-m", "marchline", "play", path, *options],
+        cwd=tmp_path,
+        env=os.environ | UNSEEN,
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as player:
+        try:
+            failures = (line for line in player.stderr if "The demo goes on" in line)
+            assert '"1 / t" fails' in next(failures) and '"sqrt(0.1 - t)" fails' in next(failures)
+            player.send_signal(signal.SIGINT)
+            assert player.stderr.read() == "" and player.wait(100) == 130
+        finally:
+            player.kill()
+    assert json.loads((tmp_path / "s.json").read_text())["renderer"] != "old"
+
+
 def test_nothing_is_compiled_or_allocated_once_it_plays(demo, write, tmp_path):
     path = demo(1.2)
     extras = "name: green, post: [bloom], overlays: [{title: Hi}], transition: wipe"
@@ -200,7 +237,8 @@ def test_no_display_or_a_glsl_mistake_in_a_late_shot_stops_it(
         (["--window", "99999x9"], "at most"),
         (["--latency", "nan"], "milliseconds"),
         (["--stats", "no/such.json"], "Cannot write"),
-        (["--stats", "flat.glsl"], "part of the demo"),
+        (["--stats", "flat.glsl", "--overwrite"], "would replace flat.glsl"),
+        (["--stats", "tune.wav", "--overwrite"], "The timeline reads tune.wav"),
     ],
 )
 def test_bad_options_are_explained(demo, tmp_path, monkeypatch, options, message):

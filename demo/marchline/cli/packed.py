@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from marchline.cli.app import From, To, prepare_console
+from marchline.cli.app import From, Overwrite, To, prepare_console
 from marchline.cli.playing import Display, Latency, Loop, Quality, StatsFile, WindowSize, perform
 from marchline.errors import MarchlineError
 
@@ -24,6 +24,7 @@ def play(
     quality: Quality = "auto",
     latency: Latency = 0,
     stats: StatsFile = None,
+    overwrite: Overwrite = False,
     self_test: Annotated[bool, typer.Option("--self-test", hidden=True)] = False,
 ) -> None:
     """Play the demo. Esc quits."""
@@ -36,7 +37,8 @@ def play(
         except Exception:  # on Windows it would open a dialog, and `pack` would wait for that
             sys.exit(traceback.format_exc())
     else:
-        perform(open_bundle(root), window, display, start, end, loop, quality, latency, stats)
+        demo = open_bundle(root)
+        perform(demo, window, display, start, end, loop, quality, latency, stats, overwrite)
 
 
 def main() -> None:

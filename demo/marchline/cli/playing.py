@@ -1,14 +1,13 @@
 """`play` and `tempo`."""
 
-import json
-import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from marchline.cli.app import (
     From,
+    Overwrite,
     Plugins,
     TimelineArgument,
     To,
@@ -59,6 +58,7 @@ def play(
         str | None, typer.Option(metavar="NAME", help="Start in a debug view, such as depth.")
     ] = None,
     stats: StatsFile = None,
+    overwrite: Overwrite = False,
     plugins: Plugins = None,
 ) -> None:
     """Play a demo, with its music.
@@ -67,7 +67,7 @@ def play(
     S saves a screenshot and V cycles the debug views.
     """
     demo = open_timeline(timeline, plugins)
-    perform(demo, window, display, start, end, loop, quality, latency, stats, view)
+    perform(demo, window, display, start, end, loop, quality, latency, stats, overwrite, view)
 
 
 def perform(
@@ -80,10 +80,12 @@ def perform(
     quality: str,
     latency: float,
     stats: Path | None,
+    overwrite: bool,
     view: str | None = None,
 ) -> None:
     """Check the options, then play. A packed demo starts here too."""
     from marchline.play import Options, play
+    from marchline.play.stats import check_stats_file, write_stats
 
     size = parse_size(window) if window else None
     if not abs(latency) <= MAX_LATENCY:
@@ -91,13 +93,14 @@ def perform(
     first, last = time_range(timeline, start, end)
     options = Options(size, display, first, last, loop, _scale(quality), latency / 1000, view)
     if stats:
-        _check_stats_file(stats, timeline)
-    summary = play(timeline, options)
-    if stats:
-        try:
-            stats.write_text(json.dumps(summary, indent=2) + "\n")
-        except OSError as error:
-            raise MarchlineError(f"Cannot write {stats}: {error.strerror}.") from None
+        check_stats_file(stats, overwrite, timeline.files)
+
+    def save(summary: dict[str, Any]) -> None:
+        if stats:
+            check_stats_file(stats, overwrite, timeline.files)  # one may have appeared since
+            write_stats(stats, summary)
+
+    play(timeline, options, on_exit=save)
 
 
 @app.command()
@@ -132,11 +135,3 @@ def _scale(quality: str) -> float | None:
         f'--quality is {", ".join(QUALITIES)} or a number from {LOWEST} to 1, not "{quality}".'
         + did_you_mean(quality, QUALITIES)
     )
-
-
-def _check_stats_file(path: Path, timeline: "Timeline") -> None:
-    """Before the demo, rather than after it."""
-    if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
-        raise MarchlineError(f"Cannot write {path}: name a file in a folder that you can write to.")
-    if path.resolve() in {file.resolve() for file in timeline.files}:
-        raise MarchlineError(f"{path} is part of the demo. Give --stats a file of its own.")

@@ -30,7 +30,13 @@ THE_SYSTEMS = (
     *("libstdc++.", "libgcc_s.", "libz.", "libexpat.", "libbsd.", "libmd."),
     *("libX", "libxcb", "libGL", "libEGL"),
 )
-SCRIPT = "from marchline.cli.packed import main\n\nmain()\n"
+SCRIPT = """from marchline.interrupts import exit_quietly
+
+with exit_quietly():
+    from marchline.cli.packed import main
+
+    main()
+"""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """`marchline play`: the loop, and its keys."""
 
-import contextlib
 import logging
+from collections.abc import Callable
 from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
@@ -19,6 +19,7 @@ from marchline.render import VIEWS, key_frames
 from marchline.timeline import Timeline
 from marchline.timeline.frame import Frame
 from marchline.timeline.timing import format_time
+from marchline.timeline.tolerance import tolerant
 
 log = logging.getLogger("marchline")
 
@@ -39,8 +40,13 @@ class Options:
     view: str | None = None
 
 
-def play(timeline: Timeline, options: Options) -> dict[str, Any]:
-    """Play until the end or Esc, and return the statistics."""
+def play(
+    timeline: Timeline,
+    options: Options,
+    on_exit: Callable[[dict[str, Any]], object] = lambda stats: None,
+) -> dict[str, Any]:
+    """Play until the end or Esc, and return the statistics. `on_exit` gets them on Ctrl-C too."""
+    timeline = tolerant(timeline, lambda error: log.warning("%s The demo goes on.", error))
     begun, end = perf_counter(), timeline.duration if options.end is None else options.end
     with (
         Window(
@@ -49,16 +55,25 @@ def play(timeline: Timeline, options: Options) -> dict[str, Any]:
         Transport(options.start, end, loop=options.loop, latency=options.latency) as transport,
     ):
         player, loading = Player(timeline, window, transport, options), None
-        with contextlib.suppress(Cancelled):
+        interrupt = None
+        try:
             player.load()
             loading = round(perf_counter() - begun, 3)
             player.run()
-        return {
+        except Cancelled:
+            pass
+        except KeyboardInterrupt as error:
+            interrupt = error
+        stats = {
             "renderer": window.renderer,
             "size": player.screen.size,
             "loading": loading,
             **player.stats.summary([shot.name for shot in timeline.shots]),
         }
+    on_exit(stats)
+    if interrupt:
+        raise interrupt
+    return stats
 
 
 class Player:

@@ -1,9 +1,18 @@
 """What `--stats` reports. Frames are counted in bins, so memory stays flat in a long loop."""
 
+import json
+import os
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from statistics import median_low
 from typing import Any
+
+from marchline.errors import MarchlineError
+from marchline.files import check_replaceable, read_file, whole_file, writing
+
+MAX_BYTES = 16 * 2**20
+KEYS = {"renderer", "frames", "longest_frame", "shots"}  # by which a file of statistics is known
 
 
 class Stats:
@@ -27,6 +36,7 @@ class Stats:
                 "scale": median_low(self._scales[shot].elements()),
             }
             for shot, rates in sorted(self._rates.items())
+            if rates and self._scales[shot]  # Ctrl-C can cut `add` short
         ]
         return {
             "frames": sum(rates.total() for rates in self._rates.values()),
@@ -34,3 +44,35 @@ class Stats:
             "longest_frame": round(self._longest, 4),
             "shots": shots,
         }
+
+
+def check_stats_file(path: Path, overwrite: bool, inputs: Iterable[Path]) -> None:
+    """Only earlier statistics are replaced unasked. The file is often a timeline, by a slip."""
+    with writing(path):
+        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise MarchlineError(
+                f"Cannot write {path}: name a file in a folder that you can write to."
+            )
+        if not path.is_file():
+            return
+        if path.suffix.lower() in (".yaml", ".yml", ".glsl") and not _is_stats(path):
+            raise MarchlineError(
+                f"--stats would replace {path}. Give it a file of its own, such as stats.json."
+            )
+        check_replaceable([path], overwrite or _is_stats(path), inputs)
+
+
+def write_stats(path: Path, stats: dict[str, Any]) -> None:
+    text = (json.dumps(stats, indent=2) + "\n").encode()
+    with writing(path):
+        is_stream = path.exists() and not path.is_file()  # such as /dev/stdout
+        with path.open("wb") if is_stream else whole_file(path.resolve()) as file:
+            file.write(text)
+
+
+def _is_stats(path: Path) -> bool:
+    try:
+        data = read_file(path, MAX_BYTES)
+        return not data or json.loads(data).keys() >= KEYS
+    except (MarchlineError, ValueError, AttributeError, RecursionError):
+        return False

@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from marchline.errors import MarchlineError, Position
 from marchline.timeline.curves import Constant
 from marchline.timeline.frame import Vec3
 from marchline.timeline.model import Shot, Timeline
+from marchline.timeline.tolerance import tolerant
 
 # Roughly how many moments of a whole demo are tried, so that a long one is checked as quickly.
 FRAMES, CAMERAS = 3000, 300
@@ -46,7 +46,7 @@ def failures(timeline: Timeline) -> list[MarchlineError]:
 
 def forgiving(timeline: Timeline) -> Timeline:
     """A copy whose failing expressions keep no shader from being compiled."""
-    return replace(timeline, score=replace(timeline.score, forgives=True))
+    return tolerant(timeline, report=lambda _: None)
 
 
 def music_length(timeline: Timeline) -> Iterator[MarchlineError]:

@@ -92,12 +92,18 @@ class Expression:
     is_color: bool = False
 
     def at(self, moment: Moment) -> Value:
+        tolerance = moment.score.tolerance
         try:
-            return self.fit(self.formula.evaluate(moment))
+            value = self.fit(self.formula.evaluate(moment))
         except (ArithmeticError, ValueError, TypeError, RecursionError) as error:
-            if moment.score.forgives:
-                return (1.0,) * self.size if self.size > 1 else 1.0
-            raise moment.failure(self.explain(error), self.position) from None
+            failure = moment.failure(self.explain(error), self.position)
+            if not tolerance:
+                raise failure from None
+            tolerance.report(failure)
+            return tolerance.last_values.get(id(self), (1.0,) * self.size if self.size > 1 else 1.0)
+        if tolerance:
+            tolerance.last_values[id(self)] = value
+        return value
 
     def fit(self, value: Value) -> Value:
         size = len(value) if type(value) is tuple else 1

@@ -1,6 +1,6 @@
 """A moment of a shot, as the names that expressions can read."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Protocol, TypeAlias
 
@@ -27,6 +27,14 @@ class Curve(Protocol):
 
 
 @dataclass(frozen=True)
+class Tolerance:
+    """With this, an expression that fails is reported and keeps its last value, or else gives 1."""
+
+    report: Callable[[MarchlineError], None]
+    last_values: dict[int, Value] = field(default_factory=dict)  # by the expression's id
+
+
+@dataclass(frozen=True)
 class Score:
     """What every shot's values can follow."""
 
@@ -34,7 +42,7 @@ class Score:
     music: Music | None = None
     rocket: Rocket | None = None
     variables: dict[str, Curve] = field(default_factory=dict)
-    forgives: bool = False  # an expression that fails gives 1, so that checking can go on
+    tolerance: Tolerance | None = None
 
 
 class Moment(dict[str, Value]):
