@@ -12,7 +12,7 @@ from marchline.errors import MarchlineError, did_you_mean, raise_all
 
 if TYPE_CHECKING:
     from marchline.glsl import Uniform, Value
-    from marchline.plugin import Registered
+    from marchline.plugin import Option, Registered
 
 log = logging.getLogger("marchline")
 
@@ -24,7 +24,7 @@ def effects(
     ] = None,
     plugins: Plugins = None,
 ) -> None:
-    """List effects, filters and transitions, with their parameters and origin."""
+    """List effects, filters, transitions and formulas, with their parameters and origin."""
     from marchline.plugin import discover
 
     registry = discover(plugins or ())
@@ -34,12 +34,13 @@ def effects(
         "effect": registry.effects,
         "filter": registry.filters,
         "transition": registry.transitions,
+        "formula": registry.formulas,
     }
     if name is not None:
         found = [_details(kind, named[name]) for kind, named in kinds.items() if name in named]
         if not found:
             hint = did_you_mean(name, (known for named in kinds.values() for known in named))
-            raise MarchlineError(f'No effect, filter or transition is named "{name}".{hint}')
+            raise MarchlineError(f'No plugin is named "{name}".{hint}')
         print("\n\n".join("\n".join(lines) for lines in found))
         return
 
@@ -61,7 +62,7 @@ def effects(
 
 def _overview(entry: "Registered[Any]") -> str:
     shader = entry.item.read()
-    parameters = f"Parameters: {', '.join(shader.parameters) or 'none'}"
+    parameters = f"Parameters: {', '.join([*entry.item.options, *shader.parameters]) or 'none'}"
     indent = " " * 6
     body = (
         textwrap.fill(text, 100, initial_indent=indent, subsequent_indent=indent)
@@ -79,13 +80,21 @@ def _details(kind: str, entry: "Registered[Any]") -> Iterator[str]:
     yield f"\nOrigin: {entry.origin}\nSource: {shader.path}"
     if getattr(entry.item, "animate", None):
         yield "Python animates it."
-    rows = [_parameter(uniform) for uniform in shader.parameters.values()]
+    rows = [
+        *map(_option, entry.item.options.values()),
+        *map(_parameter, shader.parameters.values()),
+    ]
     yield "\nParameters:" + ("" if rows else " none")
     if rows:
         yield from _table([("name", "type", "default", "range", ""), *rows])
     if shader.defaults:
         yield "\nShot defaults:"
         yield textwrap.indent(textwrap.dedent(shader.defaults).strip(), "  ")
+
+
+def _option(option: "Option") -> tuple[str, ...]:
+    default = "(required)" if option.is_required else _spelt(option.default)
+    return option.name, option.noun, default, ", ".join(option.choices), option.help
 
 
 def _parameter(uniform: "Uniform") -> tuple[str, ...]:
@@ -96,7 +105,9 @@ def _parameter(uniform: "Uniform") -> tuple[str, ...]:
 
 def _spelt(value: "Value") -> str:
     """A value as a timeline would write it."""
-    if isinstance(value, tuple):
+    if value is None or isinstance(value, str):
+        return value or ""
+    if isinstance(value, tuple | list):
         return f"[{', '.join(map(_spelt, value))}]"
     return f"{value:g}" if isinstance(value, float) else str(value).lower()
 

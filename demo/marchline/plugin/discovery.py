@@ -13,12 +13,14 @@ import pluggy
 from marchline.errors import MarchlineError, Position, did_you_mean, raise_all
 from marchline.plugin import hooks
 from marchline.plugin.folder import load_file, plugin_files
-from marchline.plugin.types import Effect, Filter, Function, Shaded, Transition
+from marchline.plugin.types import Effect, Filter, Formula, Function, Shaded, Transition
 
 _PACKAGE = Path(__file__).parent.parent
 # The folder that holds effects/, plugins/ and timelines/: in the wheel, or else the repository.
 BUNDLED = _PACKAGE / "_bundled" if (_PACKAGE / "_bundled").is_dir() else _PACKAGE.parent.parent
-KINDS = {"effects": Effect, "filters": Filter, "transitions": Transition, "functions": Function}
+KINDS = {
+    f"{kind.__name__.lower()}s": kind for kind in (Effect, Filter, Transition, Formula, Function)
+}
 
 Item = TypeVar("Item")
 
@@ -34,6 +36,7 @@ class Registry:
     effects: dict[str, Registered[Effect]] = field(default_factory=dict)
     filters: dict[str, Registered[Filter]] = field(default_factory=dict)
     transitions: dict[str, Registered[Transition]] = field(default_factory=dict)
+    formulas: dict[str, Registered[Formula]] = field(default_factory=dict)
     functions: dict[str, Registered[Function]] = field(default_factory=dict)
     broken: list[MarchlineError] = field(default_factory=list)  # plugins that were left out
 

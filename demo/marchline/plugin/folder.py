@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from marchline.files import read_text
 from marchline.glsl.tokens import COMMENT
-from marchline.plugin.types import Effect, Filter, Shaded, Transition
+from marchline.plugin.types import Effect, Filter, Formula, Shaded, Transition
 
 Kind = TypeVar("Kind", bound=Shaded)
 MODULE_PREFIX = "marchline_plugin_"
@@ -30,6 +30,9 @@ class LoneShader:
 
     def marchline_transitions(self) -> list[Transition]:
         return self._as(Transition)
+
+    def marchline_formulas(self) -> list[Formula]:
+        return self._as(Formula)
 
     def _as(self, kind: type[Kind]) -> list[Kind]:
         # A glance rather than a parse, so that only the shaders in use cost time or can fail.

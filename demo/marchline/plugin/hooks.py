@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import pluggy
 
-from marchline.plugin.types import Effect, Filter, Function, Transition
+from marchline.plugin.types import Effect, Filter, Formula, Function, Transition
 
 hookspec = pluggy.HookspecMarker("marchline")
 hookimpl = pluggy.HookimplMarker("marchline")
@@ -23,6 +23,11 @@ def marchline_filters() -> Iterable[Filter]:  # type: ignore[empty-body]
 @hookspec
 def marchline_transitions() -> Iterable[Transition]:  # type: ignore[empty-body]
     """The transitions that a `type` can name."""
+
+
+@hookspec
+def marchline_formulas() -> Iterable[Formula]:  # type: ignore[empty-body]
+    """The formulas that a hybrid fractal can name."""
 
 
 @hookspec

@@ -1,12 +1,14 @@
 """The values that plugins return from their hooks."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import ClassVar, Self
 
 from marchline.errors import MarchlineError, Position
 from marchline.glsl import Shader, Value, Values, parse_shader, read_shader
+from marchline.plugin.build import Built, Option, options_of
+from marchline.plugin.linking import scheduled
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +31,14 @@ class Clock:
 
 @dataclass(frozen=True)
 class Shaded:
-    """Something named and written in GLSL. `source` is the path of a file, or the text itself."""
+    """Something named and written in GLSL. `source` is the path of a file, or the text itself.
+
+    `build` is pure, and runs when a timeline loads. Its own parameters are the plugin's options.
+    """
 
     name: str
     source: Path | str
+    build: Callable[..., Built] | None = field(default=None, kw_only=True)
 
     # The functions that the engine can call, of which the shader must define one.
     ENTRIES: ClassVar[dict[str, str]]
@@ -40,6 +46,10 @@ class Shaded:
     @property
     def _is_text(self) -> bool:
         return isinstance(self.source, str) and "{" in self.source
+
+    @property
+    def options(self) -> dict[str, Option]:
+        return options_of(self.build) if self.build else {}
 
     def beside(self, module: Path) -> Self:
         """With a relative path taken from the module's folder, so that it works from any other."""
@@ -51,6 +61,9 @@ class Shaded:
             shader = parse_shader(str(self.source), Path(f"<{self.name}>"))
         else:
             shader = read_shader(Path(self.source), named_at)
+        return self.checked(shader)
+
+    def checked(self, shader: Shader) -> Shader:
         if shader.functions.isdisjoint(self.ENTRIES):
             wanted = next(iter(self.ENTRIES.values()))
             raise MarchlineError(
@@ -85,6 +98,16 @@ class Transition(Shaded):
     """A way from one shot to the next, which mixes their pictures or their distance fields."""
 
     ENTRIES: ClassVar = {"transition": "vec3 transition(vec2 uv)", "morph": "float morph(vec3 p)"}
+
+
+@dataclass(frozen=True)
+class Formula(Shaded):
+    """One step of a fractal's iteration."""
+
+    ENTRIES: ClassVar = {"formula": "void formula(inout Orbit o)"}
+
+    def checked(self, shader: Shader) -> Shader:
+        return scheduled(super().checked(shader))
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """A JSON Schema of the timeline language, for completion in text editors."""
 
 import logging
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from marchline.errors import MarchlineError
 from marchline.glsl import Shader, Uniform
-from marchline.plugin import Registered, Registry
+from marchline.plugin import File, Option, Registered, Registry, Step
 from marchline.timeline import overlays, shadertoy, shots
 from marchline.timeline.easing import EASES, ROUTES
 from marchline.timeline.settings import Form, Tree, engine_form
@@ -14,6 +14,11 @@ from marchline.timeline.values import LOOPS
 Schema: TypeAlias = dict[str, Any]
 TEXT: Schema = {"type": ["string", "number"]}
 log = logging.getLogger("marchline")
+
+
+class Plugin(NamedTuple):
+    shader: Shader
+    options: dict[str, Option] | None  # None if it has no load-time step
 
 
 def json_schema(registry: Registry) -> Schema:
@@ -26,7 +31,8 @@ def json_schema(registry: Registry) -> Schema:
         **{f"value{size}": _value(size) for size in (1, 2, 3, 4)},
         "params": {"allOf": [_params_of(name, shader) for name, shader in effects.items()]},
         "layer": {"anyOf": [_name(effects), {**_mapping(layer), "allOf": [_ref("params")]}]},
-        "filter": _filter(filters),
+        "filter": _named(filters),
+        "formula": _named(_read(registry.formulas)),
         "transition": _transition(transitions),
         "overlay": _overlay(),
         "shot": {**_mapping(layer | shot), "allOf": [_ref("params")]},
@@ -41,11 +47,12 @@ def json_schema(registry: Registry) -> Schema:
     }
 
 
-def _read(registered: dict[str, Registered[Any]]) -> dict[str, Shader]:
+def _read(registered: dict[str, Registered[Any]]) -> dict[str, Plugin]:
     shaders = {}
     for name, entry in sorted(registered.items()):
         try:
-            shaders[name] = entry.item.read()
+            item = entry.item
+            shaders[name] = Plugin(item.read(), item.options if item.build else None)
         except MarchlineError as error:
             log.warning("%s", error)
     return shaders
@@ -74,8 +81,8 @@ def _text(description: str) -> Schema:
     return {**TEXT, "description": description}
 
 
-def _name(shaders: dict[str, Shader]) -> Schema:
-    named = [{"const": name, "description": shader.summary} for name, shader in shaders.items()]
+def _name(shaders: dict[str, Plugin]) -> Schema:
+    named = [{"const": name, "description": each.shader.summary} for name, each in shaders.items()]
     return {"anyOf": [*named, {"type": "string", "description": "A .glsl file."}]}
 
 
@@ -111,8 +118,22 @@ def _settings(tree: Tree) -> Schema:
     }
 
 
-def _parameters(shader: Shader) -> Schema:
-    return _settings(Form("", shader.parameters).tree)
+def _option(option: Option) -> Schema:
+    kinds = {Step: _ref("formula"), bool: {"type": "boolean"}, File: {"type": "string"}}
+    item = {"enum": option.choices} if option.choices else kinds.get(option.kind, TEXT)
+    return (
+        _list(item, option.help)
+        if option.is_list
+        else {"description": option.help, "allOf": [item]}
+    )
+
+
+def _parameters(plugin: Plugin, *others: str) -> Schema:
+    uniforms = _settings(Form("", plugin.shader.parameters).tree)
+    options = {name: _option(option) for name, option in (plugin.options or {}).items()}
+    mapping = _mapping(dict.fromkeys(others, True) | uniforms | options)
+    # Built source may declare parameters that cannot be known here.
+    return mapping | {"additionalProperties": plugin.options is not None}
 
 
 def _when(key: str, name: str, then: Schema) -> Schema:
@@ -120,11 +141,11 @@ def _when(key: str, name: str, then: Schema) -> Schema:
     return {"if": condition, "then": then}
 
 
-def _params_of(name: str, effect: Shader) -> Schema:
-    return _when("effect", name, {"properties": {"params": _mapping(_parameters(effect))}})
+def _params_of(name: str, effect: Plugin) -> Schema:
+    return _when("effect", name, {"properties": {"params": _parameters(effect)}})
 
 
-def _layer(effects: dict[str, Shader]) -> Schema:
+def _layer(effects: dict[str, Plugin]) -> Schema:
     return {
         "effect": _name(effects),
         "params": {"type": ["object", "null"], "description": "The effect's parameters."},
@@ -134,17 +155,17 @@ def _layer(effects: dict[str, Shader]) -> Schema:
     }
 
 
-def _filter(filters: dict[str, Shader]) -> Schema:
-    given = {name: _mapping(_parameters(shader)) for name, shader in filters.items()}
-    return {"anyOf": [_name(filters), {**_mapping(given), "patternProperties": {r"\.": {}}}]}
+def _named(plugins: dict[str, Plugin]) -> Schema:
+    """A name, or a mapping of a name to its parameters."""
+    given = {name: _parameters(shader) for name, shader in plugins.items()}
+    return {"anyOf": [_name(plugins), {**_mapping(given), "patternProperties": {r"\.": {}}}]}
 
 
-def _transition(transitions: dict[str, Shader]) -> Schema:
+def _transition(transitions: dict[str, Plugin]) -> Schema:
     name = {"anyOf": [{"const": "cut"}, *_name(transitions)["anyOf"]]}
     common = {"type": name, "duration": _ref("time"), "ease": _ref("ease")}
     cases = [
-        _when("type", kind, _mapping(dict.fromkeys(common, True) | _parameters(shader)))
-        for kind, shader in transitions.items()
+        _when("type", kind, _parameters(shader, *common)) for kind, shader in transitions.items()
     ]
     return {"anyOf": [name, {"type": ["object", "null"], "properties": common, "allOf": cases}]}
 

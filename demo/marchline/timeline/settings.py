@@ -80,6 +80,15 @@ class Group:
                     values[name] = setting.typed(moment.overrides[setting.path])
         return values
 
+    def joined(self, other: "Group", prefix: str = "") -> "Group":
+        """With another group's settings, under prefixed names."""
+        return Group(
+            self.settings | {prefix + name: each for name, each in other.settings.items()},
+            self.constants | {prefix + name: each for name, each in other.constants.items()},
+            self.animated | {prefix + name for name in other.animated},
+            self.given | {prefix + name for name in other.given},
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Form:
@@ -90,6 +99,7 @@ class Form:
     noun: str = "parameter"
     is_nested: bool = False  # whether `sun_color` is written `sun: {color: ...}`
     bounds: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    options: tuple[str, ...] = ()  # other keys of the same mapping, which are read elsewhere
     _defaults: dict[KeyPath, Group] = field(default_factory=dict)
 
     def keys_of(self, name: str) -> list[str]:
@@ -108,7 +118,8 @@ class Form:
     def gather(self, reader: Reader, node: Node | None, others: Iterable[str] = ()) -> Fields:
         """What a mapping gives, by declared name, and any of its `others` keys."""
         written: Fields = {}
-        for key, value in reader.fields(node, [*self.tree, *others], self.owner, self.noun).items():
+        known = [*self.options, *self.tree, *others]
+        for key, value in reader.fields(node, known, self.owner, self.noun).items():
             if isinstance(section := self.tree.get(key), dict):
                 entries = reader.fields(value, section, key, self.noun)
                 written |= {f"{key}_{name}": entry for name, entry in entries.items()}

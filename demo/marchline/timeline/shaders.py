@@ -1,106 +1,32 @@
 """Effects, filters and transitions: found by name or path, then given values at each moment."""
 
-import inspect
-import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
-from marchline.errors import MarchlineError, Position, did_you_mean
-from marchline.glsl import Shader, Uniform, Value, Values
-from marchline.glsl.uniforms import TYPES
-from marchline.plugin import Clock, Effect, Filter, Transition, blame
+from marchline.errors import MarchlineError, Position, did_you_mean, raise_all
+from marchline.glsl import Shader, Uniform, Value, Values, parse_shader
+from marchline.plugin import Built, Clock, Effect, Formula, Option, Shaded, Step, linking
+from marchline.plugin.build import defined_at
+from marchline.timeline.animator import SECTIONS, Animator, conformed
 from marchline.timeline.document import Node, parse, quoted
-from marchline.timeline.expressions import LARGEST
 from marchline.timeline.frame import Instance
-from marchline.timeline.moment import CLOCK_NAMES, Moment
-from marchline.timeline.reader import Fields, Reader, listed
-from marchline.timeline.settings import Form, Group, Tree, engine_form
+from marchline.timeline.moment import CLOCK_NAMES, KeyPath, Moment
+from marchline.timeline.options import Builder
+from marchline.timeline.reader import Fields, Mistakes, Reader, listed
+from marchline.timeline.settings import Form, Group
+from marchline.timeline.timing import Span
 
-SECTIONS = ("camera", "look")  # that an effect can bring defaults for
+MAX_FORMULAS = 64
 SILENT_BANDS = (0.0,) * 32
 SUFFIXES = (".glsl", ".frag", ".fs", ".fsh")
 USES = {
     "effects": ("an effect", "effect"),
     "filters": ("a filter", "post"),
     "transitions": ("a transition", "transition"),
+    "formulas": ("a formula of the hybrid effect", "formulas"),
 }
-Kind = type[Effect] | type[Filter] | type[Transition]
-
-
-@dataclass(frozen=True, slots=True)
-class Animator:
-    """A plugin's `animate`, held to its side of the bargain."""
-
-    name: str
-    animate: Callable[[Clock, Values], Values]
-    shader: Shader
-    owed: frozenset[str]  # the uniforms that nothing else fills
-    used_at: Position  # in the timeline: the place of a complaint about the parameters
-
-    def __call__(self, clock: Clock, params: Values) -> dict[str, Value]:
-        """Uniforms by name, with "camera" and "look" by their declared names."""
-        context = f"At {round(clock.time, 3):g} s, animate() of {self.name} failed"
-        try:
-            result = self.animate(clock, params)
-        except Exception as error:
-            blamed = blame(error, context)
-            raise MarchlineError(blamed.message, blamed.position or self.used_at) from None
-        try:
-            sections = {name: engine_form(name).tree for name in SECTIONS}
-            values = _conformed(result, {**self.shader.uniforms, **sections}, "its result")
-            if missing := self.owed - values.keys():
-                raise ValueError(f'it gave no value for the uniform "{min(missing)}".')
-        except ValueError as error:
-            code = getattr(inspect.unwrap(self.animate), "__code__", None)
-            position = Position(Path(code.co_filename), code.co_firstlineno) if code else None
-            raise MarchlineError(f"{context}: {error}", position) from None
-        for section in values.keys() & SECTIONS:
-            values[section] = _flattened(values[section])
-        return values
-
-
-def _conformed(result: object, tree: Tree, what: str) -> dict[str, Value]:
-    if not isinstance(result, Mapping):
-        raise ValueError(f"{what} must be a mapping of names to values, not {result!r:.40}.")
-    values = {}
-    for name, value in result.items():
-        if (declared := tree.get(name)) is None:
-            hint = did_you_mean(str(name), tree)
-            raise ValueError(f'{what} has "{name}", which is not declared.{hint}')
-        if isinstance(declared, dict):
-            values[name] = _conformed(value, declared, f'"{name}"')
-        else:
-            values[name] = _numbers(value, declared, f'"{name}"')
-    return values
-
-
-def _numbers(value: Any, declared: Uniform, what: str) -> Value:
-    kind, size = TYPES.get(declared.type, (float, 1))
-    try:
-        if declared.is_array or declared.type not in TYPES:
-            array = np.asarray(value, float)
-            if array.size and array.size % size == 0 and np.abs(array).max() <= LARGEST:
-                return value
-        else:
-            parts = tuple(value) if size > 1 else (value,)
-            if len(parts) == size and all(math.fabs(part) <= LARGEST for part in parts):
-                return tuple(map(kind, parts)) if size > 1 else kind(value)
-    except (TypeError, ValueError, OverflowError):
-        pass
-    wanted = declared.type + " array" * declared.is_array
-    raise ValueError(f"{what} must be a finite {wanted}, not {value!r:.40}.")
-
-
-def _flattened(values: Values) -> dict[str, Value]:
-    flat: dict[str, Value] = {}
-    for name, value in values.items():
-        is_section = isinstance(value, dict)
-        flat |= {f"{name}_{key}": value[key] for key in value} if is_section else {name: value}
-    return flat
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,8 +36,9 @@ class Binding:
     name: str
     shader: Shader
     params: Group
-    clocked: tuple[str, ...]  # its uniforms that come from the clock and the music
+    clocked: dict[str, str]  # its uniforms that come from the clock and the music, and from what
     animator: Animator | None
+    built: Built | None = None  # held, so that a reload of the timeline finds it still alive
 
     def at(self, moment: Moment) -> tuple[Instance, Values]:
         """The instance, and any camera and look that its plugin suggests."""
@@ -121,8 +48,8 @@ class Binding:
             result = self.animator(moment.clock(), values.copy())
             suggested = {name: result.pop(name) for name in SECTIONS if name in result}
             values, animated = values | result, animated.union(result)
-        for name in self.clocked:
-            values.setdefault(name, _bands(moment) if name == "bands" else moment[name])
+        for name, source in self.clocked.items():
+            values.setdefault(name, _bands(moment) if source == "bands" else moment[source])
         return Instance(self.shader, values, animated.union(self.clocked)), suggested
 
 
@@ -135,26 +62,44 @@ def _bands(moment: Moment) -> Value:
 class Blueprint:
     """What every use of a shader shares."""
 
-    name: str
+    item: Shaded
     shader: Shader
     form: Form
     header: Fields  # its default camera and look
-    clocked: tuple[str, ...]
+    clocked: dict[str, str]
     animator: Animator | None
+    built: Built | None = None
+    extras: tuple[tuple[Group, str], ...] = ()  # what building adds to the parameters, by prefix
+
+    @property
+    def name(self) -> str:
+        return self.item.name
 
     def bind(self, params: Group, position: Position) -> Binding:
         animator = self.animator and replace(self.animator, used_at=position)
-        return Binding(self.name, self.shader, params, self.clocked, animator)
+        for group, prefix in self.extras:
+            params = params.joined(group, prefix)
+        return Binding(self.name, self.shader, params, self.clocked, animator, self.built)
 
 
-@dataclass
 class Catalogue:
-    """Reads each shader once in a load."""
+    """Reads each shader once in a load, and builds it once for equal options."""
 
-    reader: Reader
-    known: dict[tuple[Kind, str], Blueprint | MarchlineError] = field(default_factory=dict)
+    def __init__(self, reader: Reader) -> None:
+        self.reader, self._builder = reader, Builder(reader)
+        self.known: dict[tuple[type[Shaded], str], Blueprint | MarchlineError] = {}
+        self._built: dict[tuple[object, ...], Blueprint] = {}
+        self._steps: dict[tuple[Shader, int], Step] = {}
 
-    def find(self, kind: Kind, node: Node) -> Blueprint:
+    def find(
+        self,
+        kind: type[Shaded],
+        node: Node,
+        params: Sequence[Node | None],
+        path: KeyPath,
+        span: Span,
+    ) -> Blueprint:
+        """What a node names. `params` are the mappings at `path`, weakest first."""
         key = kind, node.text(f"the name of the {kind.__name__.lower()}, or a .glsl file")
         if key not in self.known:
             item = self._item(kind, key[1], node)
@@ -166,13 +111,99 @@ class Catalogue:
                     self.reader.files[error.position.file.resolve()] = None
         if isinstance(found := self.known[key], MarchlineError):
             raise found
-        return found
+        return self._build(found, params, path, span, node.position) if found.item.build else found
 
-    def _item(self, kind: Kind, name: str, node: Node) -> Effect | Filter | Transition:
+    def _build(
+        self,
+        plain: Blueprint,
+        params: Sequence[Node | None],
+        path: KeyPath,
+        span: Span,
+        at: Position,
+    ) -> Blueprint:
+        item, mistakes = plain.item, Mistakes()
+        assert item.build
+        options = item.options
+        given = {
+            name: node
+            for each in filter(None, params)
+            for name in options
+            if (node := each.get(name))
+        }
+        arguments: dict[str, Any] = {}
+        steps: list[tuple[Step, Group]] = []
+        for name, option in options.items():
+            with mistakes:
+                if name in given and option.kind is Step:
+                    arguments[name] = self._formulas(option, given[name], path, span, steps)
+                elif name in given:
+                    arguments[name] = self._builder.argument(option, given[name])
+                elif option.is_required:
+                    raise MarchlineError(f'{item.name} needs the parameter "{name}".', at)
+                else:
+                    arguments[name] = option.default
+        raise_all(mistakes)
+        built = self._builder.run(item.name, item.build, arguments, given, at)
+        if (key := (item, built, *(step for step, _ in steps))) not in self._built:
+            self._built[key] = self._assemble(plain, built, [step for step, _ in steps], at)
+        found = self._built[key]
+        extras = [(group, linking.prefix(index)) for index, (_, group) in enumerate(steps)]
+        return replace(found, extras=(*found.extras, *extras))
+
+    def _assemble(
+        self, plain: Blueprint, built: Built, steps: list[Step], at: Position
+    ) -> Blueprint:
+        item, shader = plain.item, plain.shader
+        assert item.build
+        if built.source is not None:
+            made = item.checked(parse_shader(built.source, shader.path.parent / f"<{item.name}>"))
+            self.reader.files.update({path: None for path in made.files if path.exists()})
+            headed = made if made.defaults else shader  # with the default camera and look
+            shader = replace(made, path=headed.path, defaults=headed.defaults)
+        if any(option.kind is Step for option in item.options.values()):
+            shader = linking.linked(shader, steps)
+        try:
+            fixed = conformed(built.values, {**shader.uniforms}, "its values")
+        except ValueError as error:
+            message = f"build() of {item.name} failed: {error}"
+            raise MarchlineError(message, defined_at(item.build)) from None
+        return replace(self._blueprint(item, shader, fixed, at), built=built)
+
+    def _formulas(
+        self, option: Option, node: Node, path: KeyPath, span: Span, steps: list[tuple[Step, Group]]
+    ) -> list[Step] | Step:
+        """Each is a name, or a mapping of one name to its parameters. They join `steps`."""
+        first, mistakes = len(steps), Mistakes()
+        if len(node.items()) > MAX_FORMULAS:
+            raise node.mismatch(f"{MAX_FORMULAS} formulas at most")
+        for index, entry in enumerate(node.items() if option.is_list else [node]):
+            with mistakes:
+                named, params = entry, None
+                if isinstance(entry.value, dict) and entry.keys:
+                    if len(entry.keys) > 1:
+                        raise MarchlineError(
+                            'Write a formula as "- box_fold", or with parameters as'
+                            ' "- box_fold: {size: 1}".',
+                            entry.position,
+                        )
+                    ((name, at),) = entry.keys.items()
+                    named, params = Node(name, at), entry.value[name]
+                place = (index,) if option.is_list else ()
+                within = (*path, option.name, *place, named.text("the name of a formula"))
+                formula = self.find(Formula, named, [params], within, span)
+                given = formula.form.gather(self.reader, params)
+                group = formula.form.read(self.reader, within, span, given)
+                if (key := (formula.shader, len(steps))) not in self._steps:
+                    self._steps[key] = linking.step(formula.name, *key)
+                steps.append((self._steps[key], formula.bind(group, named.position).params))
+        raise_all(mistakes)
+        return [step for step, _ in steps[first:]] if option.is_list else steps[-1][0]
+
+    def _item(self, kind: type[Shaded], name: str, node: Node) -> Shaded:
         noun = kind.__name__.lower()
         registered = getattr(self.reader.registry, f"{noun}s")
         if name in registered:
-            item: Effect | Filter | Transition = registered[name].item
+            item: Shaded = registered[name].item
             if isinstance(item.source, Path):
                 self.reader.files[item.source.resolve()] = None
             return item
@@ -189,31 +220,45 @@ class Catalogue:
         )
         raise MarchlineError(f"There is no {noun} {quoted(name)}.{hint}", node.position)
 
-    def _read(self, item: Effect | Filter | Transition, named_at: Position) -> Blueprint:
-        reader, shader = self.reader, item.read(named_at)
-        reader.files.update({path: None for path in shader.files if path.exists()})
+    def _read(self, item: Shaded, named_at: Position) -> Blueprint:
+        shader = item.read(named_at)
+        self.reader.files.update({path: None for path in shader.files if path.exists()})
+        if item.build:  # what it declares can be judged only once it is built
+            form = Form(item.name, {}, options=tuple(item.options))
+            return Blueprint(item, shader, form, {}, {}, None)
+        return self._blueprint(item, shader, {}, named_at)
+
+    def _blueprint(
+        self, item: Shaded, shader: Shader, fixed: Values, named_at: Position
+    ) -> Blueprint:
+        reader = self.reader
         header: Fields = {}
         if shader.defaults and isinstance(item, Effect):
             with reader.mistakes:
                 root = parse(shader.defaults, shader.path, reader.mistakes)
                 header = reader.fields(root, SECTIONS, "an effect's header")
-        unset = {name: u for name, u in shader.uniforms.items() if u.default is None}
-        clocked = tuple(name for name, uniform in unset.items() if _is_clocked(uniform))
-        owed = frozenset(() if is_shadertoy(shader) else unset.keys() - clocked)
-        form = Form(item.name, shader.parameters)
+        # A formula's uniforms are known by prefixed names, and are read where the formula is named.
+        free = {n: u for n, u in shader.uniforms.items() if n not in fixed}
+        clocked = {n: u.name for n, u in free.items() if u.default is None and _is_clocked(u)}
+        own = {name: uniform for name, uniform in free.items() if name == uniform.name}
+        parameters = {name: own[name] for name in shader.parameters if name in own}
+        unset = own.keys() - parameters.keys() - clocked.keys()
+        owed = frozenset(() if is_shadertoy(shader) else unset)
+        form = Form(item.name, parameters, options=tuple(item.options))
         animator = None
         if isinstance(item, Effect) and item.animate:
             animator = Animator(item.name, item.animate, shader, owed, named_at)
             with reader.mistakes:
-                animator(Clock(), form.defaults(()).constants.copy())
+                animator(Clock(), {**form.defaults(()).constants, **fixed})
         else:
             for name in owed:
                 reader.mistakes.add(
                     f'Nothing gives the uniform "{name}" a value. Initialise it to make it a'
                     ' parameter, or #include "clock" for t, time and beat.',
-                    unset[name].position,
+                    own[name].position,
                 )
-        return Blueprint(item.name, shader, form, header, clocked, animator)
+        extras = ((Group({}, dict(fixed)), ""),) if fixed else ()
+        return Blueprint(item, shader, form, header, clocked, animator, extras=extras)
 
 
 def is_shadertoy(shader: Shader) -> bool:

@@ -187,7 +187,8 @@ class ShotReader:
             message = f"The first layer has nothing before it to {combine}."
             reader.mistakes.add(message, fields["combine"].position)
         named = required(fields, "effect", "A layer" if path else "A shot", node)
-        blueprint = self.catalogue.find(Effect, named)
+        params = [level["params"] for level in levels if "params" in level]
+        blueprint = self.catalogue.find(Effect, named, params, (*path, "params"), span)
         form = blueprint.form
         if is_shadertoy(blueprint.shader):
             if path or levels[-1].keys() & set(LAYER_KEYS) - {"effect", "params"}:
@@ -244,12 +245,11 @@ class ShotReader:
                 continue
             for name, params in entries:
                 with self.reader.mistakes:
-                    blueprint = self.catalogue.find(Filter, name)
-                    path = ("post",) if item is post else ("post", index)
+                    place = () if item is post else (index,)
+                    path = ("post", *place, name.text("the name of a filter"))
+                    blueprint = self.catalogue.find(Filter, name, [params], path, self.span)
                     given = blueprint.form.gather(self.reader, params)
-                    group = blueprint.form.read(
-                        self.reader, (*path, name.text("a name")), self.span, given
-                    )
+                    group = blueprint.form.read(self.reader, path, self.span, given)
                     filters.append(blueprint.bind(group, name.position))
         return tuple(filters)
 
@@ -268,7 +268,7 @@ class ShotReader:
         named = required(merged, "type", "A transition", node)
         if named.value in (None, "cut", "none"):
             return None
-        blueprint = self.catalogue.find(Transition, named)
+        blueprint = self.catalogue.find(Transition, named, [node], ("transition",), span)
         given = blueprint.form.gather(reader, node, TRANSITION_KEYS)
         params = {key: value for key, value in given.items() if key not in TRANSITION_KEYS}
         group = blueprint.form.read(reader, ("transition",), span, params)
