@@ -1,6 +1,7 @@
 """`edit`."""
 
 import re
+from importlib import util
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -55,6 +56,11 @@ def edit(
     """
     size = parse_size(window) if window else None
     address = None if rocket is None else parse_address(rocket)
+    if not util.find_spec("slimgui"):
+        raise MarchlineError(
+            'On this system, editing needs the "edit" extra, and a C++ compiler to build it. In'
+            ' Marchline\'s clone, install ".[edit]" with pip install or uv tool install.'
+        )
     from marchline.edit import edit
 
     edit(timeline, plugins or (), size, start, address)
