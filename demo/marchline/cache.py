@@ -18,6 +18,7 @@ from pathlib import Path
 import platformdirs
 
 from marchline.errors import MarchlineError
+from marchline.files import rename
 
 LIMIT = 4 * 2**30  # bytes; an hour of music takes about a quarter of it
 ENTRY = re.compile(r"marchline-[0-9a-f]{32}-[0-9a-f]{8}(\.\w+)+")
@@ -72,7 +73,9 @@ def _make(folder: Path, stem: str, suffix: str, make: Callable[[Path], object]) 
     partial.touch(exist_ok=False)
     try:
         make(partial)
-        return partial.replace(folder / f"{stem}-{_checksum(partial)}{suffix}")
+        entry = folder / f"{stem}-{_checksum(partial)}{suffix}"
+        # Another process may have made the same meanwhile, and Windows cannot replace an open file.
+        return _find(folder, stem, suffix) or rename(partial, entry)
     finally:
         partial.unlink(missing_ok=True)
 

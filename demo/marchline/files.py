@@ -3,8 +3,11 @@
 import json
 import os
 import secrets
+import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from errno import EACCES
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +15,7 @@ from marchline.errors import MarchlineError, Position
 from marchline.inputs import current, depend_on
 
 MAX_TEXT_BYTES = 2**20
+RENAME_PAUSES = (0.01, 0.03, 0.1, 0.3, 0.6)  # seconds
 
 
 def read_file(path: Path, limit: int, named_at: Position | None = None) -> bytes:
@@ -54,9 +58,21 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        rename(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def rename(source: Path, target: Path) -> Path:
+    """Windows refuses while either is open, as a new file briefly is in a virus scanner."""
+    if sys.platform == "win32":
+        for pause in RENAME_PAUSES:
+            try:
+                return source.replace(target)
+            except PermissionError:
+                time.sleep(pause)
+        raise PermissionError(EACCES, "it is read-only, or open in another program", str(target))
+    return source.replace(target)
 
 
 def check_replaceable(paths: Iterable[Path], overwrite: bool, inputs: Iterable[Path]) -> None:

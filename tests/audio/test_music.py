@@ -98,7 +98,7 @@ def test_samples_are_exact_in_the_flac_too_and_silent_past_the_ends(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("missing.ogg", None, "No such file"),
+        ("missing.ogg", None, "(No such file|not found|cannot find)"),
         ("https://127.0.0.1/a.mp3", None, "URL"),
         (".", None, "not a file"),
         ("a.wav", b"", "empty"),

@@ -1,3 +1,4 @@
+import os
 import textwrap
 
 import pytest
@@ -55,6 +56,6 @@ def refusal(tmp_path):
     def refusal(action, *arguments):
         with pytest.raises(marchline.MarchlineError) as caught:
             action(*arguments)
-        return str(caught.value).replace(f"{tmp_path}/", "")
+        return str(caught.value).replace(f"{tmp_path}{os.sep}", "")
 
     return refusal
