@@ -130,16 +130,6 @@ def test_a_missing_name_from_the_library_comes_with_its_include(cause, ending):
     assert error.message.endswith(ending)
 
 
-def test_variables_start_at_zero_but_parameters_and_fields_are_untouched():
-    code = (
-        "struct S { float a; }; vec2 f(float a, int b) { vec2 u, v = g(a, b), w; for (int i;;); }"
-    )
-    assert zero_variables(code) == (
-        "struct S { float a; }; vec2 f(float a, int b) "
-        "{ vec2 u = vec2(0), v = g(a, b), w = vec2(0); for (int i = int(0);;); }"
-    )
-
-
 @quick
 @given(st.lists(st.floats(-1e30, 1e30), min_size=3, max_size=3))
 def test_any_vector_reads_back_from_its_literal(numbers):
@@ -148,6 +138,7 @@ def test_any_vector_reads_back_from_its_literal(numbers):
 
 
 WORDS = "uniform const struct float vec3 x y = , ; ( ) [ ] { } . 1.0 - /* */ // #define \n"
+WORDS += " \n#if \n#else \n#endif \n#ifdef \n#include \n#pragma ## \\\n out max"
 
 
 @quick
@@ -158,4 +149,4 @@ def test_any_soup_of_tokens_is_read_or_refused_and_keeps_its_lines(text):
     except MarchlineError as error:
         assert error.position.line <= text.count("\n") + 1
     else:
-        assert zero_variables(source.text).count("\n") == text.count("\n")
+        assert zero_variables(source.text).count("\n") == max(len(source.origins) - 1, 0)

@@ -239,7 +239,10 @@ class TestShadertoy:
         music, empty, rock = scene.channels
         assert (music.sound.shape, empty) == ((2, 512), None)
         assert (rock.image.data, rock.wrap, rock.flip) == (b"picture", "clamp", False)
-        assert (scene.common.path.name, scene.layers[0].effect.values) == (
+        assert (
+            scene.layers[0].effect.shader.code.origins[0].file.name,
+            scene.layers[0].effect.values,
+        ) == (
             "common.glsl",
             {"glow": 3},
         )

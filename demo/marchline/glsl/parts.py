@@ -14,6 +14,6 @@ def library_parts() -> dict[str, Path]:
 def part_that_declares(name: str) -> str | None:
     for part, path in library_parts().items():
         for statement in statements(blank(COMMENT, path.read_text("utf-8"))):
-            if any(declarator.name == name for declarator in statement.declarators):
+            if name in statement.names:
                 return part
     return None

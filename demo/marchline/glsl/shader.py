@@ -4,22 +4,41 @@ import bisect
 import functools
 import itertools
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from marchline.errors import MarchlineError, Position
 from marchline.files import read_text
-from marchline.glsl.includes import expand
+from marchline.glsl.foreign import refuse_foreign
+from marchline.glsl.includes import find_include
+from marchline.glsl.lexer import LINE_END, Code, Pragma, assemble, lex
+from marchline.glsl.overloads import prefix_names
 from marchline.glsl.rewrite import bake
 from marchline.glsl.source import Source
-from marchline.glsl.tokens import COMMENT, MACRO, NESTING, blank, rename, statements, tokenise
+from marchline.glsl.tokens import COMMENT, blank, statements
 from marchline.glsl.uniforms import Uniform, Values, read_uniform
 
 LEADING_COMMENTS = re.compile(r"(?:\s*(?://[^\n]*|/\*.*?\*/))*", re.DOTALL)
 COMMENT_MARKS = re.compile(r"^[ \t]*(?://+|/\*+|\*(?!/))|\*+/", re.MULTILINE)
 DEFAULTS_START = re.compile(r"^[ \t]*(?:camera|look):", re.MULTILINE)
-MAX_NESTING = 100
+INCLUDE = re.compile(r'#include "(.+)"')
+RENDERER = Path(__file__).parents[1] / "render"
+DESKTOP = {"__VERSION__": 330, "__FILE__": 0, "GL_core_profile": 1}
+WEBGL = {
+    **{"__VERSION__": 300, "__FILE__": 0, "GL_ES": 1, "GL_FRAGMENT_PRECISION_HIGH": 1},
+    "HW_PERFORMANCE": 1,  # Shadertoy's own
+}
+MAX_REMEMBERED = 2048
+
+
+class Text(NamedTuple):
+    text: str
+    path: Path
+
+
+Includes = dict[tuple[str, Position], Text]  # by the name asked for, and where
 
 
 @dataclass(frozen=True)
@@ -27,13 +46,14 @@ class Shader:
     """Shaders with the same code from the same places are equal, so they share programs."""
 
     path: Path
-    code: Source = field(repr=False)  # includes in place, comments blanked
+    code: Source = field(repr=False)  # preprocessed: no comments, macros or dead branches
     summary: str = field(compare=False)  # the prose of the leading comment
     defaults: str = field(compare=False)  # its YAML, at the file's own lines and columns
     uniforms: Mapping[str, Uniform] = field(compare=False, repr=False)
     functions: frozenset[str] = field(compare=False, repr=False)
     names: frozenset[str] = field(compare=False, repr=False)  # everything declared at top level
     files: tuple[Path, ...] = field(compare=False)  # itself and its includes
+    pragmas: tuple[Pragma, ...] = ()
 
     def __hash__(self) -> int:
         return hash((self.path, len(self.code.lines)))  # cheap, since every frame looks it up
@@ -48,71 +68,128 @@ class Shader:
         literals = {name: self.uniforms[name].literal(v) for name, v in (constants or {}).items()}
         text = bake(self.code.text, literals)
         if namespace is not None:
-            text = rename(text, self.names, f"fx{namespace}_")
-        return Source(tuple(text.split("\n")), self.code.origins)
+            text = prefix_names(text, self.names, f"fx{namespace}_")
+        return self.code.rewritten(text)
 
 
-def read_shader(path: Path, named_at: Position | None = None) -> Shader:
-    return parse_shader(read_text(path, named_at), path)
+_remembered: dict[tuple[Text, ...], tuple[Shader, Includes]] = {}
+
+
+def read_shader(path: Path, named_at: Position | None = None, common: Text | None = None) -> Shader:
+    if path.is_relative_to(RENDERER):  # whose macros are set for each program
+        return _describe(Code(read_code(path), {}), Text("", path), (path,), ())
+    return parse_shader(read_text(path, named_at), path, common)
 
 
 def read_code(path: Path) -> Source:
-    """Just a shader's `code`, which is much quicker than finding what it declares."""
-    whole = expand(read_text(path), path, {})
-    return Source(tuple(blank(COMMENT, whole.text).split("\n")), whole.origins)
+    """One of the engine's files: includes in place and comments blanked, but macros left alone."""
+    return Source.join(_engine_lines(path, set()))
 
 
-def parse_shader(text: str, path: Path) -> Shader:
-    files: dict[Path, None] = {}
-    whole = expand(text, path, files)
-    return _parse(whole, text, path, tuple(files))
+def _engine_lines(path: Path, seen: set[Path]) -> Iterator[Source]:
+    seen.add(path.resolve())
+    code = Source.of(blank(COMMENT, LINE_END.sub("\n", read_text(path))), path)
+    for line, origin in zip(code.lines, code.origins, strict=True):
+        if not (include := INCLUDE.match(line)):
+            yield Source((line,), (origin,))
+        elif (included := find_include(include[1], origin)).resolve() not in seen:
+            yield from _engine_lines(included, seen)
 
 
-@functools.lru_cache(maxsize=512)
-def _parse(whole: Source, text: str, path: Path, files: tuple[Path, ...]) -> Shader:
-    """Cached by content, so that reloading a timeline parses only what was edited."""
-    commented = whole.text
-    code = blank(COMMENT, commented)
-    line_starts = list(itertools.accumulate((len(line) + 1 for line in whole.lines), initial=0))
+def parse_shader(text: str, path: Path, common: Text | None = None) -> Shader:
+    """`common` is Shadertoy's Common tab, which goes first.
+
+    Remembered by content, so that reloading a timeline parses only what was edited.
+    """
+    files = (common, Text(text, path)) if common else (Text(text, path),)
+    known = _remembered.pop(files, None)
+    if not known or any(_read_include(*key) != file for key, file in known[1].items()):
+        try:
+            known = _parse(files, is_webgl=any("mainImage" in file.text for file in files))
+        except MarchlineError:
+            refuse_foreign(text, path)
+            raise
+        if "main" in known[0].functions or known[0].functions & {"DE", "sdf"} == {"DE"}:
+            refuse_foreign(text, path)
+    _remembered[files] = known
+    if len(_remembered) > MAX_REMEMBERED:
+        _remembered.pop(next(iter(_remembered)), None)
+    return known[0]
+
+
+def _read_include(name: str, origin: Position) -> Text:
+    path = find_include(name, origin)
+    return Text(read_text(path, origin), path)
+
+
+def _parse(files: tuple[Text, ...], is_webgl: bool, sure: bool = False) -> tuple[Shader, Includes]:
+    includes: Includes = {}
+    paths = dict.fromkeys(file.path.resolve() for file in files)
+
+    def include(name: str, origin: Position) -> Text | None:
+        """Each file comes in once."""
+        if (path := find_include(name, origin).resolve()) in paths:
+            return None
+        paths[path] = None
+        return includes.setdefault((name, origin), _read_include(name, origin))
+
+    pragmas: list[Pragma] = []
+    if is_webgl or any("#" in file.text or "__" in file.text for file in files):
+        from marchline.glsl.preprocessor import Preprocessor
+
+        preprocessor = Preprocessor(WEBGL if is_webgl else DESKTOP, include)
+        lexemes, pragmas = (preprocessor.run(*file) for file in files), preprocessor.pragmas
+    else:
+        lexemes = (lex(*file) for file in files)
+    code = assemble(itertools.chain.from_iterable(lexemes))
+    shader = _describe(code, files[-1], tuple(paths), tuple(pragmas))
+    if not sure and is_webgl != ("mainImage" in shader.functions):
+        return _parse(files, not is_webgl, sure=True)
+    return shader, includes
+
+
+def _describe(
+    code: Code, file: Text, paths: tuple[Path, ...], pragmas: tuple[Pragma, ...]
+) -> Shader:
+    source, commented = code.source, list(code.comments)
+    line_starts = list(itertools.accumulate((len(line) + 1 for line in source.lines), initial=0))
 
     def line_at(offset: int) -> int:
         return bisect.bisect_right(line_starts, offset) - 1
 
-    depth = 0
-    for token in tokenise(code):
-        depth += NESTING.get(token.text, 0)
-        if depth > MAX_NESTING or not token.text.isascii():
-            cause = f"Brackets are nested more than {MAX_NESTING} deep."
-            if not token.text.isascii():
-                cause = f'GLSL allows "{token.text}" only in comments.'
-            raise MarchlineError(cause, whole.origins[line_at(token.offset)])
+    def comment_after(end: int) -> str:
+        nearest = commented[(index := bisect.bisect_left(commented, end)) : index + 1]
+        is_beside = nearest and line_at(nearest[0]) == line_at(end)
+        return code.comments[nearest[0]].partition("\n")[0].strip("/*") if is_beside else ""
 
-    constants = dict(MACRO.findall(code))
-    names, functions, uniforms = set(constants), set(), {}
-    for statement in statements(code):
+    names, functions, uniforms, constants = set(), set(), {}, {}
+    for statement in statements(source.text):
+        names.update(statement.names)
         for declarator in statement.declarators:
-            names.add(declarator.name)
             if statement.is_function:
                 functions.add(declarator.name)
             elif "const" in statement.qualifiers:
                 constants[declarator.name] = declarator.initialiser
             elif "uniform" in statement.qualifiers:
-                rest = commented[statement.end : line_starts[line_at(statement.end) + 1]]
                 uniforms[declarator.name] = read_uniform(
                     declarator,
                     statement.qualifiers[-1],
-                    comment[0].strip("/*") if (comment := COMMENT.search(rest)) else "",
-                    whole.origins[line_at(statement.start)],
+                    comment_after(statement.end),
+                    source.origins[line_at(statement.start)],
                     constants,
                 )
+    for words, position in pragmas:  # render/filters.py looks for its passes in the code
+        if words[0] == "pass":
+            source = Source.join([source, Source((f"#pragma {' '.join(words)}",), (position,))])
     return Shader(
-        path,
-        Source(tuple(code.split("\n")), whole.origins),
-        *_read_header(re.sub(r"\r\n?", "\n", text)),
+        file.path,
+        source,
+        *_read_header(LINE_END.sub("\n", file.text)),
         uniforms,
         frozenset(functions),
         frozenset(names),
-        files,
+        paths,
+        pragmas,
     )
 
 

@@ -46,6 +46,10 @@ class Source:
     def text(self) -> str:
         return "\n".join(self.lines)
 
+    def rewritten(self, text: str) -> "Source":
+        """With another text, in which no line has moved."""
+        return Source(tuple(text.split("\n")) if self.lines else (), self.origins)
+
     def explain(self, log: str, fallback: Position | None = None) -> list[MarchlineError]:
         """A driver's compile log as errors at the authors' own lines, one a line."""
         errors: dict[Position, MarchlineError] = {}

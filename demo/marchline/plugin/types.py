@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import ClassVar, Self
 
 from marchline.errors import MarchlineError, Position
-from marchline.glsl import Shader, Value, Values, parse_shader, read_shader
+from marchline.glsl import Shader, Text, Value, Values, parse_shader, read_shader
 from marchline.plugin.build import Built, Option, options_of
 from marchline.plugin.linking import scheduled
 
@@ -55,12 +55,14 @@ class Shaded:
         """With a relative path taken from the module's folder, so that it works from any other."""
         return self if self._is_text else replace(self, source=module.parent / self.source)
 
-    def read(self, named_at: Position | None = None) -> Shader:
-        """Read and parse the source afresh."""
+    def read(self, named_at: Position | None = None, common: Text | None = None) -> Shader:
+        """Read and parse the source afresh. Only a Shadertoy shader takes the `common` code."""
         if self._is_text:
-            shader = parse_shader(str(self.source), Path(f"<{self.name}>"))
+            shader = parse_shader(str(self.source), Path(f"<{self.name}>"), common)
         else:
-            shader = read_shader(Path(self.source), named_at)
+            shader = read_shader(Path(self.source), named_at, common)
+        if common and "mainImage" not in shader.functions:
+            return self.read(named_at)
         return self.checked(shader)
 
     def checked(self, shader: Shader) -> Shader:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from marchline.errors import MarchlineError, Position, did_you_mean, raise_all
-from marchline.glsl import Shader, Uniform, Value, Values, parse_shader
+from marchline.glsl import Shader, Text, Uniform, Value, Values, parse_shader
 from marchline.plugin import Built, Clock, Effect, Formula, Option, Shaded, Step, linking
 from marchline.plugin.build import defined_at
 from marchline.timeline.animator import SECTIONS, Animator, conformed
@@ -87,7 +87,7 @@ class Catalogue:
 
     def __init__(self, reader: Reader) -> None:
         self.reader, self._builder = reader, Builder(reader)
-        self.known: dict[tuple[type[Shaded], str], Blueprint | MarchlineError] = {}
+        self.known: dict[tuple[type[Shaded], str, Text | None], Blueprint | MarchlineError] = {}
         self._built: dict[tuple[object, ...], Blueprint] = {}
         self._steps: dict[tuple[Shader, int], Step] = {}
 
@@ -98,13 +98,14 @@ class Catalogue:
         params: Sequence[Node | None],
         path: KeyPath,
         span: Span,
+        common: Text | None = None,
     ) -> Blueprint:
         """What a node names. `params` are the mappings at `path`, weakest first."""
-        key = kind, node.text(f"the name of the {kind.__name__.lower()}, or a .glsl file")
+        key = kind, node.text(f"the name of the {kind.__name__.lower()}, or a .glsl file"), common
         if key not in self.known:
             item = self._item(kind, key[1], node)
             try:
-                self.known[key] = self._read(item, node.position)
+                self.known[key] = self._read(item, node.position, common)
             except MarchlineError as error:
                 self.known[key] = error
                 if error.position:  # perhaps an include, which mending will change
@@ -220,8 +221,8 @@ class Catalogue:
         )
         raise MarchlineError(f"There is no {noun} {quoted(name)}.{hint}", node.position)
 
-    def _read(self, item: Shaded, named_at: Position) -> Blueprint:
-        shader = item.read(named_at)
+    def _read(self, item: Shaded, named_at: Position, common: Text | None) -> Blueprint:
+        shader = item.read(named_at, common)
         self.reader.files.update({path: None for path in shader.files if path.exists()})
         if item.build:  # what it declares can be judged only once it is built
             form = Form(item.name, {}, options=tuple(item.options))

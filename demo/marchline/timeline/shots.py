@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from marchline.errors import MarchlineError, Position
-from marchline.glsl import Shader
+from marchline.files import read_text
+from marchline.glsl import Shader, Text
 from marchline.plugin import Effect, Filter, Transition
 from marchline.timeline.camera import read_rig
 from marchline.timeline.cuts import ENTRY_KEYS, Cut
@@ -19,7 +20,7 @@ from marchline.timeline.reader import Fields, Reader, choice, required
 from marchline.timeline.scenes import SceneSpan, entry_node
 from marchline.timeline.settings import Form, Group, engine_form
 from marchline.timeline.shaders import Binding, Blueprint, Catalogue, is_shadertoy
-from marchline.timeline.shadertoy import read_channels, read_common
+from marchline.timeline.shadertoy import read_channels
 from marchline.timeline.timing import INSTANT, Span
 
 MAX_ITEMS = 64  # layers, lights or filters in a shot
@@ -93,7 +94,9 @@ class ShotReader:
         channels: tuple[Channel | None, ...] = ()
         common = None
         with reader.mistakes:
-            common = read_common(reader, node) if (node := self._get("common")) else None
+            if node := self._get("common"):
+                file = reader.path(node)
+                common = Text(read_text(file, node.position), file)
         with reader.mistakes:
             for path, node, levels in self._layers():
                 with reader.mistakes:
@@ -102,9 +105,8 @@ class ShotReader:
                     parts.append(part)
         if parts and is_shadertoy(parts[0].effect.shader):
             with reader.mistakes:
-                channels = self._channels(parts[0].effect.shader, common)
+                channels = self._channels(parts[0].effect.shader)
         else:
-            common = None
             written = self.own if "effect" in self.own else self.scene | self.own
             for key in written.keys() & ("common", "channels") if parts else ():
                 message = f'"{key}" is only for a Shadertoy shader, which has mainImage().'
@@ -118,7 +120,7 @@ class ShotReader:
             return None
         return Shot(
             *(0, name, position, cut.start, cut.end, cut.origin, tuple(parts), rig, look, lights),
-            *(filters, None, captions, common, channels),
+            *(filters, None, captions, None, channels),
         )
 
     def _get(self, key: str) -> Node | None:
@@ -169,7 +171,7 @@ class ShotReader:
         return found  # type: ignore[return-value]
 
     def _part(
-        self, path: KeyPath, node: Node, levels: list[Fields], common: Shader | None
+        self, path: KeyPath, node: Node, levels: list[Fields], common: Text | None
     ) -> tuple[Blueprint, Part]:
         reader, span = self.reader, self.span
         fields = {key: value for level in levels for key, value in level.items()}
@@ -188,24 +190,22 @@ class ShotReader:
             reader.mistakes.add(message, fields["combine"].position)
         named = required(fields, "effect", "A layer" if path else "A shot", node)
         params = [level["params"] for level in levels if "params" in level]
-        blueprint = self.catalogue.find(Effect, named, params, (*path, "params"), span)
+        blueprint = self.catalogue.find(Effect, named, params, (*path, "params"), span, common)
         form = blueprint.form
-        if is_shadertoy(blueprint.shader):
-            if path or levels[-1].keys() & set(LAYER_KEYS) - {"effect", "params"}:
-                raise MarchlineError(
-                    f"{blueprint.name} is a Shadertoy shader. It draws a picture and has no shape,"
-                    " so it cannot be a layer, be placed or take a material.",
-                    named.position,
-                )
-            if common:
-                form = Form(form.owner, {**common.parameters, **form.declarations})
+        is_placed = path or levels[-1].keys() & set(LAYER_KEYS) - {"effect", "params"}
+        if is_placed and is_shadertoy(blueprint.shader):
+            raise MarchlineError(
+                f"{blueprint.name} is a Shadertoy shader. It draws a picture and has no shape,"
+                " so it cannot be a layer, be placed or take a material.",
+                named.position,
+            )
         effect = blueprint.bind(group(form, "params"), fields.get("params", named).position)
         return blueprint, Part(effect, combine, placement, material)
 
-    def _channels(self, shader: Shader, common: Shader | None) -> tuple[Channel | None, ...]:
+    def _channels(self, shader: Shader) -> tuple[Channel | None, ...]:
         node = self._get("channels")
         channels = read_channels(self.reader, node, self.has_music) if node else ()
-        code = shader.code.text + (common.code.text if common else "")
+        code = shader.code.text
         given = {index for index, item in enumerate(node.items() if node else ()) if item.value}
         for index in sorted({int(n) for n in re.findall(r"\biChannel([0-3])\b", code)} - given):
             self.reader.warn(
