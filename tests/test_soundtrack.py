@@ -65,7 +65,7 @@ def test_passages_without_drums_have_no_clicks(samples, start, end):
 
 
 def test_the_tunes_fill_whole_bars_and_their_long_notes_are_in_the_chord(script):
-    score = script.score
+    score = script.plan.score
     assert len(score.HARMONY) == script.BARS
     tunes = [
         (score.HOOK + score.ANTHEM + score.SUMMIT, 48),
@@ -100,3 +100,8 @@ def test_the_limiter_holds_its_ceiling_and_leaves_the_rest_alone(script):
 def test_the_shipped_file_is_what_the_script_makes(script, samples):
     made = script.master(script.mix()).T
     assert level(made - samples) < level(made) - 15
+
+
+def test_the_shipped_midi_file_is_what_the_script_writes(script, tmp_path):
+    script.midi.write(tmp_path / "made.mid", script.BAR)
+    assert (tmp_path / "made.mid").read_bytes() == (TIMELINES / "soundtrack.mid").read_bytes()

@@ -1,5 +1,7 @@
 """Synthesises the showcase's music: `python timelines/soundtrack.py [OUT.ogg]`.
 
+The same notes go to OUT.mid. studio/arrangement.py says when each is played.
+
 120 BPM in 4/4, so a bar is 2 s and beat 0 is at 0 s. There are 76 bars, counted from 0.
 
 Bars    Section    What happens
@@ -28,25 +30,17 @@ from pathlib import Path
 
 import av
 import numpy as np
+from studio import arrangement as plan
 from studio import instruments as play
-from studio import processing, score
+from studio import midi, processing
 from studio.processing import RATE, Sound, band, clock, decibels, equalised, gated, swept
-from studio.score import chord_at, hits, notes
+from studio.score import chord_at
 
 BAR = 2.0  # seconds
 BARS = 76
 LOUDNESS = -14.3  # LUFS; meters skip the quietest moments, and read about -14
 CEILING = -2.5  # decibels, which leaves room for the encoder's overshoot
 GAPS = (23.75, 47.75)  # a beat's held breath before the drop and the climax
-
-KICKS = [
-    *((bar, 0.6) for bar, _ in hits("9.......", 8, 12)),
-    *((bar, 0.7) for bar, _ in hits(score.FOUR, 12, 16)),
-    *((bar, 0.75) for bar, _ in hits(score.FOUR, 16, 23)),
-    *hits(score.FOUR, 24, 39.75),
-    *hits("6..4............", 44, 47),
-    *hits(score.FOUR, 48, 68),
-]
 
 
 def track(events: Iterable[tuple[float, Sound]]) -> Sound:
@@ -77,51 +71,32 @@ def fader(points: Mapping[int, float]) -> Sound:
 
 
 def kicks() -> Sound:
-    return struck(play.kick(), KICKS)
+    return struck(play.kick(), plan.KICKS)
 
 
 def drums() -> Sound:
-    backbeats = [(16, 22), (24, 39.5), (48, 67)]
-    fills = [hit for bar in (15, 31, 39, 55, 63) for hit in hits(score.FILL, bar, bar + 1)]
-    rolls = [hit for bar in (20, 44, 64) for hit in hits(score.ROLL, bar, bar + 4)]
-    claps = struck(play.clap(), *(hits(score.BACKBEAT, *span) for span in backbeats))
-    snares = struck(play.snare(), rolls, fills, *(hits(score.BACKBEAT, *s) for s in backbeats[1:]))
+    claps, snares = struck(play.clap(), plan.CLAPS), struck(play.snare(), plan.SNARES)
     toms = track(
         (bar, force * panned(play.tom(round(86 - 44 * (bar % 1))), 3.2 * (bar % 1) - 2.5))
-        for bar, force in fills
+        for bar, force in plan.FILLS
     )
     return 1.2 * claps + 0.7 * snares + 0.7 * toms
 
 
 def hats() -> Sound:
-    ticks = [hits(score.TICKS, *span) for span in ((12, 23.75), (24, 40), (46, 47.75), (48, 68))]
-    closed = struck(panned(play.cymbal(0.018, 7000), -0.3), hits("..5.", 10, 24), *ticks)
-    offbeats = [hits(score.OFFBEAT, *span) for span in ((24, 40), (48, 68))]
-    return closed + 0.6 * struck(panned(play.cymbal(0.06, 6000), 0.25), *offbeats)
+    closed = struck(panned(play.cymbal(0.018, 7000), -0.3), plan.CLOSED_HATS)
+    return closed + 0.6 * struck(panned(play.cymbal(0.06, 6000), 0.25), plan.OPEN_HATS)
 
 
 def bass() -> Sound:
-    eighths = [(score.OFFBEAT, 8, 16)]
-    sixteenths = [(score.GALLOP, 16, 23), (score.GALLOP, 24, 39.75), (score.ROLLING, 48, 68)]
-    line = track(
-        # The last note of every other beat jumps an octave.
-        (bar, force * play.bass(chord_at(bar)[0] + 12 * (bar % 0.5 == 7 / 16), length * BAR))
-        for parts, length in ((eighths, 1 / 9), (sixteenths, 1 / 16))
-        for part in parts
-        for bar, force in hits(*part)
-    )
+    line = track((n.bar, n.force * play.bass(n.pitch, n.length * BAR)) for n in plan.BASS)
     line = swept(line, curve({8: 180, 16: 500, 23: 1500, 24: 5000}))
-    held = [*range(4, 8), *range(40, 47), *range(68, 75)]
-    drones = track((bar, play.drone(chord_at(bar)[0], BAR)) for bar in held)
+    drones = track((n.bar, play.drone(n.pitch, BAR)) for n in plan.DRONES)
     return (line + 0.3 * drones) * fader({8: 0.6, 23: 0.8, 24: 1, 69: 1, 75: 0.3})
 
 
 def pads() -> Sound:
-    def voicing(bar: int) -> tuple[int, ...]:
-        root, *upper = chord_at(bar)
-        return (root + 12, *upper)
-
-    chords = track((max(bar - 0.04, 0), play.pad(voicing(bar), BAR)) for bar in range(75))
+    chords = track((max(bar - 0.04, 0), play.pad(pitches, BAR)) for bar, pitches in plan.PADS)
     cutoff = {0: 300, 4: 1100, 8: 900, 16: 1300, 24: 4500, 40: 4500, 41: 1000, 44: 1400}
     cutoff |= {48: 5500, 68: 8000, 70: 2000, 76: 350}
     level = {0: 0.2, 2: 0.6, 4: 0.65, 23: 0.7, 24: 1, 40: 1, 41: 0.8, 48: 1, 68: 1.2, 75: 0.35}
@@ -129,61 +104,37 @@ def pads() -> Sound:
 
 
 def stabs() -> Sound:
-    return track(
-        (bar, force * play.stab(tuple(chord_at(bar)[1:])))
-        for span in ((32, 39.75), (48, 68))
-        for bar, force in hits(score.STABS, *span)
-    )
+    return track((bar, force * play.stab(tuple(chord_at(bar)[1:]))) for bar, force in plan.STABS)
 
 
 def arpeggio() -> Sound:
-    def note(bar: float) -> Sound:
-        step = round(16 * bar) % 16
-        pitch = chord_at(bar)[1 + score.ARPEGGIO[step]] + 12 * (bar >= 56 or 32 <= bar < 40)
-        return panned(play.pluck(pitch), 0.5 * (-1) ** step)
-
-    spans = ((6, 23.75), (24, 40), (42, 47.75), (48, 72))
-    line = track((bar, force * note(bar)) for s in spans for bar, force in hits("96696696", *s))
+    line = track(
+        (n.bar, n.force * panned(play.pluck(n.pitch), 0.5 * (-1) ** round(16 * n.bar)))
+        for n in plan.ARPEGGIO
+    )
     cutoff = {6: 200, 8: 700, 16: 2000, 24: 9000, 40: 9000, 42: 250, 48: 9000, 68: 12000, 72: 200}
     return swept(line, curve(cutoff), 1.5)
 
 
 def lead() -> Sound:
-    tunes = [(score.HOOK * 2, 24), (score.HOOK + score.ANTHEM + score.SUMMIT, 48)]
-    line = track(
-        (bar, play.lead(pitch, length * BAR))
-        for tune in tunes
-        for bar, pitch, length in notes(*tune)
-    )
+    line = track((n.bar, play.lead(n.pitch, n.length * BAR)) for n in plan.LEAD)
     return line * fader({40: 0.95, 48: 1, 68: 1.1, 69: 0.25})
 
 
 def bells() -> Sound:
-    parts = [  # tune, bar, transposition, force
-        (score.GLIMPSE, 0, 0, 0.5),
-        (score.ANSWER, 4, 0, 0.7),
-        (score.HOOK, 16, 0, 0.85),
-        (score.HOOK, 32, 12, 0.5),
-        (score.ANTHEM, 40, 0, 1.0),
-        (score.HOOK, 48, 12, 0.55),
-        (score.FAREWELL, 68, 0, 0.8),
-    ]
     return track(
-        (bar, force * panned(play.bell(pitch + shift), (pitch - 75) / 30))
-        for tune, start, shift, force in parts
-        for bar, pitch, _ in notes(tune, start)
+        (n.bar, n.force * panned(play.bell(n.pitch + shift), (n.pitch - 75) / 30))
+        for n, shift in plan.BELLS
     )
 
 
 def punctuation() -> Sound:
     """Impacts, crashes and the risers that lead to them."""
-    impacts = {4: 0.45, 8: 0.35, 24: 1, 40: 0.8, 48: 1, 56: 0.6, 64: 0.6, 68: 1}
-    crashes = impacts | {16: 0.6, 32: 0.8, 56: 1, 64: 1, 65: 0.6, 66: 0.7, 67: 0.8}
     risers = [(3, 4, 0.2), (6, 8, 0.3), (15, 16, 0.4), (20, 23.75, 1), (31, 32, 0.5)]
     risers += [(44, 47.75, 1), (55, 56, 0.6), (64, 68, 1)]
     return (
-        struck(play.impact(), impacts.items())
-        + 0.6 * struck(play.cymbal(0.7, 3000), crashes.items())
+        struck(play.impact(), plan.IMPACTS.items())
+        + 0.6 * struck(play.cymbal(0.7, 3000), plan.CRASHES.items())
         + 0.3 * track((bar, force * play.riser((end - bar) * BAR)) for bar, end, force in risers)
     )
 
@@ -196,7 +147,7 @@ def dips(events: Iterable[tuple[float, float]], seconds: float, recovery: float)
 
 
 def mix() -> Sound:
-    pump = dips(KICKS, 0.3, recovery=0.27)
+    pump = dips(plan.KICKS, 0.3, recovery=0.27)
     channels = [  # the part, a bar where it is in full swing, LUFS there, pump, echo, reverb
         (kicks, 48, -18.0, 0.0, 0.0, 0.0),
         (bass, 48, -19.0, 0.6, 0.0, 0.0),
@@ -240,4 +191,6 @@ def encode(sound: Sound, path: Path) -> None:
 
 
 if __name__ == "__main__":
-    encode(master(mix()), Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_suffix(".ogg"))
+    output = Path(sys.argv[1]) if sys.argv[1:] else Path(__file__).with_suffix(".ogg")
+    midi.write(output.with_suffix(".mid"), BAR)
+    encode(master(mix()), output)
