@@ -7,12 +7,13 @@ from typing import ClassVar, Self
 
 from marchline.errors import MarchlineError, Position
 from marchline.glsl import Shader, Text, Value, Values, parse_shader, read_shader
+from marchline.part import PartFunctions
 from marchline.plugin.build import Built, Option, options_of
 from marchline.plugin.linking import scheduled
 
 
 @dataclass(frozen=True, slots=True)
-class Clock:
+class Clock(PartFunctions):
     """One moment of one shot. Expressions and the GLSL library use the same names."""
 
     t: float = 0.0  # seconds into the shot

@@ -15,6 +15,7 @@ from marchline.timeline.timing import Span
 ENTRY_KEYS = ("scene", "cuts", "every", "on")
 MAX_SHOTS = 50_000
 SHORTEST_SHOT = 1e-4  # seconds
+SAME_HIT = 0.05  # seconds: hits this near a cut, as in a chord or a flam, make no further cut
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +43,11 @@ def read_cuts(
             end = _end(reader, required(defaults | own, "duration", "A shot", node), start)
         with reader.mistakes:
             names = _scene_names(node, own, scenes)
-            times = _cut_times(reader, node, own, start, end) if "cuts" in own else iter(())
-            edges = [start, *itertools.islice(times, MAX_SHOTS), end]
+            edges = [start, end]
+            with reader.mistakes:
+                if "cuts" in own:
+                    times = _cut_times(reader, node, own, start, end)
+                    edges = [start, *itertools.islice(times, MAX_SHOTS), end]
             if len(placed) + len(edges) - 1 > MAX_SHOTS:
                 message = f"With these cuts, the demo has more than {MAX_SHOTS:,} shots."
                 raise MarchlineError(message, node.position)
@@ -90,6 +94,13 @@ def _cut_times(
     if ("every" in own) == ("on" in own):
         message = '"cuts" needs either "every", with a length, or "on", with a part.'
         raise MarchlineError(message, node.position)
+    if "on" in own:
+        onsets = reader.score.parts.find(own["on"].text("a part's name"), own["on"].position).onsets
+        while (index := onsets.searchsorted(start + SAME_HIT)) < len(onsets):
+            if (start := float(onsets[index])) > end - SAME_HIT:
+                break
+            yield start
+        return
     if not (lengths := own["every"].items()):
         raise own["every"].mismatch("a length, such as 1 beat, or a list of lengths")
     for length in itertools.cycle(lengths):

@@ -1,6 +1,7 @@
 """Expressions: checked and rewritten once, then evaluated by simpleeval."""
 
 import ast
+import inspect
 import math
 import operator
 import re
@@ -15,11 +16,12 @@ from simpleeval import SimpleEval
 
 from marchline.errors import MarchlineError, Position, did_you_mean
 from marchline.glsl import Value
+from marchline.part import PART_FUNCTIONS, PartFunctions
 from marchline.plugin import Function, Registered, blame
 from marchline.timeline import colors
 from marchline.timeline.document import quoted
 from marchline.timeline.functions import CONSTANTS, FUNCTIONS, component, componentwise, misuse, vec
-from marchline.timeline.moment import CLOCK_NAMES, TRACK, Moment, Score
+from marchline.timeline.moment import CLOCK_NAMES, PLAYBACK, TRACK, Moment, Score
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 100
@@ -163,6 +165,10 @@ def _call_plugin(function: Function, *arguments: Value) -> Value:
     return tuple(numbers) if others else numbers[0]
 
 
+def _ask_clock(name: str, part: tuple[str, ...], clock: PartFunctions, *arguments: Value) -> Value:
+    return componentwise(partial(getattr(clock, name), *part), *arguments)
+
+
 class _Checker(ast.NodeTransformer):
     """Refuses all but arithmetic on known names, and leaves only what simpleeval evaluates."""
 
@@ -237,7 +243,7 @@ class _Checker(ast.NodeTransformer):
             return self._read(name)
         if (value := CONSTANTS.get(name.lower(), colors.parse_color(name))) is not None:
             return ast.Constant(value)  # type: ignore[arg-type]
-        if name in FUNCTIONS or name in self.plugins:
+        if name in FUNCTIONS or name in PART_FUNCTIONS or name in self.plugins:
             raise self._refuse(f'"{name}" is a function. Call it: {name}(...).')
         hint = did_you_mean(name, [*CLOCK_NAMES, *self.score.variables, *CONSTANTS])
         hint = hint or did_you_mean(name, colors.NAMES)
@@ -263,10 +269,30 @@ class _Checker(ast.NodeTransformer):
             return self._call(name, FUNCTIONS[name], *node.args)
         if name in self.plugins:
             return self._call(name, partial(_call_plugin, self.plugins[name].item), *node.args)
-        hint = did_you_mean(name, [*FUNCTIONS, *self.plugins, "track"])
+        if name in PART_FUNCTIONS:
+            return self._part_function(name, node.args)
+        hint = did_you_mean(name, [*FUNCTIONS, *PART_FUNCTIONS, *self.plugins, "track"])
         if name.startswith("rand"):
             hint = " Every run must look the same: use noise(t, seed) or hash(n, seed)."
         raise self._refuse(f"Unknown function {quoted(name)} in an expression.{hint}")
+
+    def _part_function(self, name: str, arguments: list[ast.expr]) -> ast.expr:
+        signature = inspect.signature(getattr(PartFunctions(), name))
+        try:
+            signature.bind(*arguments)
+        except TypeError:
+            usage = f"{name}({', '.join(signature.parameters)})"
+            message = f"This call has the wrong number of arguments. Write {usage}."
+            raise self._refuse(message) from None
+        named: tuple[str, ...] = ()
+        match arguments:
+            case [ast.Constant(value=str(part)), *others] if "part" in signature.parameters:
+                self.score.parts.find(part, self.position)
+                named, arguments = (part,), others
+            case _ if "part" in signature.parameters:
+                raise self._refuse(f'Name the part in quotes, as in {name}("kick").')
+        self.functions[key := f"{name}{named}"] = partial(_ask_clock, name, named)
+        return ast.Call(ast.Name(key), [self._read(PLAYBACK), *map(self.visit, arguments)], [])
 
     def _track(self, arguments: list[ast.expr]) -> ast.expr:
         match arguments:

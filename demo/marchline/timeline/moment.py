@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, fields
 from typing import Protocol, TypeAlias
 
 from marchline.audio import Music
+from marchline.audio.parts import Parts
 from marchline.errors import MarchlineError, Position
 from marchline.glsl import Value
+from marchline.part import SILENT, Part
 from marchline.plugin import Clock
 from marchline.timeline.functions import clamp
 from marchline.timeline.rocket import Rocket
@@ -14,6 +16,10 @@ from marchline.timeline.timing import Tempo
 
 CLOCK_NAMES = tuple(entry.name for entry in fields(Clock))
 TRACK = "track:"  # `track("x")` is read as the name "track:x"
+NOTES = "notes:"  # and a part's name, or none for silence: its recent notes, as a shader takes them
+BANDS = ":bands"
+PLAYBACK = ":playback"  # the name of the clock that can be asked about parts
+RECENT_NOTES = 128
 SILENCE = dict.fromkeys(CLOCK_NAMES, 0.0)
 
 KeyPath: TypeAlias = tuple[str | int, ...]  # the way to a value from its shot in the YAML
@@ -43,10 +49,25 @@ class Score:
     rocket: Rocket | None = None
     variables: dict[str, Curve] = field(default_factory=dict)
     tolerance: Tolerance | None = None
+    parts: Parts = field(default_factory=Parts)
+
+
+@dataclass(frozen=True)
+class Playback(Clock):
+    """A clock that hears a timeline's parts and music."""
+
+    score: Score = field(kw_only=True, repr=False, compare=False)
+
+    def part(self, name: str) -> Part:
+        return self.score.parts[name]
+
+    def bands(self) -> tuple[float, ...]:
+        music = self.score.music
+        return music.analysis.bands(self.time) if music else super().bands()
 
 
 class Moment(dict[str, Value]):
-    """The clock's names. Variables and tracks join them when they are first read."""
+    """The clock's names. Variables, tracks and notes join them when they are first read."""
 
     def __init__(
         self,
@@ -68,6 +89,13 @@ class Moment(dict[str, Value]):
         if name.startswith(TRACK) and (rocket := self.score.rocket):
             row = round(self["beat"] * rocket.rows_per_beat, 6)
             self[name] = rocket.tracks[name.removeprefix(TRACK)].at(row)
+        elif name == PLAYBACK:
+            self[name] = Playback(*[self[name] for name in CLOCK_NAMES], score=self.score)
+        elif name == BANDS:
+            self[name] = self[PLAYBACK].bands()
+        elif name.startswith(NOTES):
+            part = SILENT if name == NOTES else self.score.parts[name.removeprefix(NOTES)]
+            self[name] = part.recent(self.time, RECENT_NOTES)
         else:
             self[name] = self.score.variables[name].at(self)
         return self[name]

@@ -9,10 +9,12 @@ from typing import Literal, TypeAlias
 
 from marchline.errors import MarchlineError
 from marchline.glsl import Values
+from marchline.part import Part
+from marchline.plugin import Clock
 from marchline.timeline.document import Node
 from marchline.timeline.frame import Asset, Overlay
 from marchline.timeline.functions import clamp, mix, smoothstep
-from marchline.timeline.moment import KeyPath, Moment
+from marchline.timeline.moment import PLAYBACK, KeyPath, Moment
 from marchline.timeline.reader import Reader, choice, listed
 from marchline.timeline.settings import Form, Group, engine_form
 from marchline.timeline.timing import INSTANT, Span
@@ -37,6 +39,16 @@ KINDS = {
     "scroller": _form("a scroller", size=0.07, position=(0.5, 0.88), wave_height=0.2, fit=False),
     "logo": _form("a logo", size=0.3, shadow=0.0, fit=False),
 }
+
+
+class _Loudest(Clock):
+    """A clock at which every part has just struck a note at full velocity."""
+
+    def part(self, name: str) -> Part:
+        return Part([self.time, 1.0, 60.0, 1.0])
+
+    def bands(self) -> tuple[float, ...]:
+        return (1.0, 1.0)
 
 
 @dataclass(frozen=True)
@@ -107,6 +119,8 @@ class Caption:
             for loudness in (0.0, 1.0):
                 moment = self.in_silence(clamp(time, self.start, self.end))
                 moment.update(dict.fromkeys(("level", "bass", "mid", "treble"), loudness))
+                if loudness:
+                    moment[PLAYBACK] = _Loudest(time=moment.time)
                 with contextlib.suppress(MarchlineError):
                     sizes.append(size.at(moment) or 0.0)
         return max(sizes) or float(self.group.constants["size"])

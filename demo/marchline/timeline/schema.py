@@ -9,6 +9,7 @@ from marchline.plugin import File, Option, Registered, Registry, Step
 from marchline.timeline import overlays, shadertoy, shots
 from marchline.timeline.easing import EASES, ROUTES
 from marchline.timeline.settings import Form, Tree, engine_form
+from marchline.timeline.shaders import follows_notes
 from marchline.timeline.values import LOOPS
 
 Schema: TypeAlias = dict[str, Any]
@@ -131,6 +132,8 @@ def _option(option: Option) -> Schema:
 def _parameters(plugin: Plugin, *others: str) -> Schema:
     uniforms = _settings(Form("", plugin.shader.parameters).tree)
     options = {name: _option(option) for name, option in (plugin.options or {}).items()}
+    arrays = filter(follows_notes, plugin.shader.uniforms.values())
+    options |= {array.name: _text("The part whose notes it follows.") for array in arrays}
     mapping = _mapping(dict.fromkeys(others, True) | uniforms | options)
     # Built source may declare parameters that cannot be known here.
     return mapping | {"additionalProperties": plugin.options is not None}

@@ -20,9 +20,11 @@ ROCKET_KEYS = ("file", "rows_per_beat", "base")
 BPM = (1.0, 1000.0)
 
 
-def read_tempo(reader: Reader, fields: Fields) -> Tempo | None:
+def read_tempo(reader: Reader, fields: Fields, has_midi: bool = False) -> Tempo | None:
+    """The grid that "bpm" gives. A MIDI file has its own, which does for "offset" and Rocket."""
     if "bpm" not in fields:
-        for key in fields.keys() & {*TEMPO_KEYS, "rocket"}:
+        needy = ("signature", "tempo_changes") if has_midi else (*TEMPO_KEYS, "rocket")
+        for key in fields.keys() & needy:
             reader.mistakes.add(f'"{key}" needs "bpm" beside it.', fields[key].position)
         return None
     bpm, offset, beats_per_bar = 120.0, 0.0, 4.0  # stand-ins, so that one mistake is one message

@@ -6,20 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from marchline.errors import MarchlineError, Position, did_you_mean, raise_all
-from marchline.glsl import Shader, Text, Uniform, Value, Values, parse_shader
-from marchline.plugin import Built, Clock, Effect, Formula, Option, Shaded, Step, linking
+from marchline.glsl import Shader, Text, Uniform, Values, parse_shader
+from marchline.plugin import Built, Effect, Formula, Option, Shaded, Step, linking
 from marchline.plugin.build import defined_at
 from marchline.timeline.animator import SECTIONS, Animator, conformed
 from marchline.timeline.document import Node, parse, quoted
 from marchline.timeline.frame import Instance
-from marchline.timeline.moment import CLOCK_NAMES, KeyPath, Moment
+from marchline.timeline.moment import BANDS, CLOCK_NAMES, NOTES, PLAYBACK, KeyPath, Moment, Playback
 from marchline.timeline.options import Builder
 from marchline.timeline.reader import Fields, Mistakes, Reader, listed
 from marchline.timeline.settings import Form, Group
 from marchline.timeline.timing import Span
 
 MAX_FORMULAS = 64
-SILENT_BANDS = (0.0,) * 32
+NOTES_TAG = "[notes]"
 SUFFIXES = (".glsl", ".frag", ".fs", ".fsh")
 USES = {
     "effects": ("an effect", "effect"),
@@ -45,17 +45,12 @@ class Binding:
         values, animated = self.params.at(moment), self.params.animated
         suggested = {}
         if self.animator:
-            result = self.animator(moment.clock(), values.copy())
+            result = self.animator(moment[PLAYBACK], values.copy())
             suggested = {name: result.pop(name) for name in SECTIONS if name in result}
             values, animated = values | result, animated.union(result)
         for name, source in self.clocked.items():
-            values.setdefault(name, _bands(moment) if source == "bands" else moment[source])
+            values.setdefault(name, moment[source])
         return Instance(self.shader, values, animated.union(self.clocked)), suggested
-
-
-def _bands(moment: Moment) -> Value:
-    music = moment.score.music
-    return music.analysis.bands(moment.time) if music else SILENT_BANDS
 
 
 @dataclass(frozen=True)
@@ -112,7 +107,31 @@ class Catalogue:
                     self.reader.files[error.position.file.resolve()] = None
         if isinstance(found := self.known[key], MarchlineError):
             raise found
-        return self._build(found, params, path, span, node.position) if found.item.build else found
+        if found.item.build:
+            found = self._build(found, params, path, span, node.position)
+        if NOTES in found.clocked.values():
+            found = self._with_parts(found, params, node.position)
+        return found
+
+    def _with_parts(
+        self, plain: Blueprint, params: Sequence[Node | None], at: Position
+    ) -> Blueprint:
+        """Gives each array of notes the part that its parameter names, or else its namesake."""
+        clocked, parts = plain.clocked.copy(), self.reader.score.parts
+        for name in (name for name, source in plain.clocked.items() if source == NOTES):
+            own = plain.shader.uniforms[name].name
+            given = [node for each in params if each and (node := each.get(own))]
+            if given:
+                with self.reader.mistakes:
+                    parts.find(part := given[-1].text("a part's name"), given[-1].position)
+                    clocked[name] += part
+            elif own in parts:
+                parts.find(own, at)
+                clocked[name] += own
+            else:
+                message = f'{plain.name} has no notes until "{own}: PART" is among its parameters.'
+                self.reader.warn(message, at)
+        return replace(plain, clocked=clocked)
 
     def _build(
         self,
@@ -240,17 +259,22 @@ class Catalogue:
                 header = reader.fields(root, SECTIONS, "an effect's header")
         # A formula's uniforms are known by prefixed names, and are read where the formula is named.
         free = {n: u for n, u in shader.uniforms.items() if n not in fixed}
-        clocked = {n: u.name for n, u in free.items() if u.default is None and _is_clocked(u)}
+        clocked = {n: source for n, u in free.items() if (source := _source(u)) is not None}
         own = {name: uniform for name, uniform in free.items() if name == uniform.name}
         parameters = {name: own[name] for name in shader.parameters if name in own}
         unset = own.keys() - parameters.keys() - clocked.keys()
         owed = frozenset(() if is_shadertoy(shader) else unset)
-        form = Form(item.name, parameters, options=tuple(item.options))
+        notes = [name for name in own if follows_notes(own[name])]
+        for name in notes:
+            if (own[name].type, own[name].is_array) != ("vec4", True):
+                message = f'Declare notes as an array: "uniform vec4 {name}[16];".'
+                reader.mistakes.add(message, own[name].position)
+        form = Form(item.name, parameters, options=(*item.options, *notes))
         animator = None
         if isinstance(item, Effect) and item.animate:
             animator = Animator(item.name, item.animate, shader, owed, named_at)
             with reader.mistakes:
-                animator(Clock(), {**form.defaults(()).constants, **fixed})
+                animator(Playback(score=reader.score), {**form.defaults(()).constants, **fixed})
         else:
             for name in owed:
                 reader.mistakes.add(
@@ -266,6 +290,15 @@ def is_shadertoy(shader: Shader) -> bool:
     return "mainImage" in shader.functions
 
 
-def _is_clocked(uniform: Uniform) -> bool:
-    names = ("bands",) if uniform.is_array else CLOCK_NAMES
-    return uniform.type == "float" and uniform.name in names
+def follows_notes(uniform: Uniform) -> bool:
+    return uniform.default is None and NOTES_TAG in uniform.help.lower()
+
+
+def _source(uniform: Uniform) -> str | None:
+    """The name in a Moment that fills a uniform, if any does."""
+    if follows_notes(uniform):
+        return NOTES
+    names = (
+        {"bands": BANDS} if uniform.is_array else dict(zip(CLOCK_NAMES, CLOCK_NAMES, strict=True))
+    )
+    return names.get(uniform.name) if uniform.type == "float" and uniform.default is None else None

@@ -2,7 +2,8 @@
 
 import bisect
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
 from marchline.errors import MarchlineError, Position, did_you_mean
@@ -41,6 +42,19 @@ class Tempo:
     """The beat grid laid over the music. Beats and bars are counts from zero."""
 
     paces: tuple[Pace, ...]
+    markers: Mapping[str, float] = field(default_factory=dict, hash=False)  # seconds, by name
+
+    def marker_in(self, text: str) -> tuple[float, str] | None:
+        """The marker that starts a time such as `until drop - 1 beat`, and what follows it."""
+        if not self.markers or len(text) > 300 or is_time(text):
+            return None
+        by_case = {name.casefold(): seconds for name, seconds in self.markers.items()}
+        for words in (text.strip(), re.sub(r"(?i)^\s*until\s+", "", text)):
+            for end in reversed([match.start() for match in re.finditer(r"[-+]|$", words)]):
+                name = words[:end].strip()
+                if (seconds := self.markers.get(name, by_case.get(name.casefold()))) is not None:
+                    return seconds, words[end:]
+        return None
 
     def _pace(self, unit: str, value: float) -> Pace:
         return self.paces[bisect.bisect_right(self.paces, value, 1, key=attrgetter(unit)) - 1]
@@ -64,7 +78,8 @@ class Tempo:
     def changed(self, seconds: float, bpm: float, beats_per_bar: float) -> "Tempo":
         """This grid, going on at another pace from a moment after its last change."""
         beat = self.beat_at(seconds)
-        return Tempo((*self.paces, Pace(seconds, beat, self.bar_of(beat), bpm, beats_per_bar)))
+        pace = Pace(seconds, beat, self.bar_of(beat), bpm, beats_per_bar)
+        return replace(self, paces=(*self.paces, pace))
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,8 +98,16 @@ class Span:
         return self.seconds(node.text("a time, such as 8 or 4 bars"), node.position, backwards)
 
     def seconds(self, text: str, position: Position | None, backwards: bool = False) -> float:
-        """The moment of the demo that lies so long after the start, or before the end."""
+        """The moment of the demo that lies so long after the start, or before the end.
+
+        A marker is the same moment in any span.
+        """
         now = self.end if backwards and self.end is not None else self.start
+        if marked := self.tempo and self.tempo.marker_in(text):
+            now, text, backwards = marked[0], marked[1] or "0", False
+        elif self.tempo and self.tempo.markers and text[:1].isalpha():
+            hint = did_you_mean(text.removeprefix("until "), self.tempo.markers)
+            raise MarchlineError(f"{quoted(text)} is neither a time nor a marker.{hint}", position)
         for amount, unit in _terms(text, position):
             now = self._advance(now, -amount if backwards else amount, unit, position)
         if not abs(now) < MAX_SECONDS:
