@@ -32,8 +32,8 @@ import marchline
 from marchline.record.formats import choose_encoding
 from marchline.record.job import Job
 from marchline.record.piece import PieceWriter
+from marchline.record.piece_renderer import PieceRenderer
 from marchline.record.recorder import record
-from marchline.record.studio import Studio
 
 HERE = Path(__file__).parent
 SIZE, PRESET, CRF = (1280, 720), "veryfast", 18
@@ -66,7 +66,9 @@ def memory(scratch: Path) -> None:
 
 
 def time_recording(job: Job, scratch: Path) -> float:
-    return timed(lambda: record(job, scratch / "ours.mp4", lambda: closing(Studio(job)), True))
+    return timed(
+        lambda: record(job, scratch / "ours.mp4", lambda: closing(PieceRenderer(job)), True)
+    )
 
 
 def overlap(job: Job, whole: float) -> None:

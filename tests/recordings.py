@@ -58,12 +58,15 @@ def wait_for(condition, process):
 
 # Holds a recording at five seconds while the file `hold` exists, so that tests need no timing.
 GATE = """
-import os, pathlib, time
+import os, pathlib, time, traceback
 import marchline
 
 def gate(seconds):
     hold = pathlib.Path(os.environ["GATE"], "hold")
-    if abs(seconds - 5) < 0.01 and hold.exists():
+    # A recording also tries each moment beforehand, with no renderer.
+    callers = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(None))
+    is_drawn = any(name.endswith("renderer.py") for name in callers)
+    if abs(seconds - 5) < 0.01 and is_drawn and hold.exists():
         hold.with_name(f"held-{os.getpid()}").touch()
         while hold.exists():
             time.sleep(0.02)

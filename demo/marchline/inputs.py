@@ -88,9 +88,13 @@ def current() -> Inputs:
 
 
 def depend_on(path: Path) -> Input:
-    """Make a file an input of the load in progress. The engine's own files are none."""
-    is_engine = path.is_relative_to(ENGINE) and not path.is_relative_to(ENGINE / "_bundled")
-    return (Inputs() if is_engine else current()).add(path)
+    """Make a file an input of the load in progress."""
+    return (Inputs() if is_engine(path) else current()).add(path)
+
+
+def is_engine(path: Path) -> bool:
+    """The engine's own files are no inputs, since its version stands for them."""
+    return path.is_relative_to(ENGINE) and not path.is_relative_to(ENGINE / "_bundled")
 
 
 def locate(folder: Path, name: str) -> Path:

@@ -4,6 +4,7 @@ import stat
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pygame
@@ -12,9 +13,12 @@ import pytest
 import marchline
 from marchline import MarchlineError
 from marchline.pack.bundle import open_bundle
+from marchline.plugin import BUNDLED
 from sounds import drums, write_wav
 
 pytest.importorskip("PyInstaller", reason='needs the "pack" extra')
+from PyInstaller.archive.readers import CArchiveReader
+
 from marchline.pack.archive import _zip, pack
 from marchline.pack.gather import Demo
 
@@ -82,6 +86,7 @@ def project(write, tmp_path, monkeypatch):
 def test_the_archive_plays_elsewhere_with_an_empty_environment(project, cli, display, tmp_path):
     path, [plugins] = project
     options = ["-o", "My party.zip", "--plugins", plugins, "--screenshot", "0.5"]
+    options += ["--allow-outside", "elsewhere"]
     result = cli("pack", path, *options, env={"PYTHONPATH": str(tmp_path / "site")}, timeout=900)
     assert result.returncode == 0, result.stderr
     for folder in ("mine", "site", "elsewhere"):
@@ -112,15 +117,21 @@ def test_the_archive_plays_elsewhere_with_an_empty_environment(project, cli, dis
     assert not (root / "licences" / "mypy").exists()  # nor what happens to be installed
     for package in ("python", "pygame-ce", "numpy", "moderngl", "pyinstaller"):
         assert any((root / "licences" / package).iterdir())
+    local = [os.fsencode(folder) for folder in (tmp_path, BUNDLED, sys.prefix)]
+    local += [os.fsencode(sys.base_prefix)] * Path(sys.base_prefix).is_relative_to(Path.home())
+    modules = CArchiveReader(str(root / "My-party")).open_embedded_archive("PYZ.pyz")
+    contents = {name: modules.extract(name, raw=True) or b"" for name in modules.toc}
+    contents |= {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
+    assert not [name for name, data in contents.items() if any(folder in data for folder in local)]
     assert (root / "readme.txt").read_text().startswith("Party\n")
     screenshot = pygame.surfarray.array3d(pygame.image.load(root / "screenshot.png"))
     assert screenshot.shape == (1920, 1080, 3) and screenshot.std() > 5
 
 
 def test_a_bundle_has_what_the_demo_needs_and_nothing_else(project, tmp_path):
-    Demo.read(*project).write(root := tmp_path / "bundle")
+    Demo.read(*project, [tmp_path / "elsewhere"]).write(root := tmp_path / "bundle")
     sources = {p.relative_to(root / "source").as_posix() for p in root.rglob("source/**/*.*")}
-    assert {name for name in sources if not name.endswith("bead.glsl")} == {
+    assert {name for name in sources if not name.startswith("elsewhere/")} == {
         *("demo.yaml", "cube.glsl"),
         *("plugins/ball.py", "plugins/ball.glsl", "plugins/data/size.json"),
     }
@@ -136,6 +147,52 @@ def test_a_bundle_has_what_the_demo_needs_and_nothing_else(project, tmp_path):
     expected = values(marchline.load(*project))
     (tmp_path / "mine").rename(tmp_path / "gone")
     assert values(open_bundle(root)) == expected
+
+
+READER = """
+from pathlib import Path
+from marchline import Function
+
+secret = Path(__file__).parent.parent / "secrets" / "key.txt"
+key = lambda x: float(secret.read_text()) if x > 0.5 else 0
+marchline_functions = lambda: [Function("key", key)]
+"""
+
+
+@pytest.mark.parametrize(
+    ("shot", "name"),
+    [
+        ("effect: ../secrets/a.glsl", "a.glsl"),
+        ("effect: includes.glsl", "a.glsl"),
+        ("effect: link.glsl", "a.glsl"),
+        ("effect: blobs, params: {radius: key(t)}", "key.txt"),
+    ],
+)
+def test_a_file_from_outside_is_refused_by_name_unless_allowed(write, tmp_path, shot, name):
+    outside = write("secrets/a.glsl", "float sdf(vec3 p) { return p.y; }")
+    write("secrets/key.txt", "1")
+    write("mine/includes.glsl", '#include "../secrets/a.glsl"')
+    plugins = [write("mine/reader.py", READER).parent]
+    if "link" in shot:
+        if sys.platform == "win32":
+            pytest.skip("needs links")
+        (tmp_path / "mine/link.glsl").symlink_to(outside)
+    path = write("mine/a.yaml", f"shots: [{{duration: 1, {shot}}}]")
+    with pytest.raises(MarchlineError, match=f"secrets.{name}, which is outside.*--allow-outside"):
+        Demo.read(path, plugins)
+    Demo.read(path, plugins, [tmp_path / "secrets" / name]).write(tmp_path / "bundle")
+    assert {"a.glsl", "key.txt"} & {file.name for file in tmp_path.glob("bundle/**/*")} == {name}
+
+
+def test_an_absolute_name_does_not_give_the_authors_folder_away(write, tmp_path):
+    part = write("mine/parts/part.glsl", "float sdf(vec3 p) { return p.y; }")
+    effect = write("mine/parts/own.glsl", f'#include "{part}"')
+    path = write("mine/a.yaml", f"shots: [{{duration: 1, effect: '{effect}'}}]".encode("utf-16"))
+    Demo.read(path, []).write(root := tmp_path / "bundle")
+    (tmp_path / "mine").rename(tmp_path / "gone")
+    for file in filter(Path.is_file, root.rglob("*")):
+        assert tmp_path.name.encode() not in file.read_bytes().replace(b"\0", b"")
+    assert len(marchline.load(root / "source/a.yaml").files) == 3
 
 
 SIZES = """
@@ -182,7 +239,7 @@ def test_a_shadertoy_music_channel_is_heard_in_a_bundle(write, tmp_path, monkeyp
 def test_a_bad_output_is_refused_and_nothing_is_lost(project, write, tmp_path, output, message):
     old = write("old.zip", "precious")
     with pytest.raises(MarchlineError, match=message):
-        pack(project[0], tmp_path / output, project[1])
+        pack(project[0], tmp_path / output, project[1], outside=[tmp_path])
     assert old.read_text() == "precious" and not list(tmp_path.glob("*.partial"))
 
 

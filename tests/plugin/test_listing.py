@@ -1,3 +1,7 @@
+import pytest
+
+from marchline import MarchlineError
+from marchline.cli import app
 from marchline.plugin import discover
 
 BALL = """// A plain ball.
@@ -47,3 +51,13 @@ def test_an_unreadable_shader_is_reported_after_the_rest(cli, write, tmp_path):
     assert result.returncode == 1
     assert "sphere_field" in result.stdout
     assert result.stderr.startswith(f"{path}:1: ")
+
+
+def test_a_file_is_shown_in_full(write, capsys):
+    app(["effects", str(write("My ball.GLSL", BALL))], standalone_mode=False)
+    grey = write("grey.glsl", "vec3 post(vec2 uv) { return picture(uv).ggg; }")
+    app(["effects", str(grey)], standalone_mode=False)
+    output = capsys.readouterr().out
+    assert "My ball (effect)" in output and "How big it is." in output and "grey (filter)" in output
+    with pytest.raises(MarchlineError, match="Cannot read nowhere"):
+        app(["effects", "nowhere.glsl"], standalone_mode=False)

@@ -3,8 +3,9 @@
 import json
 import shutil
 import socket
+import ssl
 import subprocess
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 import numpy as np
 import pytest
@@ -80,12 +81,29 @@ def test_a_cluster_outlives_a_worker_and_refuses_a_stranger(unbroken, launch, wr
     assert not (tmp_path / "a.mp4.pieces").exists()
 
 
-def test_a_local_cluster_listens_only_on_loopback(unbroken, launch, tmp_path):
+def answers_without_a_key(port):
+    """Dask greets whoever it accepts, and a web page answers a request."""
+    unchecked = ssl.create_default_context()
+    unchecked.check_hostname, unchecked.verify_mode = False, ssl.CERT_NONE
+    for wrap in (lambda plain: plain, unchecked.wrap_socket):
+        with suppress(OSError), wrap(socket.create_connection(("127.0.0.1", port), 0.5)) as peer:
+            peer.sendall(b"GET /health HTTP/1.0\r\n\r\n")
+            reply = peer.recv(100)
+            if reply and not reply.startswith((b"\x15", b"HTTP/1.1 404")):  # a TLS alert
+                return True
+    return False
+
+
+def test_a_local_cluster_is_only_on_loopback_and_only_for_its_own_client(
+    unbroken, launch, tmp_path
+):
     client = launch(".", "marchline", "record", *GATED_OPTIONS, "-o", "a.mp4", "--cluster", "local")
     wait_for(lambda: any(tmp_path.glob("held-*")), client)
     family = [psutil.Process(client.pid), *psutil.Process(client.pid).children(recursive=True)]
     sockets = [each for process in family for each in process.net_connections()]
     assert {each.laddr.ip for each in sockets if each.status == "LISTEN"} == {"127.0.0.1"}
+    for port in {each.laddr.port for each in sockets if each.status == "LISTEN"}:
+        assert not answers_without_a_key(port)
     (tmp_path / "hold").unlink()
     said = client.communicate(timeout=200)[1]
     assert client.returncode == 0, said

@@ -3,6 +3,7 @@ import numpy as np
 import pytest
 
 import marchline
+from marchline.record.formats import choose_encoding
 from recordings import frames_of, names_in, painted
 from sounds import write_wav
 
@@ -129,3 +130,22 @@ def test_the_depth_pass_holds_distances(record, write):
         near, far = (frame.to_ndarray() for frame in file.decode(video=0))
     assert (near[32, 32], far[32, 32]) == pytest.approx((4, 5), rel=0.01)
     assert near[0, 0] == 1e10
+
+
+@pytest.mark.parametrize(
+    ("maker", "codec", "option", "scale"),
+    [
+        ("nvenc", "h264", "cq", (1, 51)),
+        ("nvenc", "av1", "cq", (1, 63)),
+        ("qsv", "h265", "global_quality", (1, 51)),
+        ("qsv", "av1", "global_quality", (1, 51)),
+        ("amf", "h264", "qp_b", (1, 51)),
+        ("amf", "av1", "qp_p", (1, 255)),
+        ("videotoolbox", "h265", "global_quality", (100 * 118, 0)),
+    ],
+)
+def test_crf_spans_each_hardware_encoders_own_scale(maker, codec, option, scale):
+    """The scales are those in libavcodec, where 0 turns constant quality off for nvenc and qsv."""
+    ends = (0, 63 if codec == "av1" else 51)
+    encodings = [choose_encoding(".mp4", codec=codec, hardware=maker, crf=crf) for crf in ends]
+    assert tuple(int(encoding.options[option]) for encoding in encodings) == scale

@@ -87,8 +87,6 @@ def unjoined(record, write, tmp_path, monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setattr(recorder, "join", lambda *_: 1 / 0)
         record("a.mp4", "--plugins", "plugins")
-    for name in [name for name in sys.modules if name.startswith("marchline_plugin_shift")]:
-        del sys.modules[name]  # as in a new process
     return sorted(tmp_path.glob("a.mp4.pieces/*"))
 
 
@@ -117,6 +115,40 @@ def test_pieces_of_anything_else_are_not_reused(record, unjoined, write, tmp_pat
     record("a.mp4", "--plugins", "plugins", *options)
     assert "Resuming" not in caplog.text
     assert "are not used" in caplog.text
+    assert sorted(tmp_path.glob("a.mp4.pieces/*")) == unjoined
+
+
+def test_other_pieces_go_only_when_a_final_render_overwrites(record, unjoined, tmp_path):
+    for options in (["--draft"], ["--draft", "--overwrite"]):
+        record("a.mp4", "--plugins", "plugins", "--to", 0.1, *options)
+        assert sorted(tmp_path.glob("a.mp4.pieces/*")) == unjoined
+    record("a.mp4", "--plugins", "plugins", "--to", 0.1, "--overwrite")
+    assert not (tmp_path / "a.mp4.pieces").exists()
+
+
+def test_a_shader_saved_just_after_loading_does_not_mix_in(record, write, monkeypatch, caplog):
+    write("demo.yaml", "shots:\n" + painted(0.2, bar=0.5))
+    fingerprint = recorder.fingerprint
+
+    def after_a_save(job):
+        write("paint.glsl", PAINT.replace("0.05", "0.4"))
+        return fingerprint(job)
+
+    with monkeypatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setattr(recorder, "fingerprint", after_a_save)
+        patch.setattr(recorder, "join", lambda *_: 1 / 0)
+        record("a.mp4")
+    assert frames_of(record("a.mp4"))[0, 18, 12].min() > 200  # within the wider bar
+    assert "Resuming" not in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("bar", "samples"), [("1 / (t - 2.5)", 1), ("sqrt(abs(t - 2.5125) - 0.001)", 2)]
+)
+def test_a_failing_moment_is_found_before_the_first_frame(record, write, tmp_path, bar, samples):
+    write("demo.yaml", "shots:\n" + painted(3, bar=bar))
+    with pytest.raises(MarchlineError, match=r"demo.yaml:2:\d+: At 2.5"):
+        record("a.mp4", "--samples", samples)
     assert not (tmp_path / "a.mp4.pieces").exists()
 
 

@@ -3,6 +3,7 @@
 import logging
 import textwrap
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -20,12 +21,14 @@ log = logging.getLogger("marchline")
 @app.command()
 def effects(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Show this one in full.")
+        str | None,
+        typer.Argument(metavar="[NAME]", help="Show this one, or a .glsl file, in full."),
     ] = None,
     plugins: Plugins = None,
 ) -> None:
     """List effects, filters, transitions and formulas, with their parameters and origin."""
     from marchline.plugin import discover
+    from marchline.timeline.shaders import SUFFIXES
 
     registry = discover(plugins or ())
     for error in registry.broken:
@@ -38,6 +41,8 @@ def effects(
     }
     if name is not None:
         found = [_details(kind, named[name]) for kind, named in kinds.items() if name in named]
+        if not found and name.lower().endswith(SUFFIXES):
+            found = [_details(*_from_file(Path(name)))]
         if not found:
             hint = did_you_mean(name, (known for named in kinds.values() for known in named))
             raise MarchlineError(f'No plugin is named "{name}".{hint}')
@@ -58,6 +63,16 @@ def effects(
         print(*_table([(n, f.origin) for n, f in sorted(registry.functions.items())]), "", sep="\n")
     print("For defaults, ranges and help: marchline effects NAME")
     raise_all(unreadable)
+
+
+def _from_file(path: Path) -> tuple[str, "Registered[Any]"]:
+    """The function that it defines decides its kind. With none, it is a faulty effect."""
+    from marchline.glsl import read_shader
+    from marchline.plugin import Effect, Filter, Formula, Registered, Transition
+
+    functions, kinds = read_shader(path).functions, (Effect, Filter, Transition, Formula)
+    kind = next((kind for kind in kinds if functions & kind.ENTRIES.keys()), Effect)
+    return kind.__name__.lower(), Registered(kind(path.stem, path), str(path))
 
 
 def _overview(entry: "Registered[Any]") -> str:

@@ -22,6 +22,14 @@ def pack(
     readme: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own text for the top of readme.txt.")
     ] = None,
+    outside: Annotated[
+        list[Path] | None,
+        typer.Option(
+            "--allow-outside",
+            metavar="PATH",
+            help="A file or folder outside the demo's own, from which used files may be packed.",
+        ),
+    ] = None,
     overwrite: Overwrite = False,
     plugins: Plugins = None,
 ) -> None:
@@ -33,4 +41,12 @@ def pack(
         )
     from marchline.pack.archive import pack
 
-    pack(timeline, output, plugins or (), screenshot=screenshot, readme=readme, overwrite=overwrite)
+    pack(
+        timeline,
+        output,
+        plugins or (),
+        screenshot=screenshot,
+        readme=readme,
+        outside=outside or (),
+        overwrite=overwrite,
+    )

@@ -101,7 +101,7 @@ def record(
     from marchline.record import recorder
     from marchline.record.formats import choose_encoding
     from marchline.record.job import Job, parse_rate
-    from marchline.record.studio import Studio
+    from marchline.record.piece_renderer import PieceRenderer
 
     encoding = choose_encoding(
         output.suffix,
@@ -129,14 +129,14 @@ def record(
         shutter,
     )
 
-    def hire() -> AbstractContextManager[recorder.Crew]:
+    def open_pool() -> AbstractContextManager[recorder.WorkerPool]:
         if cluster is None:
-            return closing(Studio(job, *gpus))
+            return closing(PieceRenderer(job, *gpus))
         from marchline.record.cluster import connect
 
         return connect(job, cluster, plugins or [], gpus)
 
-    recorder.record(job, output, hire, overwrite)
+    recorder.record(job, output, open_pool, overwrite, draft)
 
 
 @app.command()

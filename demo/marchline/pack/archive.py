@@ -37,17 +37,19 @@ def pack(
     *,
     screenshot: str | None = None,
     readme: Path | None = None,
+    outside: Sequence[Path] = (),
     overwrite: bool = False,
 ) -> None:
     if output.suffix.lower() != ".zip":
         raise MarchlineError(f"The archive is a zip file, so {output} must end in .zip.")
-    demo = Demo.read(path, plugins)
+    demo = Demo.read(path, plugins, outside)
     timeline, name = demo.timeline, _program_name(output)
     program = name + ".exe" * (sys.platform == "win32")
-    moment = timeline.seconds(screenshot) if screenshot else _highlight(timeline)
+    moment = timeline.seconds(screenshot) if screenshot else _screenshot_time(timeline)
     about = read_text(readme).strip() + "\n\n" if readme else ""
+    inputs = [*timeline.files, *filter(None, [readme])]
     with writing(output):
-        check_replaceable([output], overwrite, timeline.files)
+        check_replaceable([output], overwrite, inputs)
         with whole_file(output) as file, tempfile.TemporaryDirectory(prefix="marchline-") as temp:
             work, root = Path(temp), Path(temp, "archive")
             modules = demo.write(root)
@@ -62,7 +64,7 @@ def pack(
             (root / "readme.txt").write_text(_readme(timeline, program, about), "utf-8")
             run([str(root / program), "--self-test"], work, "The packed player's self-test")
             _zip(root, name, file)
-            check_replaceable([output], overwrite, timeline.files)
+            check_replaceable([output], overwrite, inputs)
     log.info(f"Wrote {output} ({output.stat().st_size / 1e6:.0f} MB).")
 
 
@@ -71,7 +73,7 @@ def _program_name(output: Path) -> str:
     return f"{name}-demo" if name.lower() in TAKEN else name
 
 
-def _highlight(timeline: Timeline) -> float:
+def _screenshot_time(timeline: Timeline) -> float:
     """The middle of the shot two thirds of the way through, where demos tend to peak."""
     shot = timeline.shot_at(timeline.duration * 2 / 3)
     return shot.start + shot.duration / 2
@@ -80,7 +82,7 @@ def _highlight(timeline: Timeline) -> float:
 def _readme(timeline: Timeline, program: str, about: str) -> str:
     system = f"{platform.system().replace('Darwin', 'macOS')} on {platform.machine()}"
     library, version = platform.libc_ver()
-    template = Path(__file__).with_name("readme.txt").read_text()
+    template = Path(__file__).with_name("readme.txt").read_text("utf-8")
     return template.format(
         title=timeline.title,
         about=about,

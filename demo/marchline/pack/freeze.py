@@ -1,8 +1,10 @@
 """Builds the player, with its own Python, by running PyInstaller."""
 
 import json
+import os
 import subprocess
 import sys
+import sysconfig
 from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib import util
@@ -26,7 +28,7 @@ UNUSED = {
 }
 KNOWN = {"marchline", "numpy", "cloudpickle", "simpleeval", *sys.stdlib_module_names}
 # Linux's graphics drivers load these too, and fail on a copy that is older than the system's.
-THE_SYSTEMS = (
+SYSTEM_LIBRARIES = (
     *("libstdc++.", "libgcc_s.", "libz.", "libexpat.", "libbsd.", "libmd."),
     *("libX", "libxcb", "libGL", "libEGL"),
 )
@@ -55,11 +57,12 @@ def freeze(work: Path, name: str, modules: set[str]) -> Frozen:
     # A library that only a plugin uses might need anything.
     unused = UNUSED - modules - tops if tops <= KNOWN | plugins else set()
     (work / "launch.py").write_text(SCRIPT)
-    order = {
+    _write_build_settings(work)
+    settings = {
         "name": name,
         "script": str(work / "launch.py"),
         "runtime": str(RUNTIME),
-        "paths": [str(ENGINE.parent), *_homes(plugins)],
+        "paths": [str(work), str(ENGINE.parent), *_import_paths(plugins)],
         "data": [
             (str(file), str(file.parent.relative_to(ENGINE.parent)))
             for file in ENGINE.rglob("*.glsl")
@@ -68,15 +71,17 @@ def freeze(work: Path, name: str, modules: set[str]) -> Frozen:
         "packages": sorted(plugins),
         "imports": sorted({*modules, "cloudpickle"}),
         "excludes": sorted(FORBIDDEN | unused),
-        "theirs": THE_SYSTEMS if sys.platform == "linux" else (),
+        "system_libraries": SYSTEM_LIBRARIES if sys.platform == "linux" else (),
     }
-    (work / "order.json").write_text(json.dumps(order))
+    (work / "settings.json").write_text(json.dumps(settings))
     (work / "player.spec").write_bytes(Path(__file__).with_name("player.spec").read_bytes())
     run(
         [sys.executable, "-m", "PyInstaller", "--log-level=WARN", "player.spec"],
         work,
         "PyInstaller",
     )
+    if sys.platform == "linux":  # elsewhere libraries are signed
+        _mask_python_folder(work / "dist" / "player")
     contents = json.loads((work / "contents.json").read_text())
     libraries = [Path(source) for _, source, kind in contents["binaries"] if kind != "SYMLINK"]
     return Frozen(work / "dist" / "player", contents["modules"], libraries)
@@ -89,7 +94,31 @@ def run(command: list[str], folder: Path, what: str) -> None:
         raise MarchlineError(f"{what} failed:\n{last_words}")
 
 
-def _homes(packages: set[str]) -> Iterator[str]:
+def _write_build_settings(folder: Path) -> None:
+    """A Python in the author's home folder names that folder in this module. Pack a clean copy."""
+    sysconfig.get_config_vars()  # imports it, on the systems that have one
+    for name, module in list(sys.modules.items()):
+        if name.startswith("_sysconfigdata"):
+            settings = {
+                key: value.replace(sys.base_prefix, "/usr").replace(f"{Path.home()}/", "/")
+                if isinstance(value, str)
+                else value
+                for key, value in module.build_time_vars.items()
+            }
+            (folder / f"{name}.py").write_text(f"build_time_vars = {settings!r}", "utf-8")
+
+
+def _mask_python_folder(player: Path) -> None:
+    """A Python that was built in a home folder, as pyenv's are, has that path in its libraries."""
+    if Path(sys.base_prefix).is_relative_to(Path.home()) and Path.home().name:
+        folder = os.fsencode(sys.base_prefix)
+        mask = b"/".ljust(len(folder), b"_")  # as long, so that nothing in the library moves
+        for library in player.rglob("*.so*"):
+            if library.is_file() and folder in (data := library.read_bytes()):
+                library.write_bytes(data.replace(folder, mask))
+
+
+def _import_paths(packages: set[str]) -> Iterator[str]:
     """PyInstaller cannot follow every kind of editable install by itself."""
     for package in packages:
         if (spec := util.find_spec(package)) and spec.origin:

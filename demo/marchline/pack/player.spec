@@ -1,34 +1,40 @@
-# PyInstaller's recipe for the player. freeze.py runs it in a folder that holds order.json.
+# PyInstaller's recipe for the player. freeze.py runs it in a folder that holds settings.json.
 import json
 import sys
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_data_files
 
-order = json.loads(Path("order.json").read_text())
+settings = json.loads(Path("settings.json").read_text())
 analysis = Analysis(
-    [order["script"]],
-    pathex=order["paths"],
+    [settings["script"]],
+    pathex=settings["paths"],
     datas=[
-        *map(tuple, order["data"]),
-        *(data for package in order["packages"] for data in collect_data_files(package)),
+        *map(tuple, settings["data"]),
+        *(data for package in settings["packages"] for data in collect_data_files(package)),
     ],
-    hiddenimports=order["imports"],
-    excludes=order["excludes"],
+    hiddenimports=settings["imports"],
+    excludes=settings["excludes"],
 )
-binaries = [
-    entry for entry in analysis.binaries if not Path(entry[0]).name.startswith(tuple(order["theirs"]))
-]
+system = tuple(settings["system_libraries"])
+binaries = [entry for entry in analysis.binaries if not Path(entry[0]).name.startswith(system)]
 # On Linux these links only repeat libraries that are found without them, and not every unzip
 # restores them.
 data = [entry for entry in analysis.datas if entry[2] != "SYMLINK" or sys.platform != "linux"]
+# The rest of a package's metadata, such as direct_url.json, says where it was installed from.
+data = [
+    entry
+    for entry in data
+    if not any(part.endswith((".dist-info", ".egg-info")) for part in Path(entry[0]).parts)
+    or Path(entry[0]).name in ("METADATA", "PKG-INFO", "entry_points.txt")
+]
 executable = EXE(
     PYZ(analysis.pure),
     analysis.scripts,
     exclude_binaries=True,
-    name=order["name"],
+    name=settings["name"],
     console=sys.platform != "win32",
-    contents_directory=order["runtime"],
+    contents_directory=settings["runtime"],
 )
 COLLECT(executable, binaries, data, name="player")
 Path("contents.json").write_text(

@@ -1,17 +1,19 @@
 """Finds plugins: the bundled folders, installed entry points, then `--plugins` folders."""
 
 import functools
+import sys
 import traceback
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from importlib import metadata
+from importlib import metadata, util
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 import pluggy
 
 from marchline.errors import MarchlineError, Position, did_you_mean, raise_all
-from marchline.plugin import hooks
+from marchline.inputs import Inputs, current
+from marchline.plugin import data, hooks
 from marchline.plugin.folder import load_file, plugin_files
 from marchline.plugin.types import Effect, Filter, Formula, Function, Shaded, Transition
 
@@ -27,8 +29,16 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True)
 class Registered(Generic[Item]):
-    item: Item
+    _item: Item
     origin: str  # "bundled (file)", a package with its version, or a path
+    inputs: Inputs | None = None  # its Python, and the files which that reads
+
+    @property
+    def item(self) -> Item:
+        """Taking it during a load makes the plugin's files inputs of the timeline."""
+        if self.inputs and self.inputs not in current().plugins:
+            current().plugins.append(self.inputs)
+        return self._item
 
 
 @dataclass(frozen=True)
@@ -55,17 +65,29 @@ def discover(folders: Iterable[Path | str] = ()) -> Registry:
     registry, clashes = Registry(), []
     for origin, load in _candidates(folders):
         try:
-            provided = _provided(load())
+            provided = _provided(plugin := load())
         except (Exception, SystemExit) as error:
             registry.broken.append(blame(error, f"The plugin {origin} was left out"))
             continue
+        inputs = data.inputs_of(getattr(plugin, "__name__", "").partition(".")[0])
         for kind, item in provided:
-            first = getattr(registry, kind).setdefault(item.name, Registered(item, origin))
-            if first.item is not item:
+            first = getattr(registry, kind).setdefault(item.name, Registered(item, origin, inputs))
+            if first._item is not item:
                 both = f"{first.origin} and {origin}"
                 clashes.append(MarchlineError(f'Two {kind} are named "{item.name}": {both}.'))
     raise_all(clashes)
     return registry
+
+
+def installed_folders() -> list[Path]:
+    """Where the bundled plugins and the installed ones keep their files."""
+    folders = [BUNDLED / name for name in ("effects", "plugins", "timelines")]
+    for entry in metadata.entry_points(group="marchline"):
+        if (spec := util.find_spec(entry.module.partition(".")[0])) and spec.origin:
+            folders.append(Path(spec.origin).parent)
+        elif spec:  # a namespace package
+            folders += map(Path, spec.submodule_search_locations or ())
+    return [folder.resolve() for folder in folders]
 
 
 def blame(error: BaseException, context: str) -> MarchlineError:
@@ -89,6 +111,9 @@ def _candidates(folders: Iterable[Path | str]) -> Iterator[tuple[str, Callable[[
         for path in plugin_files(folder):
             yield f"bundled ({path.name})", functools.partial(load_file, path)
     for entry in metadata.entry_points(group="marchline"):
+        package = entry.module.partition(".")[0]
+        if package not in sys.modules or not data.inputs_of(package):
+            data.watch(package)
         yield f"{entry.dist.name} {entry.dist.version}" if entry.dist else entry.name, entry.load
     for resolved, folder in {Path(name).resolve(): Path(name) for name in folders}.items():
         if not folder.is_dir():

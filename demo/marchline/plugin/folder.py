@@ -10,6 +10,8 @@ from typing import TypeVar
 
 from marchline.files import read_text
 from marchline.glsl.tokens import COMMENT
+from marchline.inputs import collecting
+from marchline.plugin import data
 from marchline.plugin.types import Effect, Filter, Formula, Shaded, Transition
 
 Kind = TypeVar("Kind", bound=Shaded)
@@ -51,19 +53,25 @@ def plugin_files(folder: Path) -> list[Path]:
 
 
 def load_file(path: Path) -> object:
-    """The plugin in a file. Modules are named by their code, so an edited one runs afresh."""
+    """The plugin in a file. A module runs afresh when it or a file that it read changes."""
     if path.suffix != ".py":
         return LoneShader(path)
     code = path.read_bytes()
     stem = path.stem.replace(".", "_")  # a dot would name a package, which pickle then imports
     name = f"{MODULE_PREFIX}{stem}_{hashlib.sha256(code).hexdigest()[:12]}"
     file = str(path.resolve())
-    if getattr(sys.modules.get(name), "__file__", None) != file:
+    inputs = data.inputs_of(name)
+    is_stale = inputs is None or data.has_changed(inputs)
+    if is_stale or getattr(sys.modules.get(name), "__file__", None) != file:
+        inputs = data.watch(name)
+        inputs.add(Path(file)).data = code
         spec = spec_from_file_location(name, file)
         assert spec  # there is one for any .py file
         module = sys.modules[name] = module_from_spec(spec)
         try:
-            exec(compile(code, file, "exec"), vars(module))
+            with collecting(inputs):
+                exec(compile(code, file, "exec"), vars(module))
+            data.add_imports(inputs, code, Path(file).parent)
         except BaseException:
             del sys.modules[name]
             raise

@@ -19,7 +19,7 @@ SPELLINGS = {"avc": "h264", "x264": "h264", "hevc": "h265", "x265": "h265"}
 
 
 @dataclass(frozen=True)
-class Effort:
+class Tuning:
     """How a lossy codec trades time and bytes for quality."""
 
     presets: tuple[str, ...]
@@ -34,7 +34,7 @@ class Effort:
 class Codec:
     encoder: str
     layouts: Mapping[tuple[int, int], str]  # (bits, chroma): pixel format; the default first
-    effort: Effort | None = None
+    tuning: Tuning | None = None
     options: Mapping[str, str] = field(default_factory=dict)
     family: str | None = None  # the first half of its hardware encoders' names
 
@@ -51,24 +51,24 @@ CODECS = {
     "h264": Codec(
         "libx264",
         _yuv((8, 10), (420, 422, 444)),
-        Effort(X26X_PRESETS, "medium", "veryfast", 17, 51),
+        Tuning(X26X_PRESETS, "medium", "veryfast", 17, 51),
         {"x264-params": "stitchable=1:sync-lookahead=0"},
         "h264",
     ),
     "h265": Codec(
         "libx265",
         _yuv((10, 8), (420, 422, 444)),
-        Effort(X26X_PRESETS, "medium", "ultrafast", 18, 51),
+        Tuning(X26X_PRESETS, "medium", "ultrafast", 18, 51),
         {"x265-params": "log-level=none:info=0:open-gop=0"},
         "hevc",
     ),
     "av1": Codec(
-        "libsvtav1", _yuv((10, 8), (420,)), Effort(_numbers(13), "6", "10", 20, 63), {}, "av1"
+        "libsvtav1", _yuv((10, 8), (420,)), Tuning(_numbers(13), "6", "10", 20, 63), {}, "av1"
     ),
     "vp9": Codec(
         "libvpx-vp9",
         _yuv((8,), (420, 444)),
-        Effort(_numbers(8), "2", "8", 20, 63, "cpu-used"),
+        Tuning(_numbers(8), "2", "8", 20, 63, "cpu-used"),
         {"row-mt": "1"},
         "vp9",
     ),
@@ -85,13 +85,7 @@ CODECS = {
     "exr": Codec("exr", {(32, 444): "grayf32le"}, None, {"compression": "zip16"}),
 }
 
-# Each maker's name for constant quality.
-HARDWARE = {
-    "nvenc": {"rc": "vbr", "cq": "{crf}"},
-    "qsv": {"global_quality": "{crf}"},
-    "amf": {"rc": "cqp", "qp_i": "{crf}", "qp_p": "{crf}"},
-    "videotoolbox": {"flags": "+qscale", "global_quality": "{inverse}"},
-}
+HARDWARE = ("nvenc", "qsv", "amf", "videotoolbox")
 HARDWARE_LAYOUTS = {"yuv420p": "nv12", "yuv420p10le": "p010le"}
 
 
@@ -137,7 +131,7 @@ class Encoding:
     @property
     def piece_seconds(self) -> int:
         """Longer where a piece starts with a costly key frame, shorter where all frames are big."""
-        return 2 if CODECS[self.codec].effort else 1
+        return 2 if CODECS[self.codec].tuning else 1
 
     def check(self, size: tuple[int, int], fps: Fraction) -> None:
         width, height = size
@@ -179,8 +173,8 @@ def choose_encoding(
     chroma = _pick(chroma, dict.fromkeys(c for _, c in chosen.layouts), f"--chroma for {name}")
     encoder, layout, options = chosen.encoder, chosen.layouts[bits, chroma], dict(chosen.options)
 
-    effort = chosen.effort
-    if not effort:
+    tuning = chosen.tuning
+    if not tuning:
         if preset or hardware or crf is not None:
             raise MarchlineError(
                 f"--preset, --crf and --hardware do not apply to {extension} with {name}. "
@@ -190,24 +184,40 @@ def choose_encoding(
             options["profile"] = "hq" if chroma == 422 else "4444"
         return Encoding(container, name, encoder, layout, bits, chroma, options, False)
 
-    crf = effort.crf + 5 * draft if crf is None else crf
-    if not 0 <= crf <= effort.worst_crf:
-        raise MarchlineError(f"--crf for {name} runs from 0 (best) to {effort.worst_crf}.")
+    crf = tuning.crf + 5 * draft if crf is None else crf
+    if not 0 <= crf <= tuning.worst_crf:
+        raise MarchlineError(f"--crf for {name} runs from 0 (best) to {tuning.worst_crf}.")
     if hardware:
         maker = _pick(hardware.lower(), HARDWARE, "--hardware")
         encoder, layout = f"{chosen.family}_{maker}", HARDWARE_LAYOUTS.get(layout, layout)
-        inverse = round(11800 * (1 - crf / effort.worst_crf))  # 0 to 100, in units of 1/118
-        options = {
-            key: text.format(crf=crf, inverse=inverse) for key, text in HARDWARE[maker].items()
-        }
+        options = _constant_quality(maker, name, crf / tuning.worst_crf)
         options |= {"preset": preset} if preset else {}
     else:
         if name == "h264" and not preset:
             options["rc-lookahead"] = "6"  # medium's own 40 frames hold over 200 MB more at 1080p
-        preset = preset.lower() if preset else effort.draft_preset if draft else effort.preset
-        options[effort.preset_option] = _pick(preset, effort.presets, f"--preset for {name}")
+        preset = preset.lower() if preset else tuning.draft_preset if draft else tuning.preset
+        options[tuning.preset_option] = _pick(preset, tuning.presets, f"--preset for {name}")
         options["crf"] = str(crf)
     return Encoding(container, name, encoder, layout, bits, chroma, options, bool(hardware))
+
+
+def _constant_quality(maker: str, codec: str, badness: float) -> dict[str, str]:
+    """A hardware encoder's options for `badness`, from 0 (best) to 1, on FFmpeg's scale for it."""
+
+    def up_to(worst: int) -> str:
+        return str(max(round(badness * worst), 1))  # to nvenc and qsv, 0 means "not set"
+
+    match maker:
+        case "nvenc":
+            return {"rc": "vbr", "cq": up_to(63 if codec == "av1" else 51)}
+        case "qsv":  # which clips every codec's quality to 51
+            return {"global_quality": up_to(51)}
+        case "amf":
+            frames = "ipb" if codec == "h264" else "ip"
+            quantiser = up_to(255 if codec == "av1" else 51)
+            return {"rc": "cqp", **{f"qp_{frame}": quantiser for frame in frames}}
+    # VideoToolbox runs the other way, from 0 to 100, in FFmpeg's units of 1/118.
+    return {"flags": "+qscale", "global_quality": str(round(11800 * (1 - badness)))}
 
 
 def _pick(wanted: Choice | None, known: Collection[Choice], what: str) -> Choice:

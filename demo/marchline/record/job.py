@@ -2,13 +2,15 @@
 
 import math
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
 from marchline.errors import MarchlineError
 from marchline.record.formats import Encoding
+from marchline.render.renderer import MAX_SAMPLES
 from marchline.timeline import Timeline
-from marchline.timeline.timing import INSTANT
+from marchline.timeline.timing import INSIDE, INSTANT
 
 MIN_RATE, MAX_RATE = Fraction(1, 100), 1000
 
@@ -26,6 +28,8 @@ class Job:
 
     def __post_init__(self) -> None:
         self.encoding.check(self.size, self.fps)
+        if not 1 <= self.samples <= MAX_SAMPLES:
+            raise MarchlineError(f"Samples must be from 1 to {MAX_SAMPLES}, not {self.samples}.")
         if not 0 <= self.shutter <= 360:
             raise MarchlineError("--shutter is an angle from 0 (no motion blur) to 360.")
 
@@ -34,7 +38,7 @@ class Job:
         return count_frames(self.end - self.start, self.fps)
 
     @property
-    def exposure(self) -> float:
+    def shutter_time(self) -> float:
         """Seconds. A single sample cannot blur: it could only make the motion jitter."""
         return self.shutter / 360 / float(self.fps) if self.samples > 1 else 0.0
 
@@ -46,6 +50,15 @@ class Job:
 
     def seconds_at(self, frame: int) -> float:
         return self.start + float(frame / self.fps)
+
+    def shutter_moments(self, frame: int) -> Iterator[float]:
+        """The times of a blurred frame's samples. The shutter never opens across a cut."""
+        if self.shutter_time:
+            middle = self.seconds_at(frame)
+            shot = self.timeline.shot_at(middle)
+            for sample in range(self.samples):
+                seconds = middle + ((sample + 0.5) / self.samples - 0.5) * self.shutter_time
+                yield max(min(seconds, shot.end - INSIDE), shot.start)
 
 
 def count_frames(seconds: float, fps: Fraction) -> int:

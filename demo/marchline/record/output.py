@@ -37,7 +37,7 @@ def _numbered(output: Path, frame: int) -> str:
 
 
 @dataclass(frozen=True)
-class Store:
+class PieceStore:
     """Holds the work of any number of jobs on one output, each under its fingerprint.
 
     A job's pieces are joined in `joining`, which is renamed `joined` when all its files are whole.
@@ -61,7 +61,7 @@ class Store:
         return self.folder / f"{self.fingerprint}-{frames.start:07}.mov"
 
     @contextlib.contextmanager
-    def held(self) -> Iterator[None]:
+    def locked(self) -> Iterator[None]:
         """Keeps other runs out. Afterwards the folders made here stay only if they hold work."""
         is_sequence = not self.job.encoding.container.muxer
         made = [self.output.parent] if is_sequence and not self.output.parent.exists() else []
@@ -96,6 +96,9 @@ class Store:
         """Whether there are pieces of this job, or else of any other."""
         return any(path.name.startswith(self.fingerprint) == own for path in self._work())
 
+    def remove_work(self, own: bool) -> None:
+        self._remove(path for path in self._work() if path.name.startswith(self.fingerprint) == own)
+
     @contextlib.contextmanager
     def joining(self) -> Iterator[list[Path]]:
         """Where to write the output's files."""
@@ -115,7 +118,7 @@ class Store:
         self.check()  # hours may have passed
         for name in self._unpublished():
             (self.joined / name).replace(self.output.with_name(name))
-        self._remove(self._work())
+        self.remove_work(own=True)
         following = self.output.with_name(_numbered(self.output, self.job.count))
         if not self.job.encoding.container.muxer and following.exists():
             log.warning("%s and any after it are not from this recording.", following)

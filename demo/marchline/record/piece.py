@@ -41,7 +41,7 @@ class PieceWriter:
         context = self._stream.codec_context
         context.width, context.height = job.size
         context.pix_fmt = job.encoding.pixel_format
-        if CODECS[job.encoding.codec].effort:
+        if CODECS[job.encoding.codec].tuning:
             # Threads change these codecs' bytes, so they follow the picture and not the machine.
             context.thread_count = min(2 + job.size[0] * job.size[1] // 1_500_000, 8)
         context.thread_type = "AUTO"

@@ -13,7 +13,7 @@ Advance: TypeAlias = Callable[[int], object]
 LOG_INTERVAL = 10.0  # seconds
 
 
-class Tally:
+class Estimate:
     """Frames done, and the time left at this run's pace."""
 
     def __init__(self, done: int, total: int) -> None:
@@ -32,36 +32,36 @@ class Tally:
 
 @contextmanager
 def progress(done: int, total: int) -> Iterator[Advance]:
-    tally = Tally(done, total)
-    with (_bar if sys.stderr.isatty() else _lines)(tally) as show:
+    estimate = Estimate(done, total)
+    with (_bar if sys.stderr.isatty() else _lines)(estimate) as show:
 
         def advance(frames: int) -> None:
-            tally.done += frames
+            estimate.done += frames
             show()
 
         yield advance
 
 
 @contextmanager
-def _bar(tally: Tally) -> Iterator[Callable[[], None]]:
+def _bar(estimate: Estimate) -> Iterator[Callable[[], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress
 
     with Progress(
         BarColumn(), "{task.description}", console=Console(stderr=True), refresh_per_second=2
     ) as bar:
-        task = bar.add_task(str(tally), total=tally.total, completed=tally.done)
-        yield lambda: bar.update(task, completed=tally.done, description=str(tally))
+        task = bar.add_task(str(estimate), total=estimate.total, completed=estimate.done)
+        yield lambda: bar.update(task, completed=estimate.done, description=str(estimate))
 
 
 @contextmanager
-def _lines(tally: Tally) -> Iterator[Callable[[], None]]:
+def _lines(estimate: Estimate) -> Iterator[Callable[[], None]]:
     due = time.monotonic() + LOG_INTERVAL / 5
 
     def show() -> None:
         nonlocal due
-        if time.monotonic() >= due or tally.done == tally.total:
+        if time.monotonic() >= due or estimate.done == estimate.total:
             due = time.monotonic() + LOG_INTERVAL
-            logging.getLogger("marchline").info("%s", tally)
+            logging.getLogger("marchline").info("%s", estimate)
 
     yield show

@@ -1,51 +1,84 @@
 """A recording from start to end: find the missing pieces, have them made, join, publish."""
 
 import logging
-from collections.abc import Callable, Iterator, Mapping
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
+from marchline.errors import MarchlineError, Position, raise_all
 from marchline.files import writing
-from marchline.record.identity import fingerprint
+from marchline.record.fingerprint import fingerprint
 from marchline.record.job import Job
 from marchline.record.join import join
-from marchline.record.output import Store
+from marchline.record.output import PieceStore
 from marchline.record.piece import is_whole
 from marchline.record.progress import Advance, progress
 
 log = logging.getLogger("marchline")
 
+PATIENCE = 5.0  # seconds without a word to the user
 
-class Crew(Protocol):
-    """Whatever makes pieces: a studio here, or a cluster of them."""
+
+class WorkerPool(Protocol):
+    """Whatever makes pieces: one piece renderer here, or a cluster of them."""
 
     description: str
 
     def make(self, pieces: Mapping[range, Path], advance: Advance) -> None: ...
 
 
-Hire: TypeAlias = Callable[[], AbstractContextManager[Crew]]
+OpenPool: TypeAlias = Callable[[], AbstractContextManager[WorkerPool]]
 
 
-def record(job: Job, output: Path, hire: Hire, overwrite: bool = False) -> None:
+def record(
+    job: Job, output: Path, open_pool: OpenPool, overwrite: bool = False, draft: bool = False
+) -> None:
+    """`overwrite` replaces the output and, unless this is a `draft`, other recordings' pieces."""
     if job.timeline.music:
         job.timeline.music.samples(0, 1)  # decoded now, so that a bad file fails before the wait
-    store = Store(output, job, fingerprint(job), overwrite)
-    with writing(output), store.held():
+    # Before the fingerprint, since this is when plugins open the files that they need.
+    _try_moments(job, map(job.seconds_at, range(job.count)))
+    store = PieceStore(output, job, fingerprint(job), overwrite)
+    with writing(output), store.locked():
         store.check()
         with _resumable(store):
             if not store.joined.exists():
                 pieces = {frames: store.piece(frames) for frames in job.pieces}
-                _make_missing(store, pieces, hire)
+                _make_missing(store, pieces, open_pool)
                 with store.joining() as outputs:
                     join(job, pieces, outputs)
             store.publish()
+        if overwrite and not draft:
+            store.remove_work(own=False)
+        elif store.has_work(own=False):
+            log.warning(
+                "%s still holds an unfinished recording with other files or settings. "
+                "Its own command goes on from there, with --overwrite. Or delete that folder.",
+                store.folder,
+            )
     log.info("Wrote %s: %d frames at %dx%d.", output, job.count, *job.size)
 
 
+def _try_moments(job: Job, moments: Iterable[float]) -> None:
+    """Evaluate the timeline, so that an expression fails now and not after hours of rendering."""
+    failures: dict[Position | None, MarchlineError] = {}
+    patience = time.monotonic() + PATIENCE
+    for seconds in moments:
+        try:
+            job.timeline.at(seconds)
+        except MarchlineError as error:
+            failures.setdefault(error.position, error)
+        if time.monotonic() > patience:
+            raise_all(failures.values())
+            log.info("Trying every moment before rendering: at %.0f s of %.0f.", seconds, job.end)
+            patience = time.monotonic() + PATIENCE
+    raise_all(failures.values())
+
+
 @contextmanager
-def _resumable(store: Store) -> Iterator[None]:
+def _resumable(store: PieceStore) -> Iterator[None]:
     try:
         yield
     except BaseException:
@@ -57,7 +90,7 @@ def _resumable(store: Store) -> Iterator[None]:
         raise
 
 
-def _make_missing(store: Store, pieces: Mapping[range, Path], hire: Hire) -> None:
+def _make_missing(store: PieceStore, pieces: Mapping[range, Path], open_pool: OpenPool) -> None:
     missing = {frames: path for frames, path in pieces.items() if not is_whole(path, frames)}
     total = store.job.count
     done = total - sum(map(len, missing))
@@ -65,12 +98,13 @@ def _make_missing(store: Store, pieces: Mapping[range, Path], hire: Hire) -> Non
         log.info("Resuming: %d of %d frames are already in %s.", done, total, store.folder)
     elif store.has_work(own=False):
         log.warning(
-            "The pieces in %s come from other files, settings or versions, and are not used. "
-            "They are removed when this recording is finished.",
+            "The pieces in %s come from other files, settings or versions, and are not used.",
             store.folder,
         )
     if missing:
-        with hire() as crew:
-            log.info("Rendering on %s.", crew.description)
+        job, frames = store.job, (frame for piece in missing for frame in piece)
+        _try_moments(job, (moment for frame in frames for moment in job.shutter_moments(frame)))
+        with open_pool() as pool:
+            log.info("Rendering on %s.", pool.description)
             with progress(done, total) as advance:
-                crew.make(missing, advance)
+                pool.make(missing, advance)

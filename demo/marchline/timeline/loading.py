@@ -10,6 +10,7 @@ from pathlib import Path
 
 from marchline.audio import open_music
 from marchline.errors import MarchlineError, Position, raise_all
+from marchline.inputs import Inputs, collecting, current
 from marchline.plugin import discover
 from marchline.plugin.folder import plugin_files
 from marchline.timeline.cuts import MAX_SHOTS, read_cuts, read_names
@@ -79,11 +80,14 @@ def read_draft(
     reader = Reader(discover(folders))
     for broken in reader.registry.broken:
         reader.warn(broken.message, broken.position)
-    for file in (path, *(file for folder in folders for file in plugin_files(Path(folder)))):
-        reader.files[file.resolve()] = None
+    inputs = Inputs()
+    # A plugin that no shot uses is no input, but a change to it might make it one.
+    inputs.sought.update([path], *(plugin_files(Path(folder)) for folder in folders))
+    if text is not None:
+        inputs.add(path).data = text.encode(errors="replace")
     timeline = None
     try:
-        with reader.mistakes:
+        with collecting(inputs), reader.mistakes:
             if text is None and path.suffix.lower() in SUFFIXES:
                 root = _lone_shader(path)
             else:
@@ -91,7 +95,8 @@ def read_draft(
             timeline = _read_timeline(reader, root, path, tracks)
     except TooManyMistakes:
         reader.mistakes.append(MarchlineError("There are more mistakes; mend these first."))
-    return Draft(timeline, in_order(reader.mistakes), in_order(reader.warnings), (*reader.files,))
+    files = dict.fromkeys([*inputs.paths, *sorted(file.resolve() for file in inputs.sought)])
+    return Draft(timeline, in_order(reader.mistakes), in_order(reader.warnings), (*files,))
 
 
 def in_order(errors: Iterable[MarchlineError]) -> list[MarchlineError]:
@@ -160,7 +165,7 @@ def _read_timeline(
             raise listing.mismatch("shots that each have an effect and a duration")
         return None
     score = replace(reader.score, music=music)
-    return Timeline(path, title, score, tuple(shots), captions, lit, tuple(reader.files), names)
+    return Timeline(path, title, score, tuple(shots), captions, lit, current(), names)
 
 
 def _check_morphs(reader: Reader, shots: list[Shot]) -> None:

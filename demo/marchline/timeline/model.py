@@ -11,6 +11,7 @@ from pathlib import Path
 from marchline.audio import Music
 from marchline.errors import MarchlineError, Position, did_you_mean
 from marchline.glsl import Shader, Value
+from marchline.inputs import Inputs
 from marchline.timeline.camera import Rig
 from marchline.timeline.document import quoted
 from marchline.timeline.easing import Ease, ease
@@ -132,7 +133,7 @@ class Timeline:
     shots: tuple[Shot, ...]
     captions: tuple[Caption, ...]  # those that belong to no shot
     lit: tuple[float, float]  # from the end of the fade in to the start of the fade out
-    files: tuple[Path, ...]  # everything that was read
+    inputs: Inputs  # every file that it was made from
     names: Mapping[str, Span]  # what each shot's name stands for as a time
 
     def __repr__(self) -> str:
@@ -141,6 +142,10 @@ class Timeline:
     @property
     def duration(self) -> float:
         return self.shots[-1].end
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return self.inputs.paths
 
     @property
     def music(self) -> Music | None:

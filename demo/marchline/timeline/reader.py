@@ -1,4 +1,4 @@
-"""The state of one load: the mistakes so far, the files read, and what names mean."""
+"""The state of one load: the mistakes so far, and what names mean."""
 
 import functools
 import re
@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from marchline.errors import MarchlineError, Position, did_you_mean
 from marchline.files import read_file
+from marchline.inputs import current, depend_on, locate
 from marchline.plugin import Registry
 from marchline.timeline.document import Node, quoted
 from marchline.timeline.expressions import Formula
@@ -100,14 +101,15 @@ class Reader:
             raise MarchlineError(
                 f"{quoted(text)} is a URL. A timeline reads only local files.", node.position
             )
-        return node.position.file.parent / text
+        return locate(node.position.file.parent, text)
 
     def path(self, node: Node) -> Path:
         """A file or folder that exists, and that the timeline now depends on."""
         path = self.local_path(node)
         try:
-            if not path.is_dir():
-                self.files[path.resolve()] = None
+            current().sought.add(path.resolve())
+            if path.is_file():
+                depend_on(path)
             if path.exists():
                 return path
             hint = did_you_mean(path.name, (other.name for other in path.parent.iterdir()))

@@ -32,9 +32,7 @@ def channel_at(channel: Channel | None, moment: Moment) -> Channel | None:
 
 
 def read_common(reader: Reader, node: Node) -> Shader:
-    common = read_shader(reader.path(node), node.position)
-    reader.files.update(dict.fromkeys(common.files))
-    return common
+    return read_shader(reader.path(node), node.position)
 
 
 def read_channels(reader: Reader, node: Node, has_music: bool) -> tuple[Channel | None, ...]:

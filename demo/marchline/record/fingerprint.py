@@ -9,9 +9,9 @@ from pathlib import Path
 import numpy as np
 
 import marchline
-from marchline.errors import MarchlineError
 from marchline.plugin import BUNDLED
 from marchline.record.job import Job
+from marchline.texture import Texture
 from marchline.timeline.frame import Scene
 
 SOURCES = {".py", ".glsl", ".json", ".yaml"}
@@ -35,12 +35,13 @@ def software() -> dict[str, str]:
 
 
 def fingerprint(job: Job) -> str:
-    """Depends on files' contents and not their paths, so a folder can be moved or renamed."""
+    """Depends on the bytes that were loaded and not on paths, so a folder can be moved."""
     timeline = job.timeline
-    settings = (job.encoding, job.size, job.fps, job.start, job.count, job.samples, job.exposure)
-    files = [_digest_file(path) for path in timeline.files]  # in order: two may trade names
-    # A plugin's Python may read files that nothing here knows of, but they show in its values.
+    timing = job.fps, job.start, job.count, job.shutter_time
+    settings = job.encoding, job.size, job.samples, timing
+    # A plugin may read files unseen, through a native library, but they show in its values.
     values = [_values(timeline.at(shot.start + shot.duration / 2).scene) for shot in timeline.shots]
+    files = [file.digest for file in timeline.inputs]  # in order: two may trade names
     with np.printoptions(threshold=sys.maxsize):
         whole = repr((settings, sorted(software().items()), files, values))
     return hashlib.sha256(whole.encode()).hexdigest()[:16]
@@ -49,15 +50,10 @@ def fingerprint(job: Job) -> str:
 def _values(scene: Scene) -> object:
     shaded = [*(layer.effect for layer in scene.layers), *scene.filters]
     mappings = [scene.look, *(instance.values for instance in shaded)]
-    return scene.camera, [sorted(values.items()) for values in mappings]
-
-
-def _digest_file(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError as error:
-        raise MarchlineError(f"Cannot read {path}: {error.strerror}.") from None
+    return scene.camera, [
+        sorted((name, value) for name, value in values.items() if not isinstance(value, Texture))
+        for values in mappings
+    ]
 
 
 def _digest_sources(places: Iterable[Path]) -> str:

@@ -20,14 +20,16 @@ QUEUE_BYTES = 16 * 2**20  # of pictures waiting for the encoder
 NO_HIT = np.float32(1e10)  # the depth of the sky: compositors choke on infinity
 
 
-class Studio:
-    """Creating one finds what can be found before the first frame. It belongs to one thread."""
+class PieceRenderer:
+    """Creating one opens the encoder and compiles every shader. It belongs to one thread."""
 
     def __init__(self, job: Job, gpu: int | None = None) -> None:
         check_encoder(job)
         self._job = job
         samples = 1 if job.encoding.is_depth else job.samples
-        self._renderer = Renderer(job.timeline, job.size, samples, shutter=job.exposure, gpu=gpu)
+        self._renderer = Renderer(
+            job.timeline, job.size, samples, shutter=job.shutter_time, gpu=gpu
+        )
         self.description = self._renderer.description
         try:
             self._renderer.prepare()
