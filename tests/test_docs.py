@@ -6,6 +6,7 @@ are loaded and drawn, other YAML is tried as part of one, Python is run, and com
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pygame
@@ -64,6 +65,7 @@ def parse_commands(text):
 def test_the_examples_run(page, write, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     write_wav(tmp_path / "tune.ogg", tone(220, 2))  # a decoder goes by content
+    shutil.copy(ROOT / "timelines" / "soundtrack.mid", tmp_path / "tune.mid")
     pygame.image.save(pygame.Surface((8, 8)), tmp_path / "logo.png")
     blocks = BLOCK.findall(page.read_text())
     plugins = set()

@@ -60,7 +60,7 @@ def effects(
         print()
     if registry.functions:
         print("Expression functions")
-        print(*_table([(n, f.origin) for n, f in sorted(registry.functions.items())]), "", sep="\n")
+        print(*table([(n, f.origin) for n, f in sorted(registry.functions.items())]), "", sep="\n")
     print("For defaults, ranges and help: marchline effects NAME")
     raise_all(unreadable)
 
@@ -101,7 +101,7 @@ def _details(kind: str, entry: "Registered[Any]") -> Iterator[str]:
     ]
     yield "\nParameters:" + ("" if rows else " none")
     if rows:
-        yield from _table([("name", "type", "default", "range", ""), *rows])
+        yield from table([("name", "type", "default", "range", ""), *rows])
     if shader.defaults:
         yield "\nShot defaults:"
         yield textwrap.indent(textwrap.dedent(shader.defaults).strip(), "  ")
@@ -127,6 +127,6 @@ def _spelt(value: "Value") -> str:
     return f"{value:g}" if isinstance(value, float) else str(value).lower()
 
 
-def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+def table(rows: Sequence[Sequence[str]]) -> list[str]:
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]

@@ -69,8 +69,7 @@ def choose_moments(timeline: Timeline, start: float, end: float, count: int) -> 
 
 def contact_sheet(renderer: Renderer, shots: list[Moments], columns: int | None) -> pygame.Surface:
     cells, moments, cell = list(itertools.chain(*shots)), len(shots[0]), renderer.size
-    pygame.font.init()
-    font = pygame.font.Font(None, OVERSIZE * max(20, cell[0] // 22))
+    font = label_font(max(20, cell[0] // 22))
     pitch = cell[0] + GAP, cell[1] + font.get_linesize() // OVERSIZE + 2 * GAP
     if columns is None:  # about as many as rows, and if it can be, with no shot split over two
         columns = math.ceil(math.sqrt(len(cells)))
@@ -95,14 +94,19 @@ def contact_sheet(renderer: Renderer, shots: list[Moments], columns: int | None)
             box = pygame.Rect(GAP + column * pitch[0], GAP + row * pitch[1], *cell)
             sheet.blit(still(renderer, seconds), box)
             top = box.bottom + GAP // 2
-            time = _label(font, format_time(seconds), FAINT_INK)
+            time = label(font, format_time(seconds), FAINT_INK)
             sheet.blit(time, time.get_rect(topright=(box.right, top)))
-            name = _label(font, f"{shot.index + 1}  {shot.name[:200]}", INK)
+            name = label(font, f"{shot.index + 1}  {shot.name[:200]}", INK)
             sheet.blit(name, (box.left, top), (0, 0, box.width - time.width - GAP, name.height))
             advance(1)
     return sheet
 
 
-def _label(font: pygame.font.Font, text: str, ink: tuple[int, int, int]) -> pygame.Surface:
+def label_font(size: int) -> pygame.font.Font:
+    pygame.font.init()
+    return pygame.font.Font(None, OVERSIZE * size)
+
+
+def label(font: pygame.font.Font, text: str, ink: tuple[int, int, int]) -> pygame.Surface:
     large = font.render("".join(filter(str.isprintable, text)), True, ink)
     return pygame.transform.smoothscale_by(large, 1 / OVERSIZE)

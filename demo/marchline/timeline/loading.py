@@ -18,16 +18,28 @@ from marchline.timeline.document import Node, parse, read_yaml
 from marchline.timeline.model import Shot, Timeline, locate
 from marchline.timeline.moment import Score
 from marchline.timeline.overlays import read_captions, read_fade
+from marchline.timeline.parts import read_parts
 from marchline.timeline.reader import Reader, TooManyMistakes, required
 from marchline.timeline.rocket import Track
 from marchline.timeline.scenes import read_scenes
-from marchline.timeline.score import TEMPO_KEYS, read_rocket, read_tempo, read_variables
+from marchline.timeline.score import TEMPO_KEYS, read_rocket, read_variables
 from marchline.timeline.shaders import SUFFIXES
 from marchline.timeline.shots import HOMES, SCENE_KEYS, SHOT_KEYS, read_shots
 from marchline.timeline.timing import Span
 
 TOP_KEYS = (
-    *("title", "music", *TEMPO_KEYS, "rocket", "variables", "anchors", "defaults", "fade"),
+    *(
+        "title",
+        "music",
+        "midi",
+        "stems",
+        *TEMPO_KEYS,
+        "rocket",
+        "variables",
+        "anchors",
+        "defaults",
+        "fade",
+    ),
     *("overlays", "scenes", "shots"),
 )
 LONE_SHADER_SECONDS = 60
@@ -129,9 +141,9 @@ def _read_timeline(
     with reader.mistakes:
         if (node := fields.get("music")) and node.value is not None:
             music = open_music(reader.path(node), node.position)
-    tempo = read_tempo(reader, fields)
+    parts, tempo = read_parts(reader, fields, music)
     rocket = read_rocket(reader, fields["rocket"], tracks) if "rocket" in fields else None
-    reader.score = Score(tempo, None, rocket)
+    reader.score = Score(tempo, None, rocket, parts=parts)
 
     listing = required(fields, "shots", "A timeline", root)
     if not isinstance(listing.value, list) or not listing.value:

@@ -9,6 +9,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from marchline.audio import Music
+from marchline.audio.parts import Parts
 from marchline.errors import MarchlineError, Position, did_you_mean
 from marchline.glsl import Shader, Value
 from marchline.inputs import Inputs
@@ -155,6 +156,10 @@ class Timeline:
     def tempo(self) -> Tempo | None:
         return self.score.tempo
 
+    @property
+    def parts(self) -> Parts:
+        return self.score.parts
+
     def shot_at(self, seconds: float) -> Shot:
         after = bisect.bisect_right(self.shots, seconds + INSTANT, 1, key=attrgetter("start"))
         return self.shots[after - 1]
@@ -188,7 +193,7 @@ class Timeline:
         return setting.at(shot.since_cut(moment) if setting.path[0] == "transition" else moment)
 
     def seconds(self, text: str, end: bool = False) -> float:
-        """A time in any spelling, a shot's start (or `end`) by its name, or `name + 2 bars`."""
+        """A time, a marker, a shot's start (or `end`) by name, or `name + 2 bars`."""
         return locate(text, None, end, Span(0.0, self.duration, self.tempo), self.names)
 
     def _moment(self, shot: Shot, time: float, overrides: Mapping[int, Overrides] | None) -> Moment:
@@ -214,8 +219,9 @@ def locate(
         name, _, offset = text.partition("+")
         if span := by_case.get(name.strip().casefold()):
             return span.seconds(offset, position)
-        if not re.match(r"[-+.\d]", text):
-            hint = did_you_mean(name, shots)
+        is_marker = whole.tempo and whole.tempo.marker_in(text)
+        if not is_marker and not re.match(r"[-+.\d]", text):
+            hint = did_you_mean(name, [*shots, *(whole.tempo.markers if whole.tempo else ())])
             raise MarchlineError(f"{quoted(text)} is neither a time nor a shot.{hint}", position)
     seconds = whole.seconds(text, position)
     if text.startswith("-") and seconds < 0:

@@ -27,7 +27,7 @@ def json_schema(registry: Registry) -> Schema:
     transitions = _read(registry.transitions)
     layer, shot = _layer(effects), _shot()
     definitions = {
-        "time": {**TEXT, "examples": ["8", "1:30.5", "4 bars", "2 beats", "50%"]},
+        "time": {**TEXT, "examples": ["8", "1:30.5", "4 bars", "2 beats", "50%", "until MARKER"]},
         "ease": _ease(),
         **{f"value{size}": _value(size) for size in (1, 2, 3, 4)},
         "params": {"allOf": [_params_of(name, shader) for name, shader in effects.items()]},
@@ -235,6 +235,15 @@ def _top() -> Schema:
     return {
         "title": _text("The demo's name."),
         "music": _text("A music file, relative to this one."),
+        "midi": {
+            "description": "A MIDI file: notes and markers, and the tempo if there is no bpm.",
+            "anyOf": [TEXT, _mapping({"file": TEXT, "offset": _ref("time")}, "file")],
+        },
+        "stems": {
+            "description": "Sound files to follow as parts, by name. They are not played.",
+            "type": ["object", "null"],
+            "additionalProperties": TEXT,
+        },
         **pace,
         "offset": _ref("time", "Seconds from the start of the music to beat 0."),
         "tempo_changes": _list(_mapping({"at": _ref("time"), **pace}, "at"), "In order."),
