@@ -29,7 +29,7 @@ class Input:
     @cached_property
     def digest(self) -> str:
         with self.open() as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+            return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
     def open(self) -> BinaryIO:
         try:

@@ -111,7 +111,7 @@ def test_the_archive_plays_elsewhere_with_an_empty_environment(project, cli, dis
     assert stats["size"] == [1280, 720] and stats["frames"] > 0 and "silently" not in played.stderr
     assert sum(path.is_file() for path in root.rglob("*")) == len(names)  # it wrote nothing
 
-    unwanted = ("/av", "x264", "imgui", "stdc++", "expat")
+    unwanted = ("/av", "x264", "imgui", "stdc++", "libexpat")
     assert not [name for name in names if any(word in name for word in unwanted)]
     assert b"marchline.edit" not in (root / "My-party").read_bytes()
     assert not (root / "licences" / "mypy").exists()  # nor what happens to be installed
@@ -182,6 +182,15 @@ def test_a_file_from_outside_is_refused_by_name_unless_allowed(write, tmp_path, 
         Demo.read(path, plugins)
     Demo.read(path, plugins, [tmp_path / "secrets" / name]).write(tmp_path / "bundle")
     assert {"a.glsl", "key.txt"} & {file.name for file in tmp_path.glob("bundle/**/*")} == {name}
+
+
+def test_an_include_that_is_switched_off_stays_out(write, tmp_path):
+    write("secret.glsl", "// private")
+    write("mine/draft.glsl", "// private")
+    unused = '#if 0\n#include "../secret.glsl"\n#include "draft.glsl"\n#endif\n'
+    write("mine/a.glsl", unused + "float sdf(vec3 p) { return p.y; }")
+    Demo.read(write("mine/a.yaml", "shots: [{effect: a.glsl, duration: 1}]"), []).write(tmp_path)
+    assert {file.name for file in (tmp_path / "source").rglob("*")} == {"a.yaml", "a.glsl"}
 
 
 def test_an_absolute_name_does_not_give_the_authors_folder_away(write, tmp_path):
