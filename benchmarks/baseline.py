@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marchline import Timeline
-from marchline.render.context import headless_context
-from marchline.render.optics import pattern
+from marchline.render.gpu import headless_context
+from marchline.render.sampling import pattern
 
 HERE = Path(__file__).parent
 

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from marchline.glsl import parse_shader
 from marchline.glsl.tokens import rename
-from marchline.render import Projector, Renderer
-from marchline.render.context import headless_context
+from marchline.render import LiveRenderer, Renderer
+from marchline.render.gpu import headless_context
 from marchline.timeline import Timeline, load
 from marchline.timeline.frame import Frame
 
@@ -108,14 +108,14 @@ def audit_effect(
     reach = reach or float(np.linalg.norm(eye - target))
     points = _sample_points(target, reach)
     with headless_context() as gl:
-        projector = Projector(gl, size)
-        field = functools.partial(projector.distances, frame)
+        live = LiveRenderer(gl, size)
+        field = functools.partial(live.distances, frame)
         distances, clearance = field(points), float(field(eye[None])[0])
         defined = np.isfinite(distances)
         outside = points[defined & (distances > SHORTEST_DISTANCE * reach)]
         ratios, landed = descend(field, outside)
         landed = landed[ratios > 0]
-        unshaded = landed[~np.isfinite(projector.distances(_material_probe(frame), landed))]
+        unshaded = landed[~np.isfinite(live.distances(_material_probe(frame), landed))]
     gl.release()
     ratios = ratios * frame.scene.look["stride"]
     worst_first = np.argsort(-ratios)[: np.count_nonzero(ratios > tolerance)]

@@ -9,7 +9,7 @@ import pytest
 from marchline import Renderer
 from marchline.edit import viewport as module
 from marchline.edit.viewport import Rehearsal, Viewport
-from marchline.render.context import headless_context
+from marchline.render.gpu import headless_context
 
 DEMO = """shots:
   - {effect: ball.glsl, duration: 1, params: {count: 1}, look: {fog: {density: 0}}}
@@ -42,7 +42,7 @@ def test_values_never_recompile_and_a_shader_recompiles_only_its_users(
         file.write_text(text)
         session.project.reload()
         rehearsal.plan(session.timeline)
-        viewport.draw(session.frame(), False, False)
+        viewport.draw(session.frame(), False)
         while rehearsal.edited or rehearsal.others:
             rehearsal.step(session.timeline, failures)
         return compiled
@@ -65,14 +65,14 @@ def test_a_resting_picture_refines_in_bands_to_the_recorded_one(
     monkeypatch.setattr(module, "BRISK", 1e-9)  # as if it were slow, whatever the machine
     session = open_session(DEMO)
     viewport.resize((200, 200))
-    viewport.draw(session.frame(), False, False)
+    viewport.draw(session.frame(), False)
     viewport.refine()  # a band that the new size must not count on
     viewport.resize(SIZE)
-    viewport.draw(session.frame(), False, False)
+    viewport.draw(session.frame(), False)
     shown = [np.frombuffer(viewport.texture.read(), np.uint8)]
     steps = [viewport.refine() for _ in iter(lambda: viewport.is_refining, False)]
     shown.append(np.frombuffer(viewport.texture.read(), np.uint8))
-    assert steps == [False, False, True] * 16
+    assert sum(steps) == 4 and len(steps) > 50
 
     with Renderer(session.timeline, SIZE, samples=16) as renderer:
         recorded = renderer.frame(0).astype(int)

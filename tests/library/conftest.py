@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from marchline.glsl import parse_shader
-from marchline.render.context import headless_context
+from marchline.render.gpu import headless_context
 
 PROBE = Path(__file__).with_name("probe.glsl")
 

@@ -5,7 +5,6 @@ import pytest
 
 import marchline
 from marchline.render import VIEWS
-from marchline.render.stage import Stage
 
 ON_FLOOR = "float sdf(vec3 p) { return min(length(p) - 1.0, p.y + 1.0); }"
 WALL = "float sdf(vec3 p) { return p.z; }"
@@ -134,15 +133,6 @@ def test_the_lens_blurs_an_edge_by_its_circle_of_confusion_except_in_focus(scene
     # A lens of radius 0.2, focused halfway, spreads a point over 0.4 on the wall: 10 pixels.
     assert sharp <= 1
     assert blurred == pytest.approx(10, abs=3)
-
-
-def test_an_unused_feature_is_not_compiled(scene):
-    def features(**look):
-        stage = Stage.of(scene(look=look).at(0).scene, bake=True)
-        return {name for name, used in stage.features if used}
-
-    assert features() == {"SHADOWS", "OCCLUSION"}
-    assert features(shadows={"strength": 0}, glow={"intensity": "t"}) == {"OCCLUSION", "GLOW"}
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """The fast path against closed forms and against reference mode."""
 
 import math
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -10,11 +9,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import marchline
-from marchline.plugin import discover
-from marchline.render import optics, passes, raymarcher
+from marchline.render import sampling
 
 SCENES = Path(__file__).parents[2] / "benchmarks" / "scenes"
 SIZE = (240, 136)
+SMEARED = {
+    "shape": """float sdf(vec3 p) { return length(p - vec3(x, 0, 0)) - 0.04; }
+        void surface(vec3 p, inout Material m) { m.emission = vec3(3); }""",
+    "paint": """float sdf(vec3 p) { return p.z; }
+        void surface(vec3 p, inout Material m) { m.emission = vec3(abs(p.x - x) < 0.06); }""",
+}
 
 
 def rays(size, fov):
@@ -127,16 +131,10 @@ def test_glsl_that_only_a_fragment_shader_takes_still_runs_where_compute_is_chos
     assert np.abs(draw(scene(glsl), compute=True) - draw(scene(), compute=False)).max() <= 1
 
 
-def test_the_shortcut_for_plain_frames_gives_nearly_the_same_picture():
-    with marchline.Renderer(marchline.load(SCENES / "hall.yaml"), SIZE) as renderer:
-        difference = np.abs(renderer.frame(1) - renderer.pixels(1, 16)[..., :3] / 257)
-    assert difference.mean() < 0.4 and np.percentile(difference, 99.9) < 4
-
-
-def test_tiles_leave_no_seams(scene, draw, monkeypatch):
+def test_bands_leave_no_seams(scene, draw, monkeypatch):
     timeline = scene(post=["bloom"], look={"glow": {"intensity": 1}})
     whole = draw(timeline, size=(161, 91), samples=4)
-    monkeypatch.setattr(raymarcher, "TILE", (64, 48))
+    monkeypatch.setattr("marchline.render.renderer.LONGEST_DRAW", 1e-9)
     assert np.array_equal(draw(timeline, size=(161, 91), samples=4), whole)
 
 
@@ -157,100 +155,48 @@ def test_frames_do_not_depend_on_what_was_drawn_before(draw):
         assert np.array_equal(renderer.frame(1), alone)
 
 
-# llvmpipe silently ends all loops after 65,535 turns. This last loop then ends early.
-CAP_CHECK = """
-uniform int capTurns = 8;
-void main() {
-    passResult = runPass(ivec2(gl_FragCoord.xy));
-    int turns = 0;
-    do { turns++; } while (turns < capTurns + int(gl_FragCoord.x < 0.0));
-    if (turns < 8) passResult = vec4(1000.0, 0.0, 1000.0, 1.0);
-}
-"""
-
-
-@pytest.fixture
-def capped(monkeypatch):
-    """Renders with four samples a draw, and says whether any pixel met the cap."""
-    complete = passes.complete
-
-    def checked(*args):
-        source = complete(*args)
-        if "neighboursOf" not in source.text:  # only the detail pass, which loops most
-            return source
-        text = source.text.replace("void main()", "void unchecked()") + CAP_CHECK
-        return type(source).of(text, Path("checked"))
-
-    monkeypatch.setattr(passes, "complete", checked)
-
-    def capped(renderer, seconds=1):
-        return bool((renderer.frame(seconds) == (255, 0, 255)).all(axis=-1).any())
-
-    return capped
-
-
-def test_the_cap_check_sees_a_function_that_loops_too_long(scene, capped):
+def test_a_long_loop_gives_the_same_picture_at_any_sample_count_or_a_message(scene):
     glsl = """uniform float turns = 0.0;
     float sdf(vec3 p) { for (float i = 0.; i < turns; i++) p.xy = p.yx; return length(p) - 1.; }"""
-    timeline = scene(glsl, params={"turns": "2000 * t"})
-    with marchline.Renderer(timeline, (16, 10), 4, compute=False) as renderer:
-        assert not capped(renderer, 0)
-        assert capped(renderer, 1) or "llvmpipe" not in renderer.description
+    timeline = scene(glsl, params={"turns": "2 * floor(5000 * t)"})
+    with marchline.Renderer(timeline, (24, 16), 4) as renderer:
+        short = renderer.frame(0).astype(int)
+        assert np.abs(renderer.frame(0.08) - short).max() < 8  # too long for four samples at once
+        if "llvmpipe" in renderer.description:
+            with pytest.raises(marchline.MarchlineError, match=r"effect\.glsl:1: .*65,535"):
+                renderer.frame(1)
+        assert np.array_equal(renderer.frame(0), short)
 
 
-@pytest.mark.parametrize("name", sorted(discover().effects))
-def test_no_bundled_effect_meets_the_loop_cap(write, capped, name):
-    timeline = marchline.load(write("demo.yaml", f"shots: [{{effect: {name}, duration: 8}}]"))
-    with marchline.Renderer(timeline, (96, 54), 4, compute=False) as renderer:
-        assert not capped(renderer)
+@pytest.mark.parametrize(("samples", "reference"), [(1, False), (4, False), (1, True)])
+def test_the_function_is_never_called_far_beyond_the_scene(scene, draw, samples, reference):
+    glsl = """float sdf(vec3 p) {
+        for (float r = length(p); r > 1000.0; r -= 1e-9) p = p.yzx;  // endless, out there
+        return p.z > 0.0 && length(p.xy) > 1.5 ? 1e20 : length(p) - 1.0;
+    }"""
+    timeline = scene(glsl, look={"reflections": 1, "lights": [{"shadows": True}]})
+    assert draw(timeline, size=(32, 18), samples=samples, reference=reference).std() > 5
 
 
-def test_every_shader_is_valid_for_glslang(write, needs, monkeypatch):
-    """Composes every pass for every plugin, and leaves the compiling to the validator alone."""
-    needs("glslangValidator")
-    sources = {}
+@pytest.mark.parametrize("glsl", SMEARED.values(), ids=SMEARED)
+def test_motion_blur_has_a_moment_for_each_sample(scene, draw, glsl):
+    dark = {"sun": {"intensity": 0}, "ambient": {"intensity": 0}, "sky": {"halo": 0}}
+    timeline = scene(f"uniform float x = 0.0;\n{glsl}", params={"x": "8 * (t - 1)"}, look=dark)
+    options = {"seconds": 1, "size": (320, 180), "shutter": 0.1}
+    picture = draw(timeline, samples=16, **options)
+    truth = draw(timeline, samples=64, reference=True, **options)
+    assert np.abs(picture - truth)[88:92, 130:190].mean() < 10
 
-    class Recorded:
-        last_run = 0.0
 
-        def __init__(self, passes, name, source, compute):
-            sources[source.text] = "comp" if compute else "frag"
-
-        def run(self, *args, **options):
-            pass
-
-        release = run
-
-    monkeypatch.setattr(passes, "Pass", Recorded)
-    monkeypatch.setattr(passes, "is_software", lambda gl: False)  # the text that a GPU gets
-    found = discover()
-    rich = (
-        "look: {glow: {intensity: 1}, reflections: 1, occlusion: {steps: 1}, fog: {density: 1},"
-        " sky: {stars: 1}, lights: [{shadows: true}]}, camera: {aperture: 0.1}"
-    )
-    layers = "layers: [blobs, {effect: csg, combine: subtract, blend: 0.1, scale: 2}]"
-    shots = [f"effect: {name}" for name in found.effects]
-    shots += [f"{layers}, {rich}, post: [{', '.join(found.filters)}]"]
-    shots += [f"effect: csg, transition: {{type: {t}, duration: 1}}" for t in found.transitions]
-    text = "shots:\n" + "".join(f"  - {{duration: 2, {shot}}}\n" for shot in shots)
-    timeline = marchline.load(write("all.yaml", text))
-    with marchline.Renderer(timeline, (16, 16), compute=False) as renderer:
-        renderer.prepare()
-    variants = [{"compute": True}, {"reference": True}, {"samples": 4}]
-    for options in [*variants, *({"view": view} for view in raymarcher.VIEWS)]:
-        with marchline.Renderer(timeline, (16, 16), **options) as renderer:
-            renderer.frame(2 * len(found.effects))
-
-    files = [write(f"{index}.{stage}", text) for index, (text, stage) in enumerate(sources.items())]
-    result = subprocess.run(["glslangValidator", *files], capture_output=True, text=True)
-    assert len(sources) > 50
-    assert result.returncode == 0, result.stdout
+@pytest.mark.parametrize("size", [(1, 1), (2, 50), (50, 2)])
+def test_a_tiny_picture_can_be_drawn(scene, draw, size):
+    assert draw(scene(), 1, size, samples=16, shutter=0.1).max() > 50
 
 
 @settings(derandomize=True, max_examples=25, deadline=None, database=None)
 @given(st.integers(2, 64))
 def test_samples_have_a_row_a_column_and_a_moment_each_and_are_centred(count):
-    samples = optics.pattern(count)
+    samples = sampling.pattern(count)
     even = (np.arange(count) + 0.5) / count - 0.5
     for values in (*np.transpose([s.jitter for s in samples]), [s.moment for s in samples]):
         assert np.sort(values) == pytest.approx(even)

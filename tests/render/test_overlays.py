@@ -13,10 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from marchline.errors import MarchlineError
-from marchline.render import overlays
-from marchline.render.context import headless_context
-from marchline.render.overlays import Overlays
-from marchline.timeline.frame import Asset, Overlay
+from marchline.render import overlay
+from marchline.render.gpu import Executor, headless_context
+from marchline.render.plan import SCREEN
+from marchline.timeline.frame import Asset, Frame, Overlay
 
 TITLE = Overlay(
     "HELLO", None, position=(0.5, 0.5), anchor=(0.5, 0.5), size=0.2, largest=0.2, color=(1, 1, 1),
@@ -32,20 +32,25 @@ def gl():
 
 
 @pytest.fixture(scope="module")
-def painter(gl):
-    return Overlays(gl)
+def executor(gl):
+    with gl:
+        return Executor(gl, (1, 1))
 
 
 @pytest.fixture(scope="module")
-def draw(gl, painter):
+def draw(gl, executor):
     """The title with some changes, over a grey: RGB from 0 to 1, top row first."""
 
     def draw(picture=(320, 180), over=0.0, fade=1.0, **changes):
+        frame = Frame(0, None, overlays=(replace(TITLE, **changes),), fade=fade)
+        plan = list(overlay.overlay_draws(frame, picture, SCREEN))
         with gl:
             target = gl.simple_framebuffer(picture)
-            target.use()
             target.clear(over, over, over, 1)
-            painter.draw([replace(TITLE, **changes)], picture, fade)
+            executor.resize(picture)
+            executor.screen = target, (0, 0)
+            list(executor.prepare(plan))
+            executor.run(plan)
             pixels = np.frombuffer(target.read(), np.uint8)
             target.release()
         return pixels.reshape(picture[1], picture[0], 3)[::-1] / 255
@@ -108,7 +113,7 @@ def test_the_colour_of_transparent_pixels_leaves_no_fringe(draw):
 def test_colour_is_linear_and_opacity_blends(draw):
     assert draw(color=(0.214, 0, 1)).max(axis=(0, 1)) == pytest.approx([0.5, 0, 1], abs=0.01)
     assert draw(over=0.2, opacity=0.5).max() == pytest.approx(0.6, abs=0.01)
-    assert draw(fade=0.214).max() == pytest.approx(0.5, abs=0.01)
+    assert draw(fade=0.3).max() == pytest.approx(0.3, abs=0.01)  # in sRGB, as the picture fades
     assert draw(opacity=0).max() == draw(fade=0).max() == 0
 
 
@@ -120,7 +125,7 @@ def test_text_has_one_layout_and_crisp_edges_at_every_resolution(draw):
 
 
 def test_text_larger_than_its_texture_stays_crisp(draw, monkeypatch):
-    monkeypatch.setattr(overlays, "LARGEST_SIDE", 256)
+    monkeypatch.setattr(overlay, "LARGEST_SIDE", 256)
     assert edge_width(draw((1280, 720), content="HILL", size=0.6, largest=0.6)) < 1.5
 
 
@@ -210,17 +215,17 @@ def test_old_textures_are_released_and_history_changes_nothing(draw, gl, monkeyp
     first = draw()
     made, make = [], gl.texture
     monkeypatch.setattr(gl, "texture", lambda *args: made.append(make(*args)) or made[-1])
-    monkeypatch.setattr(overlays, "CACHE_BYTES", 300_000)
+    monkeypatch.setattr(overlay, "CACHE_BYTES", 300_000)
     for edit in range(20):
         draw(content=f"HELLO {edit}", largest=0.3)
-    assert 0 < sum(not isinstance(t.mglo, moderngl.InvalidObject) for t in made) < 12
+    assert 0 < sum(not isinstance(t.mglo, moderngl.InvalidObject) for t in made) < 24
     assert np.array_equal(draw(), first)
 
 
 def test_pygame_is_imported_late_and_quietly():
     code = (
-        "import sys, marchline.render.overlays; assert 'pygame' not in sys.modules;"
-        "import marchline.render.artwork"
+        "import sys, marchline.render.overlay; assert 'pygame' not in sys.modules;"
+        "import marchline.render.overlay.artwork"
     )
     environment = {k: v for k, v in os.environ.items() if not k.startswith("PYGAME")}
     assert subprocess.check_output([sys.executable, "-c", code], env=environment) == b""

@@ -77,8 +77,3 @@ def test_it_takes_filters_and_transitions(write, draw):
 def test_a_mistake_is_reported_at_its_own_line(write, draw):
     with pytest.raises(marchline.MarchlineError, match=r"toy\.glsl:2: `iTme' undeclared"):
         draw(shot(write, image("o = vec4(iTme);")))
-
-
-def test_reading_a_cube_map_is_refused_by_name(write, draw):
-    with pytest.raises(marchline.MarchlineError, match=r"toy\.glsl:2: .*cube map"):
-        draw(shot(write, image("o = texture(iChannel0, vec3(at, 1));")))

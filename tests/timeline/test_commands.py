@@ -131,3 +131,13 @@ def test_a_name_that_the_console_cannot_show_is_escaped(cli):
     result = cli("new", "\u591c", env={"PYTHONIOENCODING": "cp1252"})
     assert result.returncode == 0, result.stderr
     assert result.stdout.startswith(r"Made \u591c")
+
+
+@pytest.mark.parametrize(
+    ("distance", "code", "where"),
+    [("sqrt(-1.0 - dot(p, p))", 1, "at the camera"), ("sqrt(dot(p, p) - 2.0)", 0, "in places")],
+)
+def test_check_reports_a_distance_that_is_nan(write, cli, distance, code, where):
+    result = cli("check", write("nan.glsl", f"float sdf(vec3 p) {{ return {distance}; }}"))
+    assert result.returncode == code
+    assert f"is NaN {where}" in result.stderr

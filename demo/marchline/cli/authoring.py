@@ -67,9 +67,9 @@ def _rehearse(
         with Renderer(checks.forgiving(demo), (16, 16)) as renderer:
             renderer.prepare()
             if is_whole:
-                warnings += checks.buried_cameras(
-                    demo, lambda seconds, point: float(renderer.distances(seconds, [point])[0])
-                )
+                wrong, doubtful = checks.field_faults(demo, renderer.distances)
+                mistakes += wrong
+                warnings += doubtful
     except MarchlineError as error:
         mistakes.append(error)
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from marchline.errors import MarchlineError
-from marchline.render.optics import axes
+from marchline.render.camera import axes
 from marchline.timeline import Shot, Timeline
 from marchline.timeline.frame import Camera, Frame, Vec3
 from marchline.timeline.functions import clamp

@@ -25,7 +25,7 @@ from marchline.errors import MarchlineError
 from marchline.play import Pacer, Transport, Window, is_quit
 from marchline.play.window import SDL
 from marchline.render import VIEWS
-from marchline.render.buffers import Size
+from marchline.render.plan import Size
 from marchline.timeline import Timeline
 from marchline.timeline.loading import in_order
 from marchline.timeline.timing import format_time
@@ -273,10 +273,9 @@ class Editor:
         )
         if wanted == self._pictured:
             return False
-        has_moved, self.pilot.has_moved = self.pilot.has_moved, False
         try:
             viewport.resize(size)
-            viewport.draw(session.frame(), session.transport.playing, has_moved)
+            viewport.draw(session.frame(), session.transport.playing)
         except MarchlineError as error:
             self._frames_due = SETTLING_FRAMES
             if self._proven and self._proven is not project.timeline:

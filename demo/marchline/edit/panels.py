@@ -14,7 +14,7 @@ from marchline.errors import MarchlineError, Position
 from marchline.files import read_text
 from marchline.play import fit
 from marchline.render import VIEWS
-from marchline.render.projector import REFINED_SAMPLES
+from marchline.render.live import REFINED_SAMPLES
 from marchline.timeline.timing import format_time
 
 if TYPE_CHECKING:

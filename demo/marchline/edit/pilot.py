@@ -35,7 +35,6 @@ class Pilot:
         self._pressed: set[int] = set()  # since the last step, however briefly
         self._stepped = 0.0
         self._is_drag = False
-        self.has_moved = False  # since the picture was drawn
 
     @property
     def is_flying(self) -> bool:
@@ -99,13 +98,11 @@ class Pilot:
     def _aim(self, seen: Camera, picture: Box) -> None:
         x, y = imgui.get_mouse_pos()
         uv = (x - picture.left) / picture.width, (picture.bottom - y) / picture.height
-        point = self._viewport.pick(uv)
+        point = picked.point if (picked := self._viewport.pick(uv)) else None
         if point and math.dist(point, seen.position) > 0:
             self._go(replace(seen, target=point), refocus=True)
-            self.has_moved = False  # a jump
 
     def _go(self, to: Camera, refocus: bool = False) -> None:
         self._session.fly(to, refocus)
         clearance = self._viewport.distance(to.position)
         self._session.clearance = clearance if clearance > 0 else math.inf
-        self.has_moved = True

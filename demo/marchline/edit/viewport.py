@@ -1,20 +1,18 @@
 """The picture, in a texture of its own so that the interface can be redrawn without it."""
 
-import itertools
 import math
 import time
 from collections.abc import Iterator
-
-import moderngl
 
 from marchline.errors import MarchlineError
 from marchline.glsl import Shader
 from marchline.play import Governor, Window
 from marchline.play.governor import Passage, passage_of
-from marchline.play.loading import SPECK
-from marchline.render import Projector
-from marchline.render.buffers import Size
-from marchline.render.projector import REFINED_SAMPLES
+from marchline.render import LiveRenderer
+from marchline.render.gpu import NEAREST, Framebuffer, GlTexture
+from marchline.render.live import REFINED_SAMPLES
+from marchline.render.plan import Size
+from marchline.render.queries import Pick
 from marchline.timeline import Shot, Timeline
 from marchline.timeline.frame import Frame, Vec3
 from marchline.timeline.timing import INSIDE
@@ -22,13 +20,8 @@ from marchline.timeline.timing import INSIDE
 BRISK = 1 / 25  # seconds for showing a change while paused, and for a band of refinement
 COARSEST = 1 / 5  # of the width: below it nothing can be judged, so the rate gives way instead
 USUAL_WORK = 0.4  # seconds for a whole picture, until it has been measured
-THINNEST_BAND = 48  # rows
 COMPILED = 0.3  # seconds: a frame that takes longer has probably compiled something
 PROFILE_SECONDS = 0.5  # between measurements of the passes
-
-
-class _Enough(Exception):
-    pass
 
 
 class Viewport:
@@ -41,15 +34,15 @@ class Viewport:
         self.samples = 0  # a pixel, since it was drawn in haste
         self.passes: dict[str, float] | None = None  # seconds by pass, while that is wanted
         self._works: dict[Passage, float] = {}  # seconds for a whole picture
-        self._band, self._sample_cost = (0, 1), 0.0
-        self._projector = Projector(window.gl, (1, 1), bake=False)
+        self._refinement: Iterator[int] = iter(())
+        self._renderer = LiveRenderer(window.gl, (1, 1), bake=False)
         self._target = self._new_target((1, 1))
         self._window, self._profiled = window, 0.0
 
     @property
-    def texture(self) -> moderngl.Texture:
+    def texture(self) -> GlTexture:
         texture = self._target.color_attachments[0]
-        assert isinstance(texture, moderngl.Texture)
+        assert isinstance(texture, GlTexture)
         return texture
 
     @property
@@ -62,24 +55,22 @@ class Viewport:
             self.texture.release()
             self._target.release()
             self._target, self.frame = self._new_target(size), None
-            self._projector.resize(size)
+            self._renderer.resize(size)
             growth = size[0] * size[1] / (width * height)
             self.governor.set_display(self._window.refresh_rate, growth)
 
-    def draw(self, frame: Frame, is_playing: bool, is_flying: bool) -> None:
+    def draw(self, frame: Frame, is_playing: bool) -> None:
         """Quickly. A mistake raises before it touches the texture."""
         governor, now = self.governor, time.perf_counter()
         scale = governor.scale = max(governor.scale_for(passage_of(frame)), COARSEST)
         if not is_playing:
             scale = min(max(math.sqrt(BRISK / self._work(frame)), COARSEST), 1.0)
-        self._interrupt()
         if self.passes is not None and (not self.passes or now > self._profiled + PROFILE_SECONDS):
-            self.passes, self._profiled = self._projector.profile(frame, scale), now
-        if not (is_playing or is_flying):
-            self._projector.forget()
-        self._projector.draw(frame, self._target, scale=scale, view=self.view)
+            self.passes, self._profiled = self._renderer.profile(frame, self._target, scale), now
+        self._renderer.draw(frame, self._target, scale=scale, view=self.view)
         self._gl.finish()
         self.frame, self.samples, self.scale = frame, 0, scale
+        self._refinement = self._renderer.refine(frame, self._target, BRISK, self.view)
 
     def observe(self, drawing: float, overhead: float, is_playing: bool) -> None:
         """Note the seconds that `draw` took, and those of the rest of the window."""
@@ -93,57 +84,28 @@ class Viewport:
             self.governor.calibrate(passage, self.scale, drawing + overhead)
 
     def refine(self) -> bool:
-        """Take one band of a sample, so as to be back soon. True if that changed the texture."""
-        assert self.frame
-        index, count = self._band
-        if index == 0:
-            work = self._sample_cost if self.samples else self._work(self.frame)
-            count = max(min(math.ceil(work / BRISK), self._target.height // THINNEST_BAND), 1)
-            self._sample_cost = 0.0
-        begun = time.perf_counter()
-        self._projector.refine(self.frame, self._target, view=self.view, band=(index, count))
-        self._gl.finish()
-        self._sample_cost += time.perf_counter() - begun
-        self._band = (index + 1) % count, count
-        self.samples += index + 1 == count
-        return index + 1 == count
+        """Work briefly on a better picture. True if that changed the texture."""
+        before, self.samples = self.samples, next(self._refinement, REFINED_SAMPLES)
+        return self.samples > before
 
     def rehearse(self, frame: Frame) -> bool:
         """Compile one of the programs that another frame needs. True if it needs no more."""
-        compiled = itertools.count()
-
-        def allow_one() -> None:
-            if next(compiled):
-                raise _Enough
-
-        self._interrupt()
-        self._projector.before_compiling(allow_one)
-        try:
-            self._projector.profile(frame, SPECK)
-        except _Enough:
-            return False
-        finally:
-            self._projector.before_compiling(lambda: None)
-        return True
+        return not any(True for _ in self._renderer.prepare(frame, self._target))
 
     def distance(self, point: Vec3) -> float:
         assert self.frame
-        field = float(self._projector.distances(self.frame, [point])[0])
+        field = float(self._renderer.distances(self.frame, [point])[0])
         return field * min(float(self.frame.scene.look["stride"]), 1.0)
 
-    def pick(self, uv: tuple[float, float]) -> Vec3 | None:
-        return self._projector.pick(self.frame, uv) if self.frame else None
+    def pick(self, uv: tuple[float, float]) -> Pick | None:
+        return self._renderer.pick(self.frame, uv) if self.frame else None
 
     def _work(self, frame: Frame) -> float:
         return self._works.get(passage_of(frame), USUAL_WORK)
 
-    def _interrupt(self) -> None:
-        """Any other drawing, even one that fails, spoils a refinement that is under way."""
-        self.samples, self._band = 0 if self.is_refining else self.samples, (0, 1)
-
-    def _new_target(self, size: Size) -> moderngl.Framebuffer:
+    def _new_target(self, size: Size) -> Framebuffer:
         texture = self._gl.texture(size, 4)
-        texture.swizzle, texture.filter = "RGB1", (moderngl.NEAREST, moderngl.NEAREST)
+        texture.swizzle, texture.filter = "RGB1", (NEAREST, NEAREST)
         target = self._gl.framebuffer(texture)
         target.clear()
         return target

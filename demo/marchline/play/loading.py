@@ -17,7 +17,6 @@ SPECK = 0.01  # a scale that leaves only a frame's overhead
 CAREFUL = 0.1  # seconds to spend on measuring shots at about the scale that they will have
 NEAR = 1.6  # how many times off that scale a measurement may be
 GLIMPSE = 1 / 6  # the scale for the shots after that, which tends to overrate their cost
-COMPILED = 0.04  # seconds: a glimpse that takes longer may have compiled something
 BAR_SECONDS = 0.1  # between redraws of the bar
 
 
@@ -45,26 +44,23 @@ class Loader:
         done.result()
 
     def rehearse(self, frames: list[Frame]) -> None:
-        """Draw each frame, which compiles its shaders, and tell the governor what it costs."""
+        """Compile each frame's shaders, and tell the governor what it costs."""
         errors = []
-        self._screen.projector.before_compiling(_heed_quit)
         for index, frame in enumerate(frames):
             self._progress((index + 0.5) / len(frames))
             try:
+                for _ in self._screen.renderer.prepare(frame, self._screen.window.target):
+                    _heed_quit()
                 self._measure(frame)
             except MarchlineError as error:
                 errors.append(error)
-        self._screen.projector.before_compiling(lambda: None)
         raise_all(errors)
 
     def _measure(self, frame: Frame) -> None:
         governor, passage = self._governor, passage_of(frame)
         if self._time_left <= 0:
-            cost = self._cost(frame, GLIMPSE)
-            cost = cost if cost < COMPILED else self._cost(frame, GLIMPSE)
-            governor.calibrate(passage, GLIMPSE, cost)
+            governor.calibrate(passage, GLIMPSE, self._cost(frame, GLIMPSE))
             return
-        self._cost(frame, SPECK)
         if not governor.overhead:
             governor.overhead = min(self._cost(frame, SPECK) for _ in range(3))
         scale = self._guesses.get(kind := bool(frame.handover), GLIMPSE)

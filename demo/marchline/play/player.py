@@ -99,7 +99,6 @@ class Player:
     def run(self) -> None:
         transport, governor, pacer = self._transport, self._governor, self._pacer
         self._follow_window()
-        self.screen.projector.forget()
         transport.play()
         pacer.restart()
         while True:
@@ -158,7 +157,6 @@ class Player:
             case pygame.K_v:
                 views = [None, *VIEWS]
                 self.screen.view = views[(views.index(self.screen.view) + direction) % len(views)]
-                self.screen.projector.forget()
             case pygame.K_s | pygame.K_F12:
                 self._save_screenshot()
             case _:
@@ -167,7 +165,6 @@ class Player:
 
     def _seek(self, seconds: float) -> None:
         self._transport.seek(seconds)
-        self.screen.projector.forget()
 
     def _follow_window(self) -> None:
         self._governor.set_display(self._window.refresh_rate, self.screen.follow_window())

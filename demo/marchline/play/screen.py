@@ -6,7 +6,7 @@ from pathlib import Path
 import pygame
 
 from marchline.play.window import Window, fit
-from marchline.render import Projector
+from marchline.render import LiveRenderer
 from marchline.timeline.frame import Frame
 
 
@@ -15,7 +15,7 @@ class Screen:
         self.window, self.view, self._aspect = window, view, aspect
         self._window_size = window.size
         self._region = fit(self._window_size, aspect)
-        self.projector = Projector(window.gl, self.size)
+        self.renderer = LiveRenderer(window.gl, self.size)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -26,14 +26,14 @@ class Screen:
         before, self._window_size = self.size, self.window.size
         self._region = fit(self._window_size, self._aspect)
         if self.size != before:
-            self.projector.resize(self.size)
+            self.renderer.resize(self.size)
         return self.size[0] * self.size[1] / (before[0] * before[1])
 
     def draw(self, frame: Frame, scale: float) -> None:
         target = self.window.target
         if self.size != self._window_size:
             target.clear(0, 0, 0, 1)
-        self.projector.draw(frame, target, self._region[:2], scale=scale, view=self.view)
+        self.renderer.draw(frame, target, self._region[:2], scale=scale, view=self.view)
 
     def draw_progress(self, share: float) -> None:
         target, (width, height) = self.window.target, self._window_size
@@ -47,7 +47,7 @@ class Screen:
         gl = self.window.gl
         texture = gl.texture(self.size, 4)
         target = gl.framebuffer(texture)
-        self.projector.draw(frame, target, scale=scale, view=self.view)
+        self.renderer.draw(frame, target, scale=scale, view=self.view)
         picture = pygame.image.frombytes(target.read(), self.size, "RGB", True)
         target.release()
         texture.release()

@@ -6,15 +6,12 @@ import os
 import sys
 from typing import Self
 
-import moderngl
 import pygame
 
 from marchline.errors import MarchlineError
 from marchline.play.quiet import quiet
-from marchline.render import window_context
-from marchline.render.buffers import Region, Size
-from marchline.render.context import is_software, missing_gl
-from marchline.render.pipeline import MAX_SIDE
+from marchline.render.gpu import Context, is_software, missing_gl, window_context
+from marchline.render.plan import MAX_SIDE, Region, Size
 
 # pygame.Window has HiDPI, but neither vsync nor its own size in pixels. The SDL under it has.
 SDL = ctypes.CDLL("SDL2.dll" if sys.platform == "win32" else pygame.base.__file__)
@@ -29,7 +26,7 @@ class Window:
     """`size` is in points, and applies while not fullscreen. Displays count from 0."""
 
     handle: pygame.Window
-    gl: moderngl.Context
+    gl: Context
 
     def __init__(
         self, title: str, size: Size | None = None, *, fullscreen: bool = False, display: int = 0

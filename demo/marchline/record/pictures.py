@@ -15,7 +15,7 @@ from marchline.errors import MarchlineError
 from marchline.files import check_replaceable, whole_file, writing
 from marchline.record.progress import progress
 from marchline.render import Renderer
-from marchline.render.pipeline import MAX_SIDE
+from marchline.render.plan import MAX_SIDE
 from marchline.timeline import Shot, Timeline
 from marchline.timeline.timing import INSTANT, format_time
 

@@ -1,8 +1,7 @@
-"""Frames to pixels: `Renderer` for arrays, and `Projector` for windows."""
+"""Frames to pixels: `Renderer` for arrays, and `LiveRenderer` for windows."""
 
-from marchline.render.context import window_context
-from marchline.render.projector import Projector
-from marchline.render.raymarcher import VIEWS
+from marchline.render.live import LiveRenderer
 from marchline.render.renderer import Renderer, key_frames
+from marchline.render.source import VIEWS
 
-__all__ = ["VIEWS", "Projector", "Renderer", "key_frames", "window_context"]
+__all__ = ["VIEWS", "LiveRenderer", "Renderer", "key_frames"]

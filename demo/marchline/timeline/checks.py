@@ -3,14 +3,17 @@
 import math
 from collections.abc import Callable, Iterator
 
+import numpy as np
+from numpy.typing import NDArray
+
 from marchline.errors import MarchlineError, Position
 from marchline.timeline.curves import Constant
-from marchline.timeline.frame import Vec3
 from marchline.timeline.model import Shot, Timeline
 from marchline.timeline.tolerance import tolerant
 
 # Roughly how many moments of a whole demo are tried, so that a long one is checked as quickly.
 FRAMES, CAMERAS = 3000, 300
+SCATTER = 63  # points round the camera's target at which the field is tried
 MUSIC_TOLERANCE = 0.5  # seconds
 # A fractal's distance is about 0 inside it, never negative. As a share of the way to the target:
 TOUCHING = 1e-4
@@ -59,27 +62,46 @@ def music_length(timeline: Timeline) -> Iterator[MarchlineError]:
         )
 
 
-def buried_cameras(
-    timeline: Timeline, distance: Callable[[float, Vec3], float]
-) -> Iterator[MarchlineError]:
-    """Warnings for cameras inside a surface. `distance(seconds, point)` is the scene's field."""
+def field_faults(
+    timeline: Timeline, distances: Callable[[float, NDArray[np.float64]], NDArray[np.float32]]
+) -> tuple[list[MarchlineError], list[MarchlineError]]:
+    """Mistakes for a distance that is NaN, and warnings for one that is in places, or for a camera
+    inside a surface. `distances(seconds, points)` is the scene's field."""
+    mistakes: list[MarchlineError] = []
+    warnings: list[MarchlineError] = []
+    scatter = np.random.default_rng(0).uniform(-0.5, 0.5, (SCATTER, 3))
     for shot in timeline.shots:
-        if shot.is_shadertoy:
-            continue
-        inside = []
+        inside, undefined, is_black = [], [], False
         for time in _moments(timeline, shot, CAMERAS):
             try:
-                camera = timeline.at(time).scene.camera
-                clearance = distance(time, camera.position)
+                scene = timeline.at(time).scene
+                eye, target = scene.camera.position, scene.camera.target
+                away = math.dist(eye, target)
+                field = distances(time, np.vstack([eye, target + away * scatter]))
             except MarchlineError:  # which the other checks report
                 break
-            if clearance < TOUCHING * math.dist(camera.position, camera.target):
+            if field[0] < TOUCHING * away:
                 inside.append(time)
+            if np.isnan(field).any():
+                undefined.append(time)
+                is_black |= bool(np.isnan(field[0]))
         if inside:
-            first, last = (f"{round(time, 2):g} s" for time in (inside[0], inside[-1]))
-            when = f"at {first}" if first == last else f"at moments from {first} to {last}"
-            message = f'Warning: The camera of "{shot.name}" is inside a surface {when}.'
-            yield MarchlineError(message, shot.rig.position)
+            message = f'Warning: The camera of "{shot.name}" is inside a surface {_when(inside)}.'
+            warnings.append(MarchlineError(message, shot.rig.position))
+        if undefined:
+            where = "at the camera" if is_black else "in places"
+            message = (
+                f'The distance in "{shot.name}" is NaN {where} {_when(undefined)}.'
+                " Look for 0/0, and for sqrt, log or pow of a negative number."
+            )
+            error = MarchlineError(message if is_black else f"Warning: {message}", shot.position)
+            (mistakes if is_black else warnings).append(error)
+    return mistakes, warnings
+
+
+def _when(times: list[float]) -> str:
+    first, last = (f"{round(time, 2):g} s" for time in (times[0], times[-1]))
+    return f"at {first}" if first == last else f"at moments from {first} to {last}"
 
 
 def _moments(timeline: Timeline, shot: Shot, budget: int) -> list[float]:

@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -167,7 +167,10 @@ def engine_form(name: str) -> Form:
     """The form of `look`, `light`, `layer`, `material`, `camera` or `overlay`."""
     own = Path(__file__).with_name("declarations") / f"{name}.glsl"
     shader = glsl.read_shader(own) if own.exists() else glsl.settings(name)
-    return Form(f"the {name}", shader.uniforms, "setting", True, BOUNDS.get(name, {}))
+    declarations = shader.uniforms
+    if name == "material":  # what a timeline leaves out is the effect's to choose
+        declarations = {key: replace(each, default=None) for key, each in declarations.items()}
+    return Form(f"the {name}", declarations, "setting", True, BOUNDS.get(name, {}))
 
 
 def _whole_bounds(declared: Uniform) -> tuple[float, float] | None:

@@ -1,0 +1,247 @@
+"""Draws a plan."""
+
+from collections.abc import Callable, Iterator
+from time import perf_counter
+from typing import Any
+
+import moderngl
+import numpy as np
+from numpy.typing import NDArray
+
+from marchline.errors import MarchlineError, Position
+from marchline.glsl import Value
+from marchline.render.gpu.context import is_software
+from marchline.render.gpu.program import Compiled, Driver
+from marchline.render.gpu.resources import FORMATS, Buffers, Uploads, size_of
+from marchline.render.plan import MAX_SIDE, SCREEN, Blend, Buffer, Draw, Mask, Plan, Size, blocks
+
+GROUP = 8  # a compute group's side; compute.glsl has the same
+FIRST_BAND = 2**15  # pixels to draw of a program whose cost is not known yet
+LOOP_FLAG_UNIT = 7  # loop_limit.glsl has the same
+BLENDS = {
+    Blend.ADD: (moderngl.ONE, moderngl.ONE),
+    Blend.OVER: (moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA),
+}
+ARRAY_TYPES = {"f1": np.uint8, "nu2": np.uint16, "f2": np.float16, "f4": np.float32}
+
+
+class LoopLimit(MarchlineError):
+    """The driver cut a shader's loops short, so the picture is wrong."""
+
+
+class Executor:
+    """`size` is the output's. `screen` is the framebuffer, and the corner in it, of `SCREEN`."""
+
+    screen: tuple[moderngl.Framebuffer, tuple[int, int]]
+
+    def __init__(
+        self,
+        gl: moderngl.Context,
+        size: Size,
+        compute: bool | None = None,
+        kept_programs: int | None = None,
+    ) -> None:
+        software = is_software(gl)
+        if compute is None:
+            # A software renderer can skip masked pixels only in a fragment shader.
+            compute = gl.version_code >= 430 and not software
+        self.driver = Driver(compute, software, "llvmpipe" in gl.info["GL_RENDERER"])
+        self.programs: dict[str, Compiled] = {}  # by their text, the longest unused first
+        self._gl, self._kept_programs = gl, kept_programs
+        self._uploads, self._buffers = Uploads(gl), Buffers(gl, size)
+        self._loop_flag = gl.texture((1, 1), 1, bytes(4), dtype="f4")
+        self._transfers: list[moderngl.Buffer] = []
+        self.resize(size)
+
+    def resize(self, size: Size) -> None:
+        limit = min(MAX_SIDE, self._gl.info["GL_MAX_TEXTURE_SIZE"])
+        if min(size) < 1 or max(size) > limit:
+            raise MarchlineError(f"Cannot draw {size[0]}x{size[1]}: a side must be 1 to {limit}.")
+        self._buffers.release()
+        self.size = self._picture = size
+        self._buffers = Buffers(self._gl, size)
+
+    def run(self, plan: Plan, scale: float = 1.0) -> None:
+        """Queue the draws. The picture is `scale` of the output's width."""
+        self._begin(plan, scale)
+        for draw in plan:
+            if draw.vertices:
+                self._draw(draw, self._compiled(draw))
+
+    def steps(self, plan: Plan, seconds: float) -> Iterator[None]:
+        """Draw in bands of rows, sized by measured time, and pause about every `seconds`."""
+        self._begin(plan, 1.0)
+        paused = perf_counter()
+        for draw in (draw for draw in plan if draw.vertices):
+            compiled = self._compiled(draw)
+            self._warm(draw, compiled)
+            (width, height), row = self._size_of(draw.targets[0]), 0
+            while row < height:
+                pixels = seconds / compiled.cost if compiled.cost else FIRST_BAND
+                rows = height if draw.program.vertex else GROUP * (1 + int(pixels / width / GROUP))
+                band, begun = range(row, min(row + rows, height)), perf_counter()
+                self._draw(draw, compiled, band)
+                if draw.program.author:
+                    self._gl.finish()
+                # A cheap band, of sky perhaps, says little about the next.
+                cost = (perf_counter() - begun) / (width * len(band))
+                compiled.cost, row = max(cost, 0.5 * (compiled.cost or 0), 1e-12), band.stop
+                if perf_counter() > paused + seconds:
+                    yield
+                    paused = perf_counter()
+            self._check_loops(draw)
+
+    def prepare(self, plan: Plan) -> Iterator[None]:
+        """Compile each new program and upload each new texture, pausing after each program."""
+        self._begin(plan, 1.0)
+        for draw in plan:
+            if self._warm(draw, self._compiled(draw)):
+                yield
+            elif not draw.vertices:
+                self._draw(draw, self._compiled(draw), range(0))
+
+    def profile(self, plan: Plan, scale: float = 1.0) -> dict[str, float]:
+        """Seconds by program. Each is waited for, so they add up to more than a frame takes."""
+        timings: dict[str, float] = {}
+        self._gl.finish()
+        for draw in plan:
+            begun, name = perf_counter(), draw.program.name
+            self.run([draw], scale)
+            self._gl.finish()
+            timings[name] = timings.get(name, 0.0) + perf_counter() - begun
+        return timings
+
+    def read(self, buffer: Buffer, channels: int = 4) -> NDArray[Any]:
+        """The part in use, in its own type, top row first."""
+        pixels = self._array(buffer, channels)
+        self._read_into(pixels, buffer, channels)
+        return np.ascontiguousarray(pixels[::-1])
+
+    def read_later(self, buffer: Buffer) -> Callable[[], NDArray[Any]]:
+        """Start a `read`, and return the function that waits for it."""
+        pixels = self._array(buffer, 4)
+        transfer = self._transfers.pop() if self._transfers else self._gl.buffer(reserve=1)
+        transfer.orphan(pixels.nbytes)
+        self._read_into(transfer, buffer, 4)
+
+        def wait() -> NDArray[Any]:
+            transfer.read_into(pixels)
+            self._transfers.append(transfer)
+            return np.ascontiguousarray(pixels[::-1])
+
+        return wait
+
+    def release(self) -> None:
+        self._buffers.release()
+        self._uploads.release()
+        self._loop_flag.release()
+        while self._transfers:
+            self._transfers.pop().release()
+        while self.programs:
+            self.programs.popitem()[1].release()
+
+    def _begin(self, plan: Plan, scale: float) -> None:
+        width, height = (max(round(side * min(scale, 1.0)), 1) for side in self.size)
+        self._picture = width, height
+        if self._kept_programs and len(self.programs) > self._kept_programs:
+            needed = {draw.program.body.text for draw in plan}
+            for text in list(self.programs)[: -self._kept_programs]:
+                if text not in needed:
+                    self.programs.pop(text).release()
+
+    def _compiled(self, draw: Draw) -> Compiled:
+        text = draw.program.body.text
+        compiled = self.programs.pop(text, None) or Compiled(self._gl, draw.program, self.driver)
+        self.programs[text] = compiled
+        return compiled
+
+    def _warm(self, draw: Draw, compiled: Compiled) -> bool:
+        """Drivers finish compiling at the first draw in each state. This one covers no pixel."""
+        state = draw.blend, draw.mask, *(target.format for target in draw.targets)
+        if state in compiled.states:
+            return False
+        compiled.states.add(state)
+        self._draw(draw._replace(vertices=3), compiled, range(0))
+        return True
+
+    def _size_of(self, buffer: Buffer) -> Size:
+        return size_of(buffer, self.size, self._picture)
+
+    def _draw(self, draw: Draw, compiled: Compiled, rows: range | None = None) -> None:
+        gl, (width, height) = self._gl, self._size_of(draw.targets[0])
+        if draw.targets[0] is SCREEN:
+            framebuffer, (left, bottom) = self.screen
+        else:
+            framebuffer = self._buffers.framebuffer(draw.targets, draw.mask is not Mask.NONE)
+            left = bottom = 0
+        rows = range(height) if rows is None else rows
+        region = left, bottom + rows.start, width, len(rows)
+        values = {
+            **draw.values,
+            "outputSize": self.size,
+            "pictureSize": self._picture,
+            "resolution": (width, height),
+            "viewport": (left, bottom, width, height),
+        }
+        if self.driver.limits_loops and draw.program.author:
+            self._loop_flag.bind_to_image(LOOP_FLAG_UNIT, read=False)
+        if isinstance(compiled.shader, moderngl.ComputeShader):
+            values |= {
+                "computeRegion": region,
+                "computeAdds": draw.blend is Blend.ADD,
+                "computeSum": draw.targets[0],
+                "computeTargetCount": len(draw.targets),
+            }
+            self._bind(compiled, values)
+            for unit, target in enumerate(draw.targets):
+                self._buffers.texture(target).bind_to_image(unit, read=False)
+            compiled.shader.run(*blocks((width, max(len(rows), 1)), GROUP))
+            gl.memory_barrier()
+            return
+        self._bind(compiled, values)
+        framebuffer.viewport = region if rows else (-1, -1, 1, 1)  # moderngl ignores an empty one
+        framebuffer.use()
+        blends, masks = draw.blend is not Blend.REPLACE, draw.mask is not Mask.NONE
+        gl.enable_only(moderngl.BLEND * blends | moderngl.DEPTH_TEST * masks)
+        if blends:
+            gl.blend_func = BLENDS[draw.blend]
+        if masks:
+            gl.depth_func = "1" if draw.mask is Mask.WRITE else "<"
+            framebuffer.depth_mask = draw.mask is Mask.WRITE
+        assert compiled.array
+        compiled.array.render(vertices=draw.vertices)
+
+    def _bind(self, compiled: Compiled, values: dict[str, Value]) -> None:
+        """Bind each sampler's texture, and set the uniforms."""
+        for unit, name in enumerate(compiled.samplers):
+            if isinstance(given := values.get(name), Buffer):
+                texture, (width, height) = self._buffers.texture(given), self._size_of(given)
+                x, y = 1 / texture.width, 1 / texture.height
+                values[f"{name}Size"], values[f"{name}Texel"] = (width, height), (x, y)
+                values[f"{name}Extent"] = (
+                    width * x,
+                    height * y,
+                    (width - 0.5) * x,
+                    (height - 0.5) * y,
+                )
+                texture.use(unit)
+            elif given is not None:
+                self._uploads.of(given).use(unit)
+        compiled.set(values)
+
+    def _check_loops(self, draw: Draw) -> None:
+        if self.driver.limits_loops and draw.program.author and any(self._loop_flag.read()):
+            self._loop_flag.write(bytes(4))
+            raise LoopLimit(
+                "A pixel needs more than the 65,535 turns of all its loops together that this"
+                " software renderer allows. Shorten the longest loop, or use a GPU.",
+                Position(draw.program.author, 1),
+            )
+
+    def _array(self, buffer: Buffer, channels: int) -> NDArray[Any]:
+        width, height = self._size_of(buffer)
+        return np.empty((height, width, channels), ARRAY_TYPES[FORMATS[buffer.format][1]])
+
+    def _read_into(self, destination: object, buffer: Buffer, channels: int) -> None:
+        region, dtype = (0, 0, *self._size_of(buffer)), FORMATS[buffer.format][1]
+        self._buffers.framebuffer((buffer,)).read_into(destination, region, channels, dtype=dtype)

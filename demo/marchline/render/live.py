@@ -1,0 +1,77 @@
+"""Frames into a window, at any share of its resolution."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from marchline.render import compose, queries
+from marchline.render.gpu import Context, Executor, Framebuffer
+from marchline.render.plan import SCREEN, Plan, Size
+from marchline.render.source import Mode, Options
+from marchline.timeline.frame import Frame
+
+REFINED_SAMPLES = 16
+MAX_EDITED_PROGRAMS = 300  # each edit of a shader leaves its old programs behind
+
+
+class LiveRenderer:
+    """With `bake=False`, no change of a value recompiles anything."""
+
+    def __init__(self, gl: Context, size: Size, *, bake: bool = True) -> None:
+        self._executor = Executor(gl, size, kept_programs=None if bake else MAX_EDITED_PROGRAMS)
+        self._bake = bake
+
+    def draw(
+        self,
+        frame: Frame,
+        target: Framebuffer,
+        origin: tuple[int, int] = (0, 0),
+        *,
+        scale: float = 1.0,
+        view: str | None = None,
+    ) -> None:
+        """Draw at `scale` of the width, and enlarge that to fill the renderer's size."""
+        self._executor.screen = target, origin
+        self._executor.run(self._plan(frame, view), scale)
+
+    def refine(
+        self, frame: Frame, target: Framebuffer, seconds: float, view: str | None = None
+    ) -> Iterator[int]:
+        """Draw at a recording's quality, in steps of about `seconds`. Each gives the number of
+        samples that the target shows. Any other drawing spoils the steps that are left."""
+        self._executor.screen, shown = (target, (0, 0)), 0
+        for plan, samples in compose.refine(frame, self._options(view, REFINED_SAMPLES)):
+            # Nothing may show the target between the picture and its overlays.
+            first = next(index for index, draw in enumerate(plan) if SCREEN in draw.targets)
+            yield from (shown for _ in self._executor.steps(plan[:first], seconds))
+            self._executor.run(plan[first:])
+            yield (shown := samples)
+
+    def prepare(self, frame: Frame, target: Framebuffer) -> Iterator[None]:
+        """Compile what a frame needs, one program at each step. It changes no picture."""
+        self._executor.screen = target, (0, 0)
+        return self._executor.prepare(self._plan(frame, None))
+
+    def profile(self, frame: Frame, target: Framebuffer, scale: float = 1.0) -> dict[str, float]:
+        """Draw, and give the seconds of each pass."""
+        self._executor.screen = target, (0, 0)
+        return self._executor.profile(self._plan(frame, None), scale)
+
+    def distances(self, frame: Frame, points: ArrayLike) -> NDArray[np.float32]:
+        return queries.distances(self._executor, frame, self._options(None), points)
+
+    def pick(self, frame: Frame, uv: tuple[float, float]) -> queries.Pick | None:
+        return queries.pick(self._executor, frame, self._options(None), uv)
+
+    def resize(self, size: Size) -> None:
+        self._executor.resize(size)
+
+    def release(self) -> None:
+        self._executor.release()
+
+    def _plan(self, frame: Frame, view: str | None) -> Plan:
+        return compose.compose(frame, self._options(view), SCREEN)
+
+    def _options(self, view: str | None, samples: int = 1) -> Options:
+        return Options(self._executor.size, Mode.of(view), samples, bake=self._bake)

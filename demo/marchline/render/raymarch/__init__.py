@@ -1,0 +1,89 @@
+"""Distance fields to linear light, marching as few rays as the picture allows.
+
+Cones find the empty space. The coarse pass marches and lights one ray for every four pixels. Where
+that is enough, its light fills the picture; elsewhere the detail pass marches each pixel's rays.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from marchline.glsl import Values
+from marchline.render.camera import camera_values
+from marchline.render.plan import Blend, Buffer, Draw, Format, Mask, Share
+from marchline.render.raymarch.programs import program
+from marchline.render.raymarch.scene import SceneProgram
+from marchline.render.sampling import Kind, Sample
+from marchline.render.source import VIEWS, Accumulation, Mode, Options, View
+from marchline.texture import Texture
+
+CONE_BLOCKS = (16, 4)  # the side of each level's blocks, in pixels
+NO_CONES = Texture(np.zeros((1, 1, 2), np.float32), filter="nearest")
+# See gbuffer.glsl. llvmpipe samples an unfiltered texture twice as fast as it fetches a texel.
+GBUFFER = {
+    "coarseLight": Buffer("coarse light", Format.RGBA32F, Share(2)),
+    "coarseSurfaces": Buffer("coarse surfaces", Format.RGBA8, Share(2), smooth=False),
+    "coarseStarts": Buffer("coarse starts", Format.RG32F, Share(2), smooth=False),
+}
+CLASSES = Buffer("classes", Format.RGBA8, Share(2), smooth=False)
+
+
+class Raymarched:
+    def __init__(self, view: View, options: Options, slot: int) -> None:
+        self._scene, self._options = SceneProgram.of(view, options.bake), options
+        self.camera = self._scene.camera
+        self.has_lens = self.camera.aperture > 0 or "aperture" in view.scene.animated
+        self.takes_packets = options.packets and options.mode is Mode.FAST and not self.has_lens
+        self.is_display_referred = options.mode.is_view
+
+    def shared(self) -> Iterator[Draw]:
+        yield from ()
+
+    def sample(self, sample: Sample, into: Accumulation) -> Iterator[Draw]:
+        code, mode = self._scene.code, self._options.mode
+        exact, values = sample.kind is not Kind.SINGLE, self._values(sample)
+        values["weight"], targets = into.weight, (into.target,)
+        if mode.is_view:
+            view = program("view", code, VIEW=VIEWS.index(mode), COUNTS_STEPS=mode is Mode.STEPS)
+            yield Draw(view, targets, values, into.blend)
+            return
+        if mode is Mode.REFERENCE:
+            yield Draw(program("reference", code, EXACT=exact), targets, values, into.blend)
+            return
+        yield from self._coarse(values)
+        values = {**values, **GBUFFER}
+        name = "packet" if sample.kind is Kind.PACKET else "detail"
+        yield Draw(program("classify", code), (CLASSES,), values)
+        values = {**values, "classes": CLASSES}
+        yield Draw(program("fill", code), targets, values, into.blend, Mask.WRITE)
+        detail = program(name, code, EXACT=exact, LEAPS=not exact)
+        yield Draw(detail, targets, values, into.blend, Mask.TEST)
+
+    def probe(self, points: Texture, target: Buffer) -> Iterator[Draw]:
+        values = {**self._scene.values, "points": points}
+        yield Draw(program("probe", self._scene.code), (target,), values)
+
+    def pick(self, uv: tuple[float, float], target: Buffer) -> Iterator[Draw]:
+        values = {**self._values(Sample()), "pointer": uv}
+        yield Draw(program("pick", self._scene.code), (target,), values)
+
+    def _values(self, sample: Sample) -> dict[str, object]:
+        in_packet = sample.kind is Kind.PACKET
+        return {
+            **self._scene.values,
+            **camera_values(self.camera, self._options.aspect, sample.lens),
+            "jitter": sample.jitter,
+            "packetCorner": sample.corner,
+            "packetSpread": max(sample.corner) + max(map(abs, sample.jitter)) if in_packet else 0.0,
+            "isExact": sample.kind is not Kind.SINGLE,
+        }
+
+    def _coarse(self, values: Values) -> Iterator[Draw]:
+        code, targets = self._scene.code, tuple(GBUFFER.values())
+        values = {**values, "cones": NO_CONES}
+        for block in CONE_BLOCKS:
+            cones = Buffer(f"cones {block}", Format.RG32F, Share(block), smooth=False)
+            yield Draw(program("cone", code), (cones,), {**values, "block": block})
+            values["cones"] = cones
+        yield Draw(program("background", code), targets, values, Blend.REPLACE, Mask.WRITE)
+        yield Draw(program("coarse", code, LEAPS=True), targets, values, Blend.REPLACE, Mask.TEST)

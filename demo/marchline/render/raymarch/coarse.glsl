@@ -1,0 +1,63 @@
+// One ray, lit in full, through the middle of each block of 2x2 pixels. It fills the G-buffer.
+#include "lib/radiance.glsl"
+#include "gbuffer.glsl"
+
+uniform sampler2D cones;  // of blocks twice as wide
+uniform bool isExact;     // whether the detail pass will be
+
+// Where the ray through a pixel meets the plane of a hit.
+vec3 onPlane(Hit hit, vec2 pixel) {
+    vec3 ray = cameraRay(pixel);
+    return eye + ray * hit.t * clamp(dot(hit.ray, hit.normal) / dot(ray, hit.normal), 0.5, 2.0);
+}
+
+vec4 paintAt(vec3 p, Hit hit) {
+    Material m = materialAt(p, hit);
+    return vec4(m.color + m.emission, m.roughness + m.metallic);
+}
+
+// Whether the material changes abruptly between two opposite pixels of the block: a painted line,
+// say. It costs nothing where the material is the same everywhere.
+bool isPatterned(Hit hit, vec2 middle) {
+    vec4 bend = -2.0 * paintAt(hit.position, hit);
+    for (float side = -0.5; side < 1.0; side++) bend += paintAt(onPlane(hit, middle + side), hit);
+    return dot(abs(bend), vec4(1.0)) > 0.1;
+}
+
+// Whether the surface leaves its plane at any of the block's pixels: a hole or a stud, say. The taps
+// lie lower than where rays stop, so that they also feel a hole that is between two pixels.
+bool isUneven(Hit hit, vec2 middle) {
+    vec3 lower = 0.6 * hit.size * hit.normal;
+    vec2 corner = vec2(0.5), range = vec2(HUGE, -HUGE);
+    int taps = 0;
+    do {
+        float d = safeDistance(onPlane(hit, middle + corner) - lower);
+        range = vec2(min(range.x, d), max(range.y, d));
+        corner = vec2(-corner.y, corner.x);
+    } while (++taps < 4);
+    return range.y - range.x > 0.2 * hit.size || range.y > hit.size;
+}
+
+vec4 runPass(ivec2 cell) {
+    vec2 start = texelFetch(cones, cell >> 1, 0).xy, middle = middleOf(cell, 2);
+    if (start.x >= far) SKIP_PIXEL;
+    vec3 ray = cameraRay(middle);
+    March m = marchFrom(start.x);
+    m.steps = start.y;
+    Beam beam = Beam(radiusOf(2), start, false);
+    march(eye, ray, m, beam);
+    Hit hit = hitOf(eye, ray, m);
+    vec2 sun = sunVisibility(hit, shadows_reach);
+    float ambient = ambientVisibility(hit);
+
+    // Exact pixels cast shadow rays of their own through the near field.
+    float lent = isExact ? sun.y : max(sun.x, 0.0);
+    bool sunward = hit.found && lent > -1.0 && dot(hit.normal, sun_direction) > 0.0;
+    // On a surface seen edge on, whole shadows can fall between two blocks.
+    bool edgeOn = dot(hit.normal, ray) > (isExact ? -0.15 : -0.06);
+    bool fine = beam.grazed || (hit.found && (edgeOn || isPatterned(hit, middle) || isUneven(hit, middle)));
+    float flags = dot(vec3(hit.found, sunward, fine), vec3(SOLID, SUNWARD, FINE_DETAIL));
+    secondResult = vec4(lent, ambient, depthCode(hit.t), flags);
+    thirdResult = vec4(beam.start, 0.0, 0.0);
+    return radiance(hit, Visibility(sun.x, ambient));
+}

@@ -1,0 +1,22 @@
+// A pixel's own ray, where its block cannot be interpolated. It starts where the coarse ray left off.
+#include "lib/radiance.glsl"
+#include "neighbours.glsl"
+
+uniform float weight;
+
+vec4 runPass(ivec2 pixel) {
+    Neighbours near = neighboursOf(pixel);
+    if (near.blockClass == 0.0) SKIP_PIXEL;
+    Hit hit = trace(cameraRay(vec2(pixel)), near.start.x);
+    hit.steps += near.start.y;
+    float borrowed;
+    bool trusted = borrowSun(near, hit, borrowed);
+#if EXACT
+    float own = sunVisibility(hit, trusted ? nearFieldOf(hit) : shadows_reach).x;
+    Visibility seen = Visibility(trusted ? min(own, borrowed) : own, ambientVisibility(hit));
+#else
+    float own = sunVisibility(hit, trusted ? 0.0 : shadows_reach).x;
+    Visibility seen = Visibility(trusted ? borrowed : own, borrowedAmbient(near, hit));
+#endif
+    return weight * withStars(radiance(hit, seen), hit.ray);
+}

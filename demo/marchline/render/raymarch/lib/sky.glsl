@@ -1,0 +1,59 @@
+// What is behind everything, and the air in between.
+#include "../../../glsl/settings/look.glsl"
+#include "camera.glsl"
+
+uniform float fogHasColor;
+
+// The bounds also stop NaN, which would spread through filters.
+vec3 exposed(vec3 light) {
+    return clamp(exposure * light, 0.0, 1000.0);
+}
+
+vec3 skyGradient(float height) {
+    float rise = abs(height) / (abs(height) / 1.3 + 0.3 / 1.3);
+    return sky_horizon + rise * ((height > 0.0 ? sky_zenith : sky_ground) - sky_horizon);
+}
+
+vec3 skyAlong(vec3 ray) {
+    float towards = dot(ray, sun_direction);
+    return skyGradient(ray.y) + sky_halo * (0.01 + 0.01 * towards) / (1.02 - towards) * sun_color;
+}
+
+// rgb: the light that the air and the sky add to a surface t along a ray; a: the share of the
+// surface's own light that arrives. Surfaces fade into the sky before `far`.
+vec4 airAlong(vec3 ray, float t) {
+    vec3 sky = skyAlong(ray);
+    float fade = clamp(2.0 * t / far - 1.0, 0.0, 1.0);
+    fade *= fade * (3.0 - 2.0 * fade);
+    vec4 air = vec4(sky * fade, 1.0 - fade);
+#if FOG
+    air = mix(vec4(mix(sky, fog_color, fogHasColor), 0.0), air, exp(-fog_density * t));
+#endif
+    return air;
+}
+
+// At most one star in each cell of a grid on a cube. None is drawn narrower than a pixel, and
+// widening one dims it, so the sky has the same brightness at any size.
+vec3 starsAlong(vec3 ray) {
+#if STARS
+    vec3 scaled = 40.0 * ray / max(abs(ray.x), max(abs(ray.y), abs(ray.z)));
+    vec3 cell = floor(scaled * 0.99999);
+    uvec3 bits = uvec3(ivec3(cell) + 64);
+    uint seed = bits.x * 0x9E3779B1u ^ bits.y * 0x85EBCA77u ^ bits.z * 0xC2B2AE3Du;
+    seed = (seed ^ seed >> 15) * 0x2C1B3C6Du;
+    vec4 chance = vec4(uvec4(seed ^ seed >> 13) >> uvec4(0, 8, 16, 24) & 255u) / 255.0;
+    vec3 star = mix(cell + 0.3 + 0.4 * chance.xyz, scaled, step(39.999, abs(scaled)));
+    float width = max(0.0012, 2.4 * upscale * footprint);
+    float spot = max(1.0 - distance(normalize(star), ray) / width, 0.0);
+    float bright = chance.w * chance.w * chance.w;
+    bright *= bright * bright * 1.2e-5 / (width * width) * exp(-fog_density * fogHasColor * far);
+    return sky_stars * bright * spot * spot * mix(vec3(1.0, 0.8, 0.6), vec3(0.6, 0.8, 1.0), chance.x);
+#else
+    return vec3(0.0);
+#endif
+}
+
+// Stars are too fine for the coarse pass, so they are added to a pixel's radiance at full resolution.
+vec4 withStars(vec4 light, vec3 ray) {
+    return STARS == 0 || light.a > 0.0 ? light : vec4(light.rgb + exposed(starsAlong(ray)), 0.0);
+}

@@ -1,0 +1,192 @@
+// Sphere tracing. Loops test at their end: llvmpipe runs a whole turn after a test at the top.
+//
+// A pass chooses how its rays step with two macros. Whether a ray that brushes a surface hits it
+// depends on where its steps happen to fall, so EXACT rays stop only at fixed depths a pixel apart,
+// and find the same hit from any start. With LEAPS, rays step ahead where that is nearly safe.
+#include "camera.glsl"
+#include "glow.glsl"
+
+const int MAX_STEPS = 256;
+const float GENTLE = 0.3;  // a change in the field, over the step that made it
+
+struct Hit {
+    bool found;  // if not, the rest is still finite, and no further away than `far`
+    vec3 ray, position, normal;
+    float t;      // the distance along the ray
+    float size;   // half a pixel there
+    float steps;  // that plain sphere tracing takes to get there, as a smooth number
+    float glow;   // from 0 to 1
+};
+
+// What a ray has seen so far.
+struct March {
+    float t, d;        // where it is, and the field there
+    float step, last;  // the step that led there, and the field before it
+    float steps;
+    vec2 closest;   // t and d, where the field was least
+    vec4 approach;  // that glows most
+};
+
+float safeDistance(vec3 p) {
+    return stride * fieldDistance(p);
+}
+
+// Where rays start: just off the eye, so that a pixel's footprint is never zero.
+float nearPlane() {
+    return 1e-4 * targetDistance;
+}
+
+// The steps that sphere tracing takes over a stretch: the integral of 1 / distance, from its ends.
+float stepsOver(float stretch, float before, float after) {
+    float mean = (0.5 * (before + after) + 2.0 * sqrt(before * after)) / 3.0;  // near the log mean
+    return stretch / mean;
+}
+
+// How much of a distance the rays within `radius` may skip. They must see for themselves whatever
+// glows, and can share a step count only while their paths are alike.
+float skippable(float d, float radius) {
+#if GLOW
+    d -= glowReach();
+#endif
+#if COUNTS_STEPS
+    d -= 2.0 * radius;
+#endif
+    return d;
+}
+
+// Two unit vectors square to a third, and that (Duff et al., Building an Orthonormal Basis, Revisited).
+mat3 basisAround(vec3 z) {
+    float side = z.z < 0.0 ? -1.0 : 1.0, k = -1.0 / (side + z.z), xy = z.x * z.y * k;
+    return mat3(vec3(side + z.x * z.x * k, xy, -z.x), vec3(xy, side + z.y * z.y * k, -z.y), z);
+}
+
+// The normal at p, where the field is `size`: from three taps round the ray, just behind p.
+vec3 normalAt(vec3 p, vec3 ray, float size) {
+    mat3 basis = basisAround(ray);
+    vec3 sum = vec3(0.0), corner = vec3(1.0, 0.0, 0.5);
+    p -= ray * size;
+    int taps = 0;
+    do {
+        sum += corner * (safeDistance(p + size * corner.x * basis[0] + size * corner.y * basis[1]) - size);
+        corner.xy = mat2(-0.5, 0.866025, -0.866025, -0.5) * corner.xy;
+    } while (++taps < 3);
+    return normalize(basis * vec3(sum.xy, -sum.z - 1e-6 * size));
+}
+
+// The next of the depths at which exact rays stop. They are about a pixel apart.
+float snappedDepth(float t) {
+    float gap = 2.0 * footprint * intBitsToFloat(floatBitsToInt(t) & 0x7FF00000);
+    return floor(t / gap + 1.002) * gap;
+}
+
+March marchFrom(float t) {
+    return March(t, HUGE, 0.0, HUGE, 0.0, vec2(HUGE), NO_APPROACH);
+}
+
+// Moves a ray to t, where the field is d.
+void advance(inout March m, float t, float d) {
+    m = March(t, d, t - m.t, m.d, m.steps, m.closest, m.approach);
+#if COUNTS_STEPS
+    float size = footprint * t;
+    m.steps += stepsOver(m.step, max(min(m.last, 1.5 * m.step + d), size), max(d, size));
+#endif
+#if GLOW
+    if (d < min(m.last, m.closest.y)) m.closest = vec2(t, d);
+    m.approach = brighter(m.approach, vec4(m.closest, t, d));
+#endif
+}
+
+// What a ray has learnt for the rays within `radius` half pixels of it.
+struct Beam {
+    float radius;
+    vec2 start;   // how far they can go before they could hit; and the steps to there
+    bool grazed;  // whether it passed an edge, which they may hit
+};
+
+// Marches until the field is half a pixel, or to `far`.
+void march(vec3 from, vec3 ray, inout March m, inout Beam beam) {
+    float next = EXACT == 1 ? snappedDepth(m.t) : m.t, size;
+    int steps = 0;
+    bool isClear = true, isGentle = false;
+    do {
+        float t = min(next, far), d = safeDistance(from + ray * t);
+        advance(m, t, d);
+        size = footprint * t;
+        float radius = (1.2 + beam.radius) * size, room = skippable(d, radius) - radius;
+        beam.grazed = beam.grazed || (d > m.last && m.last < radius);
+        isClear = isClear && room > 0.0;
+        if (isClear) beam.start = vec2(t + room, m.steps + room / d);
+
+        // The field changes gently along a grazing surface, and in a fractal that underestimates.
+        // After two such steps, a leap goes up to a pixel further.
+        bool wasGentle = isGentle;
+        isGentle = abs(m.last - d) < GENTLE * m.step;
+        float leap = clamp((d - 0.6 * size) / GENTLE, d, d + 2.0 * size);
+        next = t + (LEAPS == 1 && isGentle && wasGentle ? leap : d);
+        if (EXACT == 1) next = snappedDepth(t - size + d);
+    } while (m.d >= size && m.t < far && ++steps < MAX_STEPS);
+}
+
+// Back along the last step, to where the field is just half a pixel. An exact ray looks again, a
+// pixel back, so that the answer does not depend on the steps that it took.
+float refinedDepth(vec3 from, vec3 ray, March m) {
+    float size = footprint * m.t, most = max(m.step, size);
+#if EXACT
+    m.step = 2.0 * size;
+    // A function that overestimates can leave it deep inside.
+    most = min(m.step + 2.0 * max(-m.d, 0.0), 0.5 * m.t);
+    m.last = safeDistance(from + ray * (m.t - m.step));
+#endif
+    float slope = (m.last - m.d) / max(m.step, 1e-3 * size);
+    return m.t - clamp((size - m.d) / clamp(slope, 1e-3, 1.0), 0.0, most);
+}
+
+// Steps miss the very closest approach, which would show as bands. This searches for it, to and fro.
+float glowAlong(vec3 from, vec3 ray, vec4 approach) {
+#if GLOW
+    if (approach.y < 3.0 * glowReach()) {
+        float step = -0.6 * approach.y;
+        int probes = 0;
+        do {
+            float t = clamp(approach.x + step, 0.0, approach.z), d = safeDistance(from + ray * t);
+            step *= d < approach.y ? 0.6 : -0.7;
+            if (d < approach.y) approach.xy = vec2(t, d);
+        } while (++probes < 7);
+    }
+#endif
+    return glowOf(approach);
+}
+
+// The surface at which a march has stopped.
+Hit hitOf(vec3 from, vec3 ray, March m) {
+    bool found = m.t < far;
+    float t = found ? refinedDepth(from, ray, m) : far, size = footprint * t;
+    vec3 p = from + ray * t;
+    return Hit(found, ray, p, normalAt(p, ray, size), t, size, m.steps, glowAlong(from, ray, m.approach));
+}
+
+// The first surface along a ray from the eye, beyond t.
+Hit trace(vec3 ray, float t) {
+    March m = marchFrom(t);
+    Beam unused = Beam(0.0, vec2(0.0), false);
+    march(eye, ray, m, unused);
+    return hitOf(eye, ray, m);
+}
+
+// Where rays leave a surface: a pixel above it.
+vec3 lifted(Hit hit) {
+    return hit.position + 2.0 * hit.size * hit.normal;
+}
+
+// The first surface along a ray from another. Footprints and `far` go by the path's whole length.
+Hit traceFrom(Hit last, vec3 ray) {
+    float before = last.size / footprint;
+    vec3 from = lifted(last) - before * ray;
+    March m = marchFrom(before + 4.0 * last.size);
+    m.d = 0.0;  // no glow from the surface that it leaves
+    Beam unused = Beam(0.0, vec2(0.0), false);
+    march(from, ray, m, unused);
+    Hit hit = hitOf(from, ray, m);
+    if (hit.found) hit.t -= before;
+    return hit;
+}

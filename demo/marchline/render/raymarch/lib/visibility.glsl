@@ -1,0 +1,81 @@
+// How much of a light, and of the sky, a surface can see.
+#include "trace.glsl"
+
+const int MAX_SHADOW_STEPS = 64;
+const float UMBRA = 0.1;        // the visibility at which no light arrives
+const float NEAR_FIELD = 28.0;  // in half pixels; beyond it, neighbours' shadow rays see much the same
+
+// What passes may share between rays.
+struct Visibility {
+    float sun;      // see shadowRay()
+    float ambient;  // 1 less the ambient occlusion
+};
+
+// x: a light's visibility, which is the narrowest angle by which the ray to it clears the scene, over
+// the penumbra's angle. y: the same beyond the near field, or -1 if the ray never got there.
+// It looks from t, or from two pixels out, to `reach`.
+vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach) {
+    t = max(t, 4.0 * size);
+    float step = 0.0, d = 0.0, sure = 0.0, border = min(NEAR_FIELD * size, reach);
+    vec2 visibility = vec2(1.0);
+    int steps = 0;
+    do {
+        float probe = t + step, next = safeDistance(p + toLight * probe);
+        float penumbra = shadows_softness * probe, angle = next / penumbra;
+        visibility = min(visibility, vec2(angle, probe > border - size ? angle : 1.0));
+        // Every ray starts afresh at the border, so that one that begins there finds the same.
+        bool fresh = step == 0.0 || abs(probe - border) < size;
+        float closing = fresh ? 0.0 : clamp((d - next) * (1.0 / step), -0.5, 1.0);
+        // Expect the field to go on as it has, and leap as far as would skip no penumbra. If it
+        // then falls short, come back and take a sure step.
+        float leap = 1.7 * (next - penumbra) / (1.0 + closing);
+        bool touches = step <= max(sure, d + next - penumbra);
+        if (touches) {
+            t = probe;
+            d = next;
+            // Closing in on an edge, slow down: a missed nearest approach shows as a band.
+            float brake = clamp(0.8 * closing, 0.0, 0.56) * min(d, penumbra);
+            sure = max(2.0 * size, d - brake + 0.03 * penumbra);
+        }
+        step = touches && leap > sure ? leap : sure;
+        step = min((t < border - size ? border : reach) - t, step);
+        // The rest of the way must be clear of penumbra too, or shadows would end in shards.
+    } while (visibility.x > UMBRA && t + max(d - shadows_softness * reach, size) < reach
+             && ++steps < MAX_SHADOW_STEPS);
+    if (visibility.x <= UMBRA && visibility.y > UMBRA) visibility.y = -1.0;
+    return visibility;
+}
+
+// A miss, a surface that faces away and one given no reach each cost a single step.
+vec2 sunVisibility(Hit hit, float reach) {
+#if SHADOWS
+    if (!hit.found || dot(hit.normal, sun_direction) <= 0.0) reach = 0.0;
+    return shadowRay(lifted(hit), sun_direction, hit.size, 0.0, reach);
+#else
+    return vec2(1.0);
+#endif
+}
+
+// The share of a light that arrives.
+float unshadowed(float visibility) {
+    return SHADOWS == 1 ? mix(1.0, smoothstep(UMBRA, 1.0, visibility), shadows_strength) : 1.0;
+}
+
+// Compares the field at two heights along the normal with what it would be over open ground.
+float ambientVisibility(Hit hit) {
+    float occlusion = 0.0;
+#if OCCLUSION
+    float height = 0.3 * occlusion_radius, weight = 0.56;
+    int taps = 0;
+    do {
+        occlusion += weight * clamp(1.0 - fieldDistance(hit.position + hit.normal * height) / height, 0.0, 1.0);
+        height = occlusion_radius;
+        weight = 0.36;  // short of 1 in all, since some light always gets in
+    } while (++taps < 2);
+#endif
+    return clamp(1.0 - occlusion_strength * occlusion, 0.0, 1.0);
+}
+
+Visibility visibilityAt(Hit hit) {
+    return Visibility(sunVisibility(hit, shadows_reach).x, ambientVisibility(hit));
+}

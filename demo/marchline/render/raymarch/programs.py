@@ -1,0 +1,26 @@
+"""The raymarcher's programs: a pass's file, after the scene's field and features."""
+
+import functools
+import re
+
+from marchline.glsl import Source
+from marchline.render.plan import Program
+from marchline.render.raymarch.scene import SceneCode
+from marchline.render.shaders import define, engine
+
+
+@functools.lru_cache(maxsize=1024)
+def program(name: str, code: SceneCode, **macros: int) -> Program:
+    """A pass that never calls the field is left without it, and so is shared by all shots."""
+    text, names = engine(f"raymarch/{name}"), _names(name)
+    every = {**dict(code.features), "EXACT": 0, "LEAPS": 0, **macros}
+    used = define({macro: value for macro, value in every.items() if macro in names})
+    if "fieldDistance" not in names:
+        return Program(name, Source.join([used, text]))
+    author = code.field.stacks[-1][0].effect.shader.path
+    return Program(name, Source.join([code.field.source(), used, text]), author, marches=True)
+
+
+@functools.cache
+def _names(name: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", engine(f"raymarch/{name}").text))

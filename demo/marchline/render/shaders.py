@@ -1,0 +1,63 @@
+"""The pieces of text that programs are put together from."""
+
+import functools
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from marchline.glsl import Shader, Source, Value, Values, read_code
+from marchline.render.plan import Program
+from marchline.timeline.frame import Instance
+
+FOLDER = Path(__file__).parent
+
+
+@functools.cache
+def engine(name: str) -> Source:
+    """One of the engine's own files, such as "post/lens"."""
+    return read_code(FOLDER / f"{name}.glsl")
+
+
+@functools.cache
+def engine_program(name: str) -> Program:
+    return Program(name.rpartition("/")[2], engine(name))
+
+
+def instantiate(name: str, **prefixes: str) -> Source:
+    """A file that a program holds several times. With OWN="a", its `OWN_x` becomes `a_x`."""
+    source = engine(name)
+    text = re.sub(rf"\b({'|'.join(prefixes)})(?=_)", lambda found: prefixes[found[0]], source.text)
+    return Source(tuple(text.split("\n")), source.origins)
+
+
+def define(macros: Mapping[str, object]) -> Source:
+    """Set macros, replacing any earlier meaning. They are the only GLSL that Python writes."""
+    lines = (
+        f"#undef {name.partition('(')[0]}\n"
+        f"#define {name} {int(value) if isinstance(value, bool) else value}"
+        for name, value in macros.items()
+    )
+    return Source.of("\n".join(lines), Path(__file__))
+
+
+class Baked(NamedTuple):
+    """An author's shader, with the parameters that are compiled into it as constants."""
+
+    shader: Shader
+    constants: tuple[tuple[str, Value], ...]
+
+    @classmethod
+    def of(cls, instance: Instance, bake: bool) -> "Baked":
+        names = (n for n, u in instance.shader.uniforms.items() if bake and u.bakes)
+        fixed = ((name, instance.values[name]) for name in names if name not in instance.animated)
+        return cls(instance.shader, tuple(fixed))
+
+    @functools.lru_cache(maxsize=256)  # noqa: B019 (a small immutable value)
+    def source(self, namespace: int | None) -> Source:
+        return self.shader.source(namespace, dict(self.constants))
+
+
+def prefixed(namespace: int, values: Values) -> dict[str, Value]:
+    """Values under the names that `Baked.source` gives their uniforms."""
+    return {f"fx{namespace}_{name}": value for name, value in values.items()}

@@ -1,0 +1,72 @@
+"""Composition, which needs no OpenGL."""
+
+import subprocess
+
+import marchline
+from marchline.plugin import discover
+from marchline.render import key_frames
+from marchline.render.compose import compose, output_buffer
+from marchline.render.gpu.program import Driver, variants
+from marchline.render.plan import Buffer
+from marchline.render.source import Mode, Options
+
+RICH = (
+    "look: {glow: {intensity: 1}, reflections: 1, occlusion: {steps: 1}, fog: {density: 1},"
+    " sky: {stars: 1}, lights: [{shadows: true}]}, camera: {aperture: 0.1}"
+)
+
+
+def plan(frame, size=(16, 9), **options):
+    return compose(frame, Options(size, **options), output_buffer(8))
+
+
+def everything(write):
+    found = discover()
+    layers = "layers: [blobs, {effect: csg, combine: subtract, blend: 0.1, scale: 2}]"
+    shots = [f"{layers}, {RICH}, post: [{', '.join(found.filters)}], overlays: [{{title: A}}]"]
+    shots += [f"effect: {name}" for name in found.effects]
+    shots += [f"effect: csg, transition: {{type: {t}, duration: 1}}" for t in found.transitions]
+    text = "shots:\n" + "".join(f"  - {{duration: 2, {shot}}}\n" for shot in shots)
+    return marchline.load(write("all.yaml", text))
+
+
+def test_an_unused_feature_is_not_compiled_and_values_change_no_program(scene):
+    def programs(**look):
+        return [draw.program.body.text for draw in plan(scene(look=look).at(0))]
+
+    assert programs(exposure=2, sun={"intensity": "t"}) == programs()
+    assert "#define GLOW 1" not in "".join(programs())
+    assert "#define GLOW 1" in "".join(programs(glow={"intensity": "t"}))
+
+
+def test_a_plan_is_the_same_at_any_size_of_one_aspect(scene):
+    frame = scene(post=["bloom"], camera={"aperture": 0.1}).at(0)
+    assert plan(frame, (160, 90)) == plan(frame, (3840, 2160))
+
+
+def test_no_draw_reads_its_own_target_or_what_an_earlier_frame_left(write):
+    for frame in key_frames(everything(write)):
+        drawn = set()
+        for draw in plan(frame, samples=2):
+            text = draw.program.body.text
+            read = {v for name, v in draw.values.items() if isinstance(v, Buffer) and name in text}
+            assert read <= drawn - set(draw.targets), draw.program.name
+            drawn |= set(draw.targets)
+
+
+def test_every_shader_is_valid_for_glslang(write, needs):
+    needs("glslangValidator")
+    frames = list(key_frames(everything(write)))
+    plans = [plan(frame) for frame in frames] + [plan(frames[1], samples=4)]
+    plans += [plan(frames[0], mode=mode, samples=2) for mode in Mode]
+    programs = {draw.program for each in plans for draw in each}
+    shaders = {v.source.text: v.compute for p in programs for v in variants(p, Driver())}
+    for program in {draw.program for draw in plans[0]}:
+        shaders |= {v.source.text: v.compute for v in variants(program, Driver(compute=True))}
+    files = [
+        write(f"{index}.{'comp' if compute else 'frag'}", text)
+        for index, (text, compute) in enumerate(shaders.items())
+    ]
+    result = subprocess.run(["glslangValidator", *files], capture_output=True, text=True)
+    assert len(shaders) > 50 and not any("##" in text for text in shaders)
+    assert result.returncode == 0, result.stdout
