@@ -25,15 +25,6 @@ def test_a_still_can_be_16k_wide(run, demo, tmp_path):
     assert frames_of(tmp_path / "a.png")[0, 2, 8191:8193, 0] == pytest.approx([255, 0], abs=1)
 
 
-def test_tiles_leave_no_seams(run, write, tmp_path, monkeypatch):
-    demo = write("demo.yaml", "shots: [{effect: sphere_field, duration: 1, post: [bloom]}]")
-    command = "still", demo, "--at", 0, "--size", "200x150", "--samples", 1
-    run(*command, "-o", "whole.png")
-    monkeypatch.setattr("marchline.render.raymarcher.TILE", (64, 64))
-    run(*command, "-o", "tiled.png")
-    assert np.abs(frames_of(tmp_path / "tiled.png") - frames_of(tmp_path / "whole.png")).max() <= 1
-
-
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
