@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from marchline.audio.analysis import QUIETEST_MUSIC, power_spectra
 from marchline.audio.pcm import RATE, Reader, mono
 
-VERSION = 1  # of what is cached: raise it with any change to the results
+VERSION = 2  # of what is cached: raise it with any change to the results
 STEPS = 200  # a second
 WINDOW = 2048  # samples
 LAG = 3  # steps between the spectra that are compared
@@ -23,7 +23,8 @@ Floats = NDArray[np.float64]
 def detect_notes(read: Reader, duration: float) -> Floats:
     """Rows of onset, length, pitch and velocity."""
     edges = np.unique((np.geomspace(25, 16000, 112) * WINDOW / RATE).astype(int))  # in semitones
-    blocks = power_spectra(read, int(duration * STEPS) + 1, RATE // STEPS, WINDOW)
+    steps = int(duration * STEPS) + 2 * APART  # on into silence, or the end would click
+    blocks = power_spectra(read, steps, RATE // STEPS, WINDOW)
     bands = np.vstack([np.add.reduceat(power, edges, axis=1)[:, :-1] for _, power in blocks])
     level = np.sqrt(bands.sum(axis=1))
     loud = max(np.quantile(level[level >= 0.1 * level.max()], 0.95), QUIETEST_MUSIC)
