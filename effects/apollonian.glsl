@@ -17,6 +17,8 @@
 //   fog: {density: 0.06}
 
 #include "clock"
+#include "fractals"
+#include "space"
 
 uniform int iterations = 6;                        // [1, 12] How many sizes of sphere there are.
 uniform float packing = 1.2;                       // [1, 1.5] The inversion's radius, squared.
@@ -30,13 +32,12 @@ float radius2 = packing + breath * sin(0.4 * t);
 // `trap` is how near to the middle the point's orbit comes.
 float fractal(vec3 p, out float trap) {
     float stretch = 1.0;
+    vec3 cell;
     trap = 1e9;
     for (int i = 0; i < iterations; i++) {
-        p -= 2.0 * roundEven(0.5 * p);
-        float r2 = dot(p, p) + 1e-6;
-        trap = min(trap, r2);
-        p *= radius2 / r2;
-        stretch *= radius2 / r2;
+        p = repeatGrid(p, vec3(2.0), cell);
+        trap = min(trap, dot(p, p));
+        p = invertSphere(p, radius2, stretch);
     }
     return 0.35 * abs(p.y) / stretch;
 }

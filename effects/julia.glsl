@@ -15,6 +15,7 @@
 //   shadows: {reach: 1.5}
 
 #include "clock"
+#include "fractals"
 #include "palette"
 #include "shapes"
 
@@ -36,7 +37,7 @@ float fractal(vec3 p, out float trap) {
     int i = 0;
     do {
         slope2 *= 4.0 * r2 + 0.02;  // a little more, or the estimate blows up where z is 0
-        z = vec4(2.0 * z.x * z.x - r2, 2.0 * z.x * z.yzw) + c;
+        z = squareQuaternion(z, r2) + c;
         r2 = dot(z, z);
         trap = min(trap, r2);
     } while (++i < iterations && r2 < 16.0);

@@ -16,6 +16,7 @@
 //   shadows: {reach: 1}
 //   occlusion: {radius: 0.12}
 
+#include "fractals"
 #include "shapes"
 
 uniform int iterations = 4;                       // [0, 10] How many times space is folded.
@@ -34,13 +35,8 @@ float fractal(vec3 p, out float trap) {
     float size = 1.0;
     trap = dot(p, p);
     for (int i = 0; i < iterations; i++) {
-        // Sorting the coordinates' sizes folds space in all nine mirrors of a cube.
-        p = abs(p);
-        p.xy = vec2(max(p.x, p.y), min(p.x, p.y));
-        p.xz = vec2(max(p.x, p.z), min(p.x, p.z));
-        p.yz = vec2(max(p.y, p.z), min(p.y, p.z));
-        p *= scale;
-        p.z = max(p.z, shift.z - p.z);  // one more mirror puts a copy on each edge
+        p = scale * foldOctahedral(p);
+        p.z = foldAt(p.z, 0.5 * shift.z);  // one more mirror puts a copy on each edge
         p = rotation * (p - shift);
         size /= scale;
         if (i == 0) trap = min(trap, dot(p, p));

@@ -15,6 +15,7 @@
 //   shadows: {reach: 1}
 //   occlusion: {radius: 0.08}
 
+#include "fractals"
 #include "palette"
 #include "shapes"
 
@@ -24,32 +25,6 @@ uniform vec3 color = vec3(0.8, 0.16, 0.02);         // The body's colour.
 uniform vec3 tip_color = vec3(0.9, 0.68, 0.38);     // The colour of the buds.
 uniform vec3 core_color = vec3(0.06, 0.005, 0.04);  // The colour in the folds.
 
-// The cosine and sine of four times an angle, from its own. Each is scaled by the radius, whose
-// square is given, and the result by its fourth power.
-vec2 quadrupled(vec2 z, float r2) {
-    float cosDouble = 2.0 * z.x * z.x - r2;
-    return vec2(2.0 * cosDouble * cosDouble - r2 * r2, 4.0 * z.x * z.y * cosDouble);
-}
-
-// Raises z's length to the power, and multiplies its angles from and round the y axis by it.
-// `gain` is the length to one power less.
-vec3 raised(vec3 z, float r2, out float gain) {
-    float q2 = dot(z.xz, z.xz) + 1e-30;  // never 0, even on the axis
-    vec2 polar, azimuth;
-    if (power == 8.0) {
-        // The double-angle formulas, three times over, replace all trigonometry.
-        gain = r2 * r2 * (r2 * sqrt(r2));
-        polar = quadrupled(vec2(z.y * z.y - q2, 2.0 * z.y * sqrt(q2)), r2 * r2);
-        azimuth = quadrupled(vec2(z.z * z.z - z.x * z.x, 2.0 * z.z * z.x) / q2, 1.0);
-    } else {
-        vec2 angles = power * vec2(atan(sqrt(q2), z.y), atan(z.x, z.z + 1e-15));
-        gain = pow(r2 + 1e-30, 0.5 * (power - 1.0));
-        polar = gain * sqrt(r2) * vec2(cos(angles.x), sin(angles.x));
-        azimuth = vec2(cos(angles.y), sin(angles.y));
-    }
-    return vec3(polar.y * azimuth.y, polar.x, polar.y * azimuth.x);
-}
-
 // `trap` is how near to the middle the point's orbit comes.
 float fractal(vec3 c, out float trap) {
     vec3 z = c;
@@ -57,7 +32,7 @@ float fractal(vec3 c, out float trap) {
     trap = r2;
     int i = 0;
     do {
-        z = raised(z, r2, gain) + c;
+        z = raiseSpherical(z, r2, power, gain) + c;
         slope = power * gain * slope + 1.0;
         r2 = dot(z, z);
         trap = min(trap, r2);

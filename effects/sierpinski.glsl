@@ -15,6 +15,7 @@
 //     stars: 0.5
 //   shadows: {reach: 1.2}
 
+#include "fractals"
 #include "shapes"
 
 uniform int iterations = 6;                       // [0, 12] How many times it divides in four.
@@ -31,11 +32,7 @@ float fractal(vec3 p, out float trap) {
     float size = 1.0 / sqrt(3.0);
     trap = dot(p, p);
     for (int i = 0; i < iterations; i++) {
-        // Mirrors in x + y = 0, x + z = 0 and y + z = 0 bring every corner onto (1, 1, 1).
-        p.xy = max(p.xy, -p.yx);
-        p.xz = max(p.xz, -p.zx);
-        p.yz = max(p.yz, -p.zy);
-        p = scale * p - (scale - 1.0);
+        p = scaleAbout(foldTetrahedral(p), scale, vec3(1.0));
         size /= scale;
         if (i < 2) trap = min(trap, dot(p, p));
     }

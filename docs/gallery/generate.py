@@ -1,9 +1,16 @@
-"""Writes docs/gallery.md, and a picture of every bundled effect and filter beside this file."""
+"""Writes docs/gallery.md, and a picture of every bundled effect and filter beside this file.
 
+Given names, it draws only those pictures.
+"""
+
+import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import pygame
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
 
 from marchline.plugin import Registered, discover
 from marchline.testing import render_effect
@@ -28,20 +35,25 @@ INTRODUCTION = f"""# Gallery
 Every bundled effect and filter, {MOMENT:g} seconds into a shot, with its defaults but for the
 values shown. `marchline effects NAME` gives each parameter's default, range and help.
 
-`uv run python docs/gallery/generate.py` writes this page and its pictures.
+`uv run python docs/gallery/generate.py` writes this page and its pictures, or those named after it.
 """
+
+
+def save(name: str, draw: Callable[[], NDArray[np.uint8]]) -> None:
+    if name in sys.argv[1:] or not sys.argv[1:]:
+        Image.fromarray(draw()).save(FOLDER / f"{name}.jpg", quality=80, optimize=True)
 
 
 def row(entry: Registered[Any], **shot: Any) -> str:
     """Saves the entry's picture, and returns its line of the table."""
     name, shader = entry.item.name, entry.item.read()
-    picture = render_effect(at=MOMENT, size=SIZE, samples=SAMPLES, **shot)
-    pygame.image.save(pygame.surfarray.make_surface(picture.swapaxes(0, 1)), FOLDER / f"{name}.jpg")
+    save(name, lambda: render_effect(at=MOMENT, size=SIZE, samples=SAMPLES, **shot))
     image = f'<img src="gallery/{name}.jpg" width="400" alt="{name}">'
     link = f"**[{name}](../{shader.path.parent.name}/{shader.path.name})**"
     given = BOLDER.get(name, {})
     parameters = ", ".join(
-        f"`{p}: {given[p]}`" if p in given else f"`{p}`" for p in shader.parameters
+        f"`{p}: {given[p]}`" if p in given else f"`{p}`"
+        for p in [*entry.item.options, *shader.parameters]
     )
     return f"| {image} | {link}<br>{shader.summary}<br><br>{parameters} |"
 

@@ -6,10 +6,15 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, Union, get_args, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, Union, get_args, get_origin
 
 from marchline.errors import MarchlineError, Position
 from marchline.glsl import Shader, Values
+
+if TYPE_CHECKING:
+    from marchline.plugin.types import Clock
+
+Animate: TypeAlias = Callable[["Clock", Values], Values]
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,6 +23,7 @@ class Built:
 
     source: str | None = None  # GLSL in place of the plugin's own, read as if from the same folder
     values: Values = field(default_factory=dict)  # for uniforms, which are then not parameters
+    animate: Animate | None = None  # in place of an effect's own
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from marchline.files import read_text
 from marchline.glsl import Shader, Text
 from marchline.plugin import Effect, Filter, Transition
 from marchline.timeline.camera import read_rig
+from marchline.timeline.catalogue import Catalogue
 from marchline.timeline.cuts import ENTRY_KEYS, Cut
 from marchline.timeline.document import Node
 from marchline.timeline.easing import Ease, read_ease
@@ -19,7 +20,7 @@ from marchline.timeline.overlays import read_captions
 from marchline.timeline.reader import Fields, Reader, choice, required
 from marchline.timeline.scenes import SceneSpan, entry_node
 from marchline.timeline.settings import Form, Group, engine_form
-from marchline.timeline.shaders import Binding, Blueprint, Catalogue, is_shadertoy
+from marchline.timeline.shaders import Binding, Blueprint, is_shadertoy
 from marchline.timeline.shadertoy import read_channels
 from marchline.timeline.timing import INSTANT, Span
 
