@@ -35,7 +35,7 @@ def check(
     draft = read_draft(timeline or showcase(), plugins or ())
     mistakes, warnings = list(draft.mistakes), list(draft.warnings)
     if draft.timeline:
-        _rehearse(draft.timeline, mistakes, warnings)
+        _check_by_running(draft.timeline, mistakes, warnings)
     for warning in in_order(warnings):
         log.warning("%s", warning)
     raise_all(in_order(mistakes))
@@ -52,7 +52,7 @@ def check(
     )
 
 
-def _rehearse(
+def _check_by_running(
     demo: "Timeline", mistakes: list[MarchlineError], warnings: list[MarchlineError]
 ) -> None:
     """Add what shows only when the demo runs."""

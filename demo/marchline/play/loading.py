@@ -13,10 +13,12 @@ from marchline.play.screen import Screen
 from marchline.play.window import is_quit
 from marchline.timeline.frame import Frame
 
-SPECK = 0.01  # a scale that leaves only a frame's overhead
-CAREFUL = 0.1  # seconds to spend on measuring shots at about the scale that they will have
-NEAR = 1.6  # how many times off that scale a measurement may be
-GLIMPSE = 1 / 6  # the scale for the shots after that, which tends to overrate their cost
+# A scale is the share of the picture's width that is drawn. The first shots are timed near the
+# scale that they will play at. Later ones get one quick draw, which tends to overrate their cost.
+MEASURING_SECONDS = 0.1  # of drawing, for the first shots
+TOLERANCE = 1.6  # the factor by which the timed scale may miss the one that the governor then picks
+ROUGH_SCALE = 1 / 6  # for the later shots
+TINY_SCALE = 0.01  # so few pixels that a frame costs only its fixed overhead
 BAR_SECONDS = 0.1  # between redraws of the bar
 
 
@@ -24,7 +26,7 @@ class Cancelled(Exception):
     """The viewer has quit."""
 
 
-def _heed_quit() -> None:
+def _check_for_quit() -> None:
     if any(map(is_quit, pygame.event.get())):
         raise Cancelled
 
@@ -32,7 +34,7 @@ def _heed_quit() -> None:
 class Loader:
     def __init__(self, screen: Screen, governor: Governor) -> None:
         self._screen, self._governor = screen, governor
-        self._shown, self._time_left = 0.0, CAREFUL
+        self._shown, self._time_left = 0.0, MEASURING_SECONDS
         self._guesses: dict[bool, float] = {}  # the last scale found in a transition, and outside
         self._flip_cost = float("inf")
 
@@ -43,14 +45,14 @@ class Loader:
             self._progress(0)
         done.result()
 
-    def rehearse(self, frames: list[Frame]) -> None:
+    def warm_up(self, frames: list[Frame]) -> None:
         """Compile each frame's shaders, and tell the governor what it costs."""
         errors = []
         for index, frame in enumerate(frames):
             self._progress((index + 0.5) / len(frames))
             try:
                 for _ in self._screen.renderer.prepare(frame, self._screen.window.target):
-                    _heed_quit()
+                    _check_for_quit()
                 self._measure(frame)
             except MarchlineError as error:
                 errors.append(error)
@@ -59,17 +61,17 @@ class Loader:
     def _measure(self, frame: Frame) -> None:
         governor, passage = self._governor, passage_of(frame)
         if self._time_left <= 0:
-            governor.calibrate(passage, GLIMPSE, self._cost(frame, GLIMPSE))
+            governor.calibrate(passage, ROUGH_SCALE, self._cost(frame, ROUGH_SCALE))
             return
         if not governor.overhead:
-            governor.overhead = min(self._cost(frame, SPECK) for _ in range(3))
-        scale = self._guesses.get(kind := bool(frame.handover), GLIMPSE)
+            governor.overhead = min(self._cost(frame, TINY_SCALE) for _ in range(3))
+        scale = self._guesses.get(kind := bool(frame.handover), ROUGH_SCALE)
         for _ in range(3):
             cost = self._cost(frame, scale)
             self._time_left -= cost
             governor.calibrate(passage, scale, cost)
             tried, scale = scale, governor.scale_for(passage)
-            if 1 / NEAR < scale / tried < NEAR:
+            if 1 / TOLERANCE < scale / tried < TOLERANCE:
                 break
         self._guesses[kind] = scale
 
@@ -81,7 +83,7 @@ class Loader:
 
     def _progress(self, share: float) -> None:
         """Show the bar, and listen for Esc."""
-        _heed_quit()
+        _check_for_quit()
         screen, window = self._screen, self._screen.window
         if perf_counter() > self._shown + BAR_SECONDS:
             self._governor.set_display(window.refresh_rate, screen.follow_window())

@@ -48,38 +48,48 @@ def play(
     """Play until the end or Esc, and return the statistics. `on_exit` gets them on Ctrl-C too."""
     timeline = tolerant(timeline, lambda error: log.warning("%s The demo goes on.", error))
     begun, end = perf_counter(), timeline.duration if options.end is None else options.end
-    with (
-        Window(
-            timeline.title, options.window, fullscreen=not options.window, display=options.display
-        ) as window,
-        Transport(options.start, end, loop=options.loop, latency=options.latency) as transport,
-    ):
-        player, loading = Player(timeline, window, transport, options), None
-        interrupt = None
-        try:
-            player.load()
-            loading = round(perf_counter() - begun, 3)
-            player.run()
-        except Cancelled:
-            pass
-        except KeyboardInterrupt as error:
-            interrupt = error
-        stats = {
-            "renderer": window.renderer,
-            "size": player.screen.size,
-            "loading": loading,
-            **player.stats.summary([shot.name for shot in timeline.shots]),
-        }
-    on_exit(stats)
+    setup: dict[str, Any] = dict.fromkeys(("renderer", "size", "loading"))  # None until known
+    stats, interrupt = Stats(), None
+    try:
+        with (
+            Window(
+                timeline.title,
+                options.window,
+                fullscreen=not options.window,
+                display=options.display,
+            ) as window,
+            Transport(options.start, end, loop=options.loop, latency=options.latency) as transport,
+        ):
+            setup["renderer"] = window.renderer
+            player = Player(timeline, window, transport, options, stats)
+            try:
+                player.load()
+                setup["loading"] = round(perf_counter() - begun, 3)
+                player.run()
+            finally:
+                setup["size"] = player.screen.size
+    except Cancelled:
+        pass
+    except KeyboardInterrupt as error:
+        interrupt = error
+    summary = setup | stats.summary([shot.name for shot in timeline.shots])
+    on_exit(summary)
     if interrupt:
         raise interrupt
-    return stats
+    return summary
 
 
 class Player:
-    def __init__(self, timeline: Timeline, window: Window, transport: Transport, options: Options):
+    def __init__(
+        self,
+        timeline: Timeline,
+        window: Window,
+        transport: Transport,
+        options: Options,
+        stats: Stats,
+    ) -> None:
         width, height = options.window or (16, 9)
-        self.screen, self.stats = Screen(window, width / height, options.view), Stats()
+        self.screen, self.stats = Screen(window, width / height, options.view), stats
         self._timeline, self._window, self._transport = timeline, window, transport
         self._governor = Governor(window.refresh_rate, window.vsync, options.scale)
         self._pacer, self._status = Pacer(window), ""
@@ -94,7 +104,7 @@ class Player:
         wanted = {
             s.index for s in timeline.shots if transport.start < s.end and s.start < transport.end
         }
-        loader.rehearse([frame for frame in key_frames(timeline) if frame.scene.shot in wanted])
+        loader.warm_up([frame for frame in key_frames(timeline) if frame.scene.shot in wanted])
 
     def run(self) -> None:
         transport, governor, pacer = self._transport, self._governor, self._pacer

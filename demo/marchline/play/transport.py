@@ -19,7 +19,7 @@ from marchline.timeline.timing import INSIDE
 
 BUFFER = 1024  # samples
 MIXER_LEAD = 2 * BUFFER / RATE  # it counts the buffer just mixed, and one more is queued
-MEMORY = 48  # readings of the mixer's position, one a frame
+KEPT_READINGS = 48  # of the mixer's position, taken one a frame
 
 
 class Transport:
@@ -37,8 +37,8 @@ class Transport:
         self._latency = MIXER_LEAD + latency
         self._has_device: bool | None = None
         self._sound_ends = 0.0  # 0 in silence
-        self._cued_at = 0.0
-        self._readings: deque[float] = deque(maxlen=MEMORY)  # of the offset
+        self._started_at = 0.0
+        self._readings: deque[float] = deque(maxlen=KEPT_READINGS)  # estimates of `_offset`
         self._offset = 0.0  # from perf_counter to the demo's time
 
     @property
@@ -54,7 +54,7 @@ class Transport:
                 mixer.music.load(music.playable)
             except pygame.error as error:
                 raise MarchlineError(f"Cannot play {music.path}: {error}.") from None
-        self._silence()
+        self._pause_mixer()
         self._sound_ends = music.duration if music and self._has_device else 0.0
         self.seek(self.position)
 
@@ -67,7 +67,7 @@ class Transport:
 
     def pause(self) -> None:
         self.playing = False
-        self._silence()
+        self._pause_mixer()
 
     def toggle(self) -> None:
         if self.playing:
@@ -76,9 +76,9 @@ class Transport:
             self.play()
 
     def seek(self, seconds: float) -> None:
-        self.position = self._cued_at = max(min(seconds, self.end - INSIDE), self.start)
+        self.position = self._started_at = max(min(seconds, self.end - INSIDE), self.start)
         # Pausing first also keeps a buffer of the old sound out of the new count.
-        self._silence()
+        self._pause_mixer()
         self._readings.clear()
         audible = self.playing and self.position < self._sound_ends - BUFFER / RATE
         if audible:
@@ -88,7 +88,7 @@ class Transport:
     def now(self, ahead: float = 0.0) -> float:
         """The moment that will be heard in `ahead` seconds. Only a seek or a loop turns it back."""
         if self.playing:
-            self._listen()
+            self._follow_mixer()
             self.position = max(self.position, perf_counter() + ahead + self._offset)
             if self.position >= self.end and not self.loop:
                 self.pause()
@@ -106,7 +106,7 @@ class Transport:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _listen(self) -> None:
+    def _follow_mixer(self) -> None:
         """The mixer's thread can wake late but never early, so the highest reading is the truth.
 
         Past the end of the music there are no readings, and the last offset stands.
@@ -115,10 +115,10 @@ class Transport:
             return
         mixed, moment = mixer.music.get_pos() / 1000, perf_counter()
         if mixer.music.get_busy():
-            self._readings.append(self._cued_at + mixed - self._latency - moment)
+            self._readings.append(self._started_at + mixed - self._latency - moment)
             self._offset = max(self._readings)
 
-    def _silence(self) -> None:
+    def _pause_mixer(self) -> None:
         if self._has_device:
             mixer.music.pause()
 

@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
@@ -101,9 +102,10 @@ def _make_missing(store: PieceStore, pieces: Mapping[range, Path], open_pool: Op
             "The pieces in %s come from other files, settings or versions, and are not used.",
             store.folder,
         )
+    if not done:  # or else the run that made those pieces has tried them all
+        job = store.job
+        _try_moments(job, chain.from_iterable(map(job.shutter_moments, range(total))))
     if missing:
-        job, frames = store.job, (frame for piece in missing for frame in piece)
-        _try_moments(job, (moment for frame in frames for moment in job.shutter_moments(frame)))
         with open_pool() as pool:
             log.info("Rendering on %s.", pool.description)
             with progress(done, total) as advance:

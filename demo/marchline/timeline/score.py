@@ -10,7 +10,7 @@ from marchline.timeline.curves import Constant
 from marchline.timeline.document import Node, quoted
 from marchline.timeline.moment import CLOCK_NAMES
 from marchline.timeline.reader import Fields, Reader, required
-from marchline.timeline.rocket import Rocket, Track, exported, read_tracks
+from marchline.timeline.rocket import Rocket, Track, read_tracks
 from marchline.timeline.timing import INSTANT, Pace, Span, Tempo
 from marchline.timeline.values import declare_variable, read_curve, read_number
 
@@ -78,7 +78,6 @@ def read_rocket(reader: Reader, node: Node, live: Mapping[str, Track] | None) ->
         if live is not None:
             return replace(rocket, path=reader.local_path(file), tracks=live)
         path = reader.path(file)
-        reader.files.update({track.resolve(): None for track in exported(path)})
         return replace(rocket, path=path, tracks=read_tracks(path, rocket.base, file.position))
     return rocket
 
