@@ -13,13 +13,16 @@ import sys
 from pathlib import Path
 import numpy as np
 from marchline import Function
+from marchline.cache import cached
 
 here = Path(__file__).parent
 sys.path.insert(0, str(here))
 import _inputs_helper
 sys.path.pop(0)
 
-early = np.loadtxt(here / "early.txt")
+(here / "scratch.txt").write_text("1")
+derived = np.load(cached("tests", "one", ".npy", lambda path: np.save(path, 1)))
+early = np.loadtxt(here / "early.txt") * np.loadtxt(here / "scratch.txt") * derived
 late = lambda t: float((here / "late.txt").read_text()) if t > 4 else 0
 marchline_functions = lambda: [Function("size", lambda t: early + late(t))]
 """

@@ -1,6 +1,5 @@
 """Finds the files that a plugin's Python reads. Nothing declares them, but Python reports them."""
 
-import contextlib
 import functools
 import os
 import re
@@ -10,11 +9,13 @@ import traceback
 from pathlib import Path
 from typing import Any
 
+from marchline.cache import ENTRY
 from marchline.errors import MarchlineError
 from marchline.inputs import Input, Inputs, is_engine
 
 # By top-level module. They outlast a load, since a module may read a file once and keep it.
 _inputs: dict[str, Inputs] = {}
+_written: set[Path] = set()  # by plugins, which makes them results and not inputs
 
 
 def watch(module: str) -> Inputs:
@@ -51,7 +52,7 @@ def _install_hook() -> None:
 
 
 def _on_event(event: str, args: tuple[Any, ...]) -> None:
-    if event != "open" or isinstance(args[0], int) or args[2] & (os.O_WRONLY | os.O_CREAT):
+    if event != "open" or isinstance(args[0], int):
         return
     for frame, _ in traceback.walk_stack(sys._getframe(1)):
         module = str(frame.f_globals.get("__name__"))
@@ -59,20 +60,22 @@ def _on_event(event: str, args: tuple[Any, ...]) -> None:
             return
         if inputs := _inputs.get(module.partition(".")[0]):
             path = Path(os.fsdecode(args[0])).absolute()
-            if path not in inputs.own and _is_data(path):
+            if args[2] & (os.O_WRONLY | os.O_CREAT):
+                _written.add(path)
+            elif path not in inputs.own and _is_data(path):
                 _ = inputs.add(path).digest  # now, since this is the version that the plugin sees
             return
 
 
 def _is_data(path: Path) -> bool:
-    """Whether it is a readable file of the author's, and not one of Python's or the system's."""
-    with contextlib.suppress(OSError, ValueError):
-        is_theirs = not (is_engine(path) or any(map(path.is_relative_to, _system_folders())))
-        return is_theirs and path.is_file() and os.access(path, os.R_OK)
-    return False
+    """Whether it is a readable file of the author's: not the system's, nor one that was derived."""
+    if is_engine(path) or any(map(path.is_relative_to, _system_folders())):
+        return False
+    is_derived = path in _written or ENTRY.fullmatch(path.name)
+    return not is_derived and os.path.isfile(path) and os.access(path, os.R_OK)  # noqa: PTH113
 
 
 @functools.cache
 def _system_folders() -> list[Path | str]:
     python = (sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib"))
-    return [*python, "/proc", "/sys"]
+    return [*python, "/etc", "/proc", "/sys"]
