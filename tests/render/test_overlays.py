@@ -1,5 +1,4 @@
 import logging
-import os
 import subprocess
 import sys
 from dataclasses import replace
@@ -222,13 +221,10 @@ def test_old_textures_are_released_and_history_changes_nothing(draw, gl, monkeyp
     assert np.array_equal(draw(), first)
 
 
-def test_pygame_is_imported_late_and_quietly():
-    code = (
-        "import sys, marchline.render.overlay; assert 'pygame' not in sys.modules;"
-        "import marchline.render.overlay.artwork"
-    )
-    environment = {k: v for k, v in os.environ.items() if not k.startswith("PYGAME")}
-    assert subprocess.check_output([sys.executable, "-c", code], env=environment) == b""
+def test_slow_libraries_are_imported_late():
+    code = "import sys, marchline.render.overlay; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"pygame", "PIL", "uharfbuzz"}.isdisjoint(imported)
 
 
 @pytest.mark.parametrize("picture", [(320, 180), (180, 320)])

@@ -6,9 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from marchline.errors import MarchlineError
 from marchline.text import Font, lay_out
+from marchline.text.font import default_font
 
 FONT = Font()
+CUT_SHORT = default_font().read_bytes()[:3000]
 
 
 @pytest.fixture(scope="module")
@@ -74,7 +77,9 @@ def test_any_text_is_laid_out_within_its_lines(text):
             assert ink.left >= 0 and ink.right <= layout.width
 
 
-@pytest.mark.parametrize("data", [b"", b"wOF2" + bytes(99), b"not a font" * 20])
+@pytest.mark.parametrize(
+    "data", [b"", b"wOF2" + bytes(99), b"not a font" * 20, CUT_SHORT], ids=range(4)
+)
 def test_what_is_not_a_font_is_refused(data):
-    with pytest.raises(ValueError, match=r"^it is"):
+    with pytest.raises(MarchlineError, match="Cannot draw text in this font"):
         Font(data)

@@ -1,4 +1,9 @@
+import numpy as np
 import pytest
+
+from pictures import encoded
+
+PIXEL = encoded(np.zeros((1, 1), np.uint8))
 
 
 def test_a_title_fades_between_from_and_to_and_is_in_every_frame(shot):
@@ -39,7 +44,7 @@ def test_the_largest_size_is_known_in_every_frame(shot):
 
 
 def test_text_follows_a_transition_unless_it_belongs_to_the_demo(load, write):
-    write("logo.png", b"picture")
+    write("logo.png", PIXEL)
     timeline = load("""
         defaults: {effect: ball.glsl, duration: 4}
         overlays: {logo: logo.png, from: 1, to: new}
@@ -50,5 +55,5 @@ def test_text_follows_a_transition_unless_it_belongs_to_the_demo(load, write):
     """)
     old, new, logo = timeline.at(4.5).overlays
     assert [old.opacity, new.opacity, logo.opacity] == [0.75, 0.25, 1]
-    assert (old.content, logo.content.data) == ("Old", b"picture")
+    assert (old.content, logo.content.data) == ("Old", PIXEL)
     assert timeline.at(8).overlays[0].opacity == 0

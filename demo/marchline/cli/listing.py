@@ -75,9 +75,16 @@ def _from_file(path: Path) -> tuple[str, "Registered[Any]"]:
     return kind.__name__.lower(), Registered(kind(path.stem, path), str(path))
 
 
+def _declared(entry: "Registered[Any]") -> "dict[str, Uniform]":
+    from marchline.timeline.images import images_of
+
+    shader = entry.item.read()
+    return shader.parameters | ({} if entry.item.build else images_of(shader))
+
+
 def _overview(entry: "Registered[Any]") -> str:
     shader = entry.item.read()
-    parameters = f"Parameters: {', '.join([*entry.item.options, *shader.parameters]) or 'none'}"
+    parameters = f"Parameters: {', '.join([*entry.item.options, *_declared(entry)]) or 'none'}"
     indent = " " * 6
     body = (
         textwrap.fill(text, 100, initial_indent=indent, subsequent_indent=indent)
@@ -97,7 +104,7 @@ def _details(kind: str, entry: "Registered[Any]") -> Iterator[str]:
         yield "Python animates it."
     rows = [
         *map(_option, entry.item.options.values()),
-        *map(_parameter, shader.parameters.values()),
+        *map(_parameter, _declared(entry).values()),
     ]
     yield "\nParameters:" + ("" if rows else " none")
     if rows:
@@ -113,7 +120,7 @@ def _option(option: "Option") -> tuple[str, ...]:
 
 
 def _parameter(uniform: "Uniform") -> tuple[str, ...]:
-    kind = "colour" if uniform.is_color else uniform.type
+    kind = "colour" if uniform.is_color else uniform.type.replace("sampler2D", "image")
     span = " to ".join(map(_spelt, uniform.range or ()))
     return uniform.name, kind, _spelt(uniform.default), span, uniform.help
 

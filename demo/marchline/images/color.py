@@ -15,12 +15,12 @@ def decode_srgb(values: NDArray[Any]) -> NDArray[np.float32]:
     return light.astype(np.float32, copy=False)
 
 
-def linear(texture: Texture) -> NDArray[np.float32]:
+def linear(texture: Texture, kind: type[np.floating[Any]] = np.float32) -> NDArray[Any]:
     """The numbers that a shader reads from the texture."""
     pixels = texture.pixels
     if pixels.dtype != np.uint8:
-        return pixels.astype(np.float32, copy=False)
-    values = (decode_srgb(LEVELS) if texture.srgb else LEVELS)[pixels]
+        return pixels.astype(kind, copy=False)
+    values = (decode_srgb(LEVELS) if texture.srgb else LEVELS).astype(kind)[pixels]
     values[..., 3:] = LEVELS[pixels[..., 3:]]
     return values
 

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from marchline.errors import MarchlineError, Position
+from marchline.images import hdr
 from marchline.texture import Texture
 
 
@@ -20,7 +21,7 @@ def read_image(
     Without `color` the numbers are data, such as heights, and no profile or curve applies. An SVG
     is drawn as large as fits `svg_box`, or else at the size that it states.
     """
-    from marchline.images import hdr, raster
+    from marchline.images import raster
 
     try:
         if is_svg(path):

@@ -10,6 +10,8 @@ import numpy as np
 import uharfbuzz as hb
 from numpy.typing import NDArray
 
+from marchline.errors import MarchlineError, Position
+
 DEFAULT_FAMILY = "FreeSans"
 
 
@@ -35,15 +37,12 @@ class Box(NamedTuple):
 
 
 class Font:
-    def __init__(self, data: bytes | None = None) -> None:
-        """From a file's bytes, or the default font. Raises ValueError for what is not a font."""
+    def __init__(self, data: bytes | None = None, path: Path | None = None) -> None:
+        """From a file's bytes, or the default font."""
         face = hb.Face(default_font().read_bytes() if data is None else data)
-        if data and data.startswith((b"wOFF", b"wOF2")):
-            raise ValueError("it is a web font. Use its .ttf or .otf")
-        if not face.glyph_count:
-            raise ValueError("it is damaged, or is not TrueType or OpenType")
-        if not {"glyf", "CFF ", "CFF2"} & set(face.table_tags):
-            raise ValueError("it holds bitmaps, not outlines")
+        if fault := _fault(face, data or b""):
+            where = Position(path) if path else None
+            raise MarchlineError(f"Cannot draw text in this font: {fault}.", where)
         self.shaper = hb.Font(face)
         self.name: str = face.get_name(hb.OTNameIdPredefined.FONT_FAMILY) or "with no name"
         extents = self.shaper.get_font_extents("ltr")
@@ -77,3 +76,14 @@ class Font:
             rasteriser.draw_glyph(self.shaper, glyph.id)
         image = rasteriser.render()
         return np.frombuffer(image.buffer, np.uint8).reshape(height, -1)[::-1, :width]
+
+
+def _fault(face: hb.Face, data: bytes) -> str | None:
+    if data.startswith((b"wOFF", b"wOF2")):
+        return "it is a web font. Use its .ttf or .otf"
+    lengths = {tag: len(face.reference_table(tag)) for tag in face.table_tags}
+    if not face.glyph_count or not (lengths.get("cmap") and lengths.get("hmtx")):
+        return "it is damaged, or is not TrueType or OpenType"
+    if not any(map(lengths.get, ("glyf", "CFF ", "CFF2"))):
+        return "it has no outlines"
+    return None

@@ -14,6 +14,7 @@ from marchline.plugin import Clock, blame
 from marchline.plugin.build import defined_at
 from marchline.texture import Texture
 from marchline.timeline.expressions import LARGEST
+from marchline.timeline.images import is_image, texture_of
 from marchline.timeline.settings import Tree, engine_form
 
 SECTIONS = ("camera", "look")  # that an effect can bring defaults for
@@ -65,9 +66,15 @@ def conformed(result: object, tree: Tree, what: str) -> dict[str, Value]:
 
 
 def _value(value: Any, declared: Uniform, what: str) -> Value:
+    if is_image(declared) and isinstance(value, np.ndarray):
+        try:
+            return texture_of(value)
+        except ValueError as error:
+            raise ValueError(f"{what} is no image: {error}.") from None
     if "sampler" in declared.type:
         if not isinstance(value, Texture):
-            raise ValueError(f"{what} must be a Texture, not {value!r:.40}.")
+            wanted = "an array or a Texture" if is_image(declared) else "a Texture"
+            raise ValueError(f"{what} must be {wanted}, not {value!r:.40}.")
         return value
     kind, size = TYPES.get(declared.type, (float, 1))
     try:

@@ -18,6 +18,7 @@ from marchline.timeline.document import quoted
 from marchline.timeline.easing import Ease, ease
 from marchline.timeline.frame import Channel, Combine, Frame, Handover, Layer, Scene
 from marchline.timeline.functions import clamp, smoothstep
+from marchline.timeline.images import is_image
 from marchline.timeline.moment import Moment, Overrides, Score
 from marchline.timeline.overlays import Caption
 from marchline.timeline.scenes import Origin
@@ -74,8 +75,9 @@ class Shot:
 
     @property
     def settings(self) -> list[Setting]:
-        """Every value that the shot can set, whether or not it does."""
-        return [setting for group in self._groups() for setting in group.settings.values()]
+        """Every number, vector and switch that the shot can set, whether or not it does."""
+        settings = (setting for group in self._groups() for setting in group.settings.values())
+        return [setting for setting in settings if not is_image(setting.declaration)]
 
     def _groups(self) -> Iterator[Group]:
         for part in self.parts:

@@ -14,6 +14,7 @@ from marchline.plugin import Clock
 from marchline.timeline.document import Node
 from marchline.timeline.frame import Asset, Overlay
 from marchline.timeline.functions import clamp, mix, smoothstep
+from marchline.timeline.images import read_font, read_logo
 from marchline.timeline.moment import PLAYBACK, KeyPath, Moment
 from marchline.timeline.reader import Reader, choice, listed
 from marchline.timeline.settings import Form, Group, engine_form
@@ -159,9 +160,11 @@ def _read_caption(
     content: str | Asset = ""
     font, align = None, ALIGNMENTS[0]
     with reader.mistakes:
-        content = reader.asset(fields[kind]) if kind == "logo" else _read_words(fields[kind], kind)
+        content = (
+            read_logo(reader, fields[kind]) if kind == "logo" else _read_words(fields[kind], kind)
+        )
     with reader.mistakes:
-        font = reader.asset(fields["font"]) if "font" in fields else None
+        font = read_font(reader, fields["font"]) if "font" in fields else None
     with reader.mistakes:
         align = choice(fields.get("align"), ALIGNMENTS)
 

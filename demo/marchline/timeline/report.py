@@ -3,7 +3,8 @@
 from dataclasses import asdict
 from typing import Any
 
-from marchline.glsl import Values
+from marchline.glsl import Value, Values
+from marchline.texture import Texture
 from marchline.timeline.frame import Asset, Instance, Overlay
 from marchline.timeline.model import Timeline
 from marchline.timeline.settings import engine_form
@@ -53,11 +54,15 @@ def _parameters(instance: Instance) -> Values:
     return {name: instance.values[name] for name in instance.shader.parameters}
 
 
+def _plain(value: Value) -> Value:
+    return "{1}x{0} image".format(*value.pixels.shape) if isinstance(value, Texture) else value
+
+
 def _nested(look: Values) -> Values:
     nested: dict[str, Any] = {}
     for name, value in look.items():
         *sections, key = engine_form("look").keys_of(name)
-        (nested.setdefault(sections[0], {}) if sections else nested)[key] = value
+        (nested.setdefault(sections[0], {}) if sections else nested)[key] = _plain(value)
     return nested
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 from marchline.errors import MarchlineError
 from marchline.glsl import Shader, Uniform
 from marchline.plugin import File, Option, Registered, Registry, Step
-from marchline.timeline import overlays, shadertoy, shots
+from marchline.timeline import images, overlays, shadertoy, shots
 from marchline.timeline.easing import EASES, ROUTES
 from marchline.timeline.settings import Form, Tree, engine_form
 from marchline.timeline.shaders import follows_notes
@@ -29,6 +29,7 @@ def json_schema(registry: Registry) -> Schema:
     definitions = {
         "time": {**TEXT, "examples": ["8", "1:30.5", "4 bars", "2 beats", "50%", "until MARKER"]},
         "ease": _ease(),
+        "image": _image(),
         **{f"value{size}": _value(size) for size in (1, 2, 3, 4)},
         "params": {"allOf": [_params_of(name, shader) for name, shader in effects.items()]},
         "layer": {"anyOf": [_name(effects), {**_mapping(layer), "allOf": [_ref("params")]}]},
@@ -106,7 +107,16 @@ def _value(size: int) -> Schema:
     return {"anyOf": [*plain, {**_mapping(keys, "keys"), "type": "object"}]}
 
 
+def _image() -> Schema:
+    options = {"wrap": {"enum": images.WRAPS}, "filter": {"enum": images.FILTERS}}
+    color = {"type": "boolean", "description": "False for data, such as heights or normals."}
+    mapping = _mapping({"image": _text("An image file."), **options, "color": color}, "image")
+    return {"anyOf": [TEXT, mapping]}
+
+
 def _setting(declared: Uniform) -> Schema:
+    if images.is_image(declared):
+        return _ref("image", declared.help or "An image file.")
     usual = " Usually {:g} to {:g}.".format(*declared.range) if declared.range else ""
     schema = _ref(f"value{declared.size}", f"{declared.help}{usual}".strip() or declared.type)
     return schema if declared.default is None else {**schema, "default": declared.default}
@@ -130,7 +140,10 @@ def _option(option: Option) -> Schema:
 
 
 def _parameters(plugin: Plugin, *others: str) -> Schema:
-    uniforms = _settings(Form("", plugin.shader.parameters).tree)
+    declared = plugin.shader.parameters
+    if plugin.options is None:  # or else its samplers are probably for build() to fill
+        declared = declared | images.images_of(plugin.shader)
+    uniforms = _settings(Form("", declared).tree)
     options = {name: _option(option) for name, option in (plugin.options or {}).items()}
     arrays = filter(follows_notes, plugin.shader.uniforms.values())
     options |= {array.name: _text("The part whose notes it follows.") for array in arrays}

@@ -13,6 +13,7 @@ from marchline.timeline.curves import Constant, key_times
 from marchline.timeline.document import Node
 from marchline.timeline.expressions import LARGEST
 from marchline.timeline.functions import clamp, nearest, vec
+from marchline.timeline.images import is_image, read_texture
 from marchline.timeline.moment import Curve, KeyPath, Moment
 from marchline.timeline.reader import Fields, Reader
 from marchline.timeline.timing import Span
@@ -48,10 +49,12 @@ class Setting:
         if self.curve is None:
             return None
         value = self.curve.at(moment)
-        return self.typed(value) if self.bounds or self.declaration.kind is bool else value
+        return self.typed(value) if self.bounds or self.declaration.type[0] == "b" else value
 
     def typed(self, value: Value) -> Value:
         """Floats as the declared kind of number, within bounds."""
+        if is_image(self.declaration):
+            return value
         if isinstance(value, tuple | list):
             return tuple(map(self.typed, value))
         value, kind = clamp(value, *self.bounds) if self.bounds else value, self.declaration.kind
@@ -174,10 +177,15 @@ def engine_form(name: str) -> Form:
 
 
 def _whole_bounds(declared: Uniform) -> tuple[float, float] | None:
-    return WHOLE["uint" if declared.type[0] == "u" else "int"] if declared.kind is int else None
+    if is_image(declared) or declared.kind is not int:
+        return None
+    return WHOLE["uint" if declared.type[0] == "u" else "int"]
 
 
 def _read_setting(reader: Reader, default: Setting, node: Node, span: Span) -> Setting:
+    if is_image(default.declaration):
+        texture = read_texture(reader, node, is_sky=default.path == ("look", "sky", "image"))
+        return Setting(default.path, default.declaration, Constant(texture), node.position)
     curve = read_curve(reader, node, default.declaration, span)
     if default.bounds and isinstance(curve, Constant):
         low, high = default.bounds

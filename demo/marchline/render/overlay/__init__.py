@@ -19,10 +19,10 @@ from marchline.texture import Texture
 from marchline.timeline.frame import Asset, Frame, Overlay
 
 if TYPE_CHECKING:
-    from marchline.render.overlay.artwork import Artwork, Pixels
+    from marchline.images.artwork import Artwork, Pixels
 
 OVERSAMPLING = 2  # texels to a pixel, so that motion by part of a pixel keeps its sharpness
-FEWEST_ROWS = 64  # below this, hinting would change the letters' shapes
+FEWEST_ROWS = 64  # with fewer, the halo would be drawn from too coarse a picture
 LARGEST_SIDE = 8192  # of a texture; beyond it, the shader sharpens magnified text
 WIDEST = 0.94  # the share of the picture's width that a fitted overlay can take
 STAMPS_IN_A_ROW = 512  # vertex.glsl has the same
@@ -91,12 +91,14 @@ def _cached_atlases(overlay: Overlay, side: int) -> tuple[Atlas, ...]:
 
 def _rasterise(overlay: Overlay, rows: float) -> tuple[Atlas, ...]:
     """The overlay's halo and ink, or nothing if it is blank."""
-    from marchline.render.overlay import artwork  # pygame is slow to import
+    from marchline.images import artwork  # its libraries are slow to import
+    from marchline.text import Font
 
     if isinstance(overlay.content, Asset):
-        ink = artwork.load_image(overlay.content, rows, LARGEST_SIDE)
+        ink = artwork.load_image(overlay.content.data, overlay.content.path, rows, LARGEST_SIDE)
     else:
-        ink = artwork.set_text(overlay.content, overlay.font, overlay.align, rows, LARGEST_SIDE)
+        font = Font(overlay.font.data, overlay.font.path) if overlay.font else Font()
+        ink = artwork.set_text(overlay.content, font, overlay.align, rows, LARGEST_SIDE)
     return (_atlas(artwork.halo_of(ink, LARGEST_SIDE)), _atlas(ink)) if ink.stamps else ()
 
 

@@ -1,16 +1,15 @@
 """Shots whose shader defines `mainImage`, drawn as Shadertoy draws them."""
 
 import functools
-import io
 import re
 from collections.abc import Iterator
 
 import numpy as np
 
-from marchline.errors import MarchlineError, Position
 from marchline.glsl import Shader, Source, Value
 from marchline.glsl.tokens import rename
 from marchline.glsl.zeroing import zero_variables
+from marchline.images import read_image, srgb8
 from marchline.render.plan import Blend, Buffer, Draw, Program
 from marchline.render.sampling import Sample
 from marchline.render.shaders import Baked, engine, engine_program
@@ -101,13 +100,6 @@ def _texture(channel: Channel | None) -> Texture:
 
 @functools.lru_cache(maxsize=64)
 def _image(channel: Channel) -> Texture:
-    import pygame  # slow to import
-
     assert channel.image
-    try:
-        image = pygame.image.load(io.BytesIO(channel.image.data), channel.image.path.name)
-    except pygame.error as error:
-        where = Position(channel.image.path)
-        raise MarchlineError(f"Cannot read this image: {error}.", where) from None
-    pixels = np.frombuffer(pygame.image.tobytes(image, "RGBA", channel.flip), np.uint8)
-    return Texture(pixels.reshape(image.height, image.width, 4), channel.wrap, channel.filter)
+    pixels = srgb8(read_image(channel.image.data, channel.image.path))
+    return Texture(pixels if channel.flip else pixels[::-1].copy(), channel.wrap, channel.filter)
