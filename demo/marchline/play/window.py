@@ -1,5 +1,6 @@
 """A window with an OpenGL context."""
 
+import contextlib
 import ctypes
 import logging
 import os
@@ -10,7 +11,14 @@ import pygame
 
 from marchline.errors import MarchlineError
 from marchline.play.quiet import quiet
-from marchline.render.gpu import Context, is_software, missing_gl, window_context
+from marchline.render.gpu import (
+    VERSIONS,
+    Context,
+    ask_for_fast_gpu,
+    is_software,
+    missing_gl,
+    window_context,
+)
 from marchline.render.plan import MAX_SIDE, Region, Size
 
 # pygame.Window has HiDPI, but neither vsync nor its own size in pixels. The SDL under it has.
@@ -31,11 +39,15 @@ class Window:
     def __init__(
         self, title: str, size: Size | None = None, *, fullscreen: bool = False, display: int = 0
     ) -> None:
+        variables = ask_for_fast_gpu()
         try:
             self._open(title, size, fullscreen, display)
-        except BaseException:
-            pygame.display.quit()
-            raise
+        except MarchlineError:
+            if not variables:
+                raise
+            for name in variables:  # the display's own GPU is better than none
+                del os.environ[name]
+            self._open(title, size, fullscreen, display)
         self.fullscreen = fullscreen
         self.target = self.gl.screen  # its own `size` goes stale: use the window's
         self.renderer: str = self.gl.info["GL_RENDERER"]
@@ -91,6 +103,21 @@ class Window:
         self.close()
 
     def _open(self, title: str, size: Size | None, fullscreen: bool, display: int) -> None:
+        for version in VERSIONS:
+            with contextlib.ExitStack() as unless_opened:
+                unless_opened.callback(pygame.display.quit)
+                try:
+                    self._create(title, size, fullscreen, display, version)
+                except pygame.error as error:
+                    failure = missing_gl(error)
+                else:
+                    unless_opened.pop_all()
+                    return
+        raise failure
+
+    def _create(
+        self, title: str, size: Size | None, fullscreen: bool, display: int, version: int
+    ) -> None:
         if size and max(size) > MAX_SIDE:
             raise MarchlineError(f"A window's side can be at most {MAX_SIDE}.")
         desktops = _desktop_sizes()
@@ -98,8 +125,8 @@ class Window:
             known = ", ".join(f"{n} ({w}x{h})" for n, (w, h) in enumerate(desktops))
             raise MarchlineError(f"There is no display {display}. The displays are: {known}.")
         for attribute, value in {
-            pygame.GL_CONTEXT_MAJOR_VERSION: 3,
-            pygame.GL_CONTEXT_MINOR_VERSION: 3,
+            pygame.GL_CONTEXT_MAJOR_VERSION: version // 100,
+            pygame.GL_CONTEXT_MINOR_VERSION: version // 10 % 10,
             pygame.GL_CONTEXT_PROFILE_MASK: pygame.GL_CONTEXT_PROFILE_CORE,
             pygame.GL_CONTEXT_FLAGS: pygame.GL_CONTEXT_FORWARD_COMPATIBLE_FLAG,  # for macOS
             pygame.GL_RED_SIZE: 8,
@@ -110,19 +137,16 @@ class Window:
             pygame.display.gl_set_attribute(attribute, value)
         width, height = desktops[display]
         self._windowed_size = size or fit((width * 3 // 4, height * 3 // 4), 16 / 9)[2:]
-        try:
-            self.handle = pygame.Window(
-                title,
-                # With no window manager, only its own size makes a window fill the screen.
-                (width, height) if fullscreen else self._windowed_size,
-                _centred(display),
-                opengl=True,
-                resizable=True,
-                allow_high_dpi=True,
-                fullscreen_desktop=fullscreen,
-            )
-        except pygame.error as error:
-            raise missing_gl(error) from None
+        self.handle = pygame.Window(
+            title,
+            # With no window manager, only its own size makes a window fill the screen.
+            (width, height) if fullscreen else self._windowed_size,
+            _centred(display),
+            opengl=True,
+            resizable=True,
+            allow_high_dpi=True,
+            fullscreen_desktop=fullscreen,
+        )
         self._pointer = ctypes.c_void_p(SDL.SDL_GL_GetCurrentWindow())
         self.gl = window_context()
 

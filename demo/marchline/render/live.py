@@ -1,6 +1,7 @@
 """Frames into a window, at any share of its resolution."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,7 +10,11 @@ from marchline.render import compose, queries
 from marchline.render.gpu import Context, Executor, Framebuffer
 from marchline.render.plan import SCREEN, Plan, Size
 from marchline.render.source import Mode, Options
+from marchline.render.tuning import choose_compute
 from marchline.timeline.frame import Frame
+
+if TYPE_CHECKING:
+    from marchline.timeline import Timeline
 
 REFINED_SAMPLES = 16
 MAX_EDITED_PROGRAMS = 300  # each edit of a shader leaves its old programs behind
@@ -20,7 +25,12 @@ class LiveRenderer:
 
     def __init__(self, gl: Context, size: Size, *, bake: bool = True) -> None:
         self._executor = Executor(gl, size, kept_programs=None if bake else MAX_EDITED_PROGRAMS)
-        self._bake = bake
+        self._gl, self._bake = gl, bake
+
+    def tune(self, timeline: "Timeline") -> None:
+        """Use the faster kind of shader for a demo. Call this before compiling anything."""
+        compute = choose_compute(self._gl, timeline, self._executor.size)
+        self._executor.use(self._executor.driver._replace(compute=compute))
 
     def draw(
         self,
@@ -32,6 +42,7 @@ class LiveRenderer:
         view: str | None = None,
     ) -> None:
         """Draw at `scale` of the width, and enlarge that to fill the renderer's size."""
+        self._executor.canary.check()
         self._executor.screen = target, origin
         self._executor.run(self._plan(frame, view), scale)
 

@@ -12,9 +12,17 @@ from numpy.typing import ArrayLike, NDArray
 from marchline.errors import MarchlineError, raise_all
 from marchline.render import compose, queries
 from marchline.render.camera import target_distance
-from marchline.render.gpu import Executor, LoopLimit, headless_context
+from marchline.render.gpu import (
+    LONGEST_DRAW,
+    Driver,
+    Executor,
+    LoopLimit,
+    has_compute,
+    headless_context,
+)
 from marchline.render.plan import Buffer, Plan, Size
 from marchline.render.source import Mode, Options
+from marchline.render.tuning import choose_compute
 from marchline.timeline.frame import Frame
 from marchline.timeline.timing import INSIDE
 
@@ -23,7 +31,6 @@ if TYPE_CHECKING:
 
 MAX_SAMPLES = 1024
 KEPT_PROGRAMS = 24  # so that memory does not grow with the demo; each holds about 3 MB on llvmpipe
-LONGEST_DRAW = 0.25  # seconds. Windows resets a GPU that spends 2 s on one.
 
 
 def key_frames(timeline: "Timeline") -> Iterator[Frame]:
@@ -40,7 +47,7 @@ class Renderer:
 
     `samples` are spread over the pixel, the lens and `shutter` seconds together. `reference`
     takes no shortcut. `view` is one of VIEWS. `gpu` counts EGL's devices from 0. `compute` forces
-    compute or fragment shaders.
+    compute or fragment shaders; otherwise they are fragment shaders until `prepare` has timed both.
     """
 
     def __init__(
@@ -60,9 +67,10 @@ class Renderer:
         self.timeline, self.samples, self.shutter = timeline, samples, shutter
         self.reference, self.view = reference, view
         self._gl = headless_context(gpu)
-        self._closed = False
+        self._closed, self._is_tuned = False, compute is not None or reference
         try:
             self.description: str = self._gl.info["GL_RENDERER"]
+            self.can_compute = has_compute(self._gl)
             width, height = size
             self._executor = Executor(self._gl, (width, height), compute, KEPT_PROGRAMS)
         except BaseException:
@@ -72,6 +80,11 @@ class Renderer:
     @property
     def size(self) -> Size:
         return self._executor.size
+
+    @property
+    def compute(self) -> bool:
+        """Whether it marches in compute shaders."""
+        return self._executor.driver.compute
 
     def frame(self, seconds: float) -> NDArray[np.uint8]:
         """sRGB, of shape (height, width, 3), top row first."""
@@ -88,8 +101,10 @@ class Renderer:
         copying: Callable[[], NDArray[Any]] | None = None
         for seconds in times:
             with self._current() as executor:
-                copied, copying = copying, executor.read_later(self._draw_frame(seconds, bits))
-                pixels = copied() if copied else None
+                drawn = self._draw_frame(seconds, bits)
+                pixels = copying() if copying else None
+            with self._gl:  # the check for a lost context would wait for the copy
+                copying = executor.read_later(drawn)
             if pixels is not None:
                 yield pixels
         if copying:
@@ -123,18 +138,23 @@ class Renderer:
             return queries.distances(executor, self.timeline.at(seconds), self._options, points)
 
     def prepare(self) -> None:
-        """Compile every shot, and raise all the mistakes in their GLSL."""
-        errors = []
-        options = replace(self._options, size=(16, 16))  # which keeps text small
-        target = compose.output_buffer(8)
+        """Choose the faster kind of shader, compile every shot, and raise all their mistakes."""
         with self._current() as executor:
-            for frame in key_frames(self.timeline):
-                try:
-                    for _ in executor.prepare(compose.compose(frame, options, target)):
-                        pass
-                except MarchlineError as error:
-                    errors.append(error)
-        raise_all(errors)
+            if not self._is_tuned:
+                compute = choose_compute(self._gl, self.timeline, self.size, self.samples)
+                executor.use(executor.driver._replace(compute=compute))
+                self._is_tuned = True
+            self._compile()
+
+    def check(self) -> None:
+        """Compile every shot as plain GLSL 330, and raise what any driver would refuse."""
+        with self._current() as executor:
+            driver = executor.driver
+            executor.use(Driver(strict=True))
+            try:
+                self._compile()
+            finally:
+                executor.use(driver)
 
     def resize(self, size: Size) -> None:
         with self._current() as executor:
@@ -142,8 +162,8 @@ class Renderer:
 
     def close(self) -> None:
         if not self._closed:
-            with self._current() as executor:
-                executor.release()
+            with self._gl:
+                self._executor.release()
             self._gl.release()
             self._closed = True
 
@@ -163,7 +183,22 @@ class Renderer:
         if self._closed:
             raise MarchlineError("This renderer is closed.")
         with self._gl:
-            yield self._executor
+            try:
+                yield self._executor
+            finally:  # a lost context also looks like a mistake in a shader, or a lack of memory
+                self._executor.canary.check()
+
+    def _compile(self) -> None:
+        errors = []
+        options = replace(self._options, size=(16, 16))  # which keeps text small
+        target = compose.output_buffer(8)
+        for frame in key_frames(self.timeline):
+            try:
+                for _ in self._executor.prepare(compose.compose(frame, options, target)):
+                    pass
+            except MarchlineError as error:
+                errors.append(error)
+        raise_all(errors)
 
     def _draw_frame(self, seconds: float, bits: int) -> Buffer:
         frame, target = self.timeline.at(seconds), compose.output_buffer(bits)

@@ -1,5 +1,6 @@
 """Draws a plan."""
 
+import math
 from collections.abc import Callable, Iterator
 from time import perf_counter
 from typing import Any
@@ -10,13 +11,24 @@ from numpy.typing import NDArray
 
 from marchline.errors import MarchlineError, Position
 from marchline.glsl import Value
-from marchline.render.gpu.context import is_software
+from marchline.render.gpu.context import Canary, forced_compute, has_compute, is_software
 from marchline.render.gpu.program import Compiled, Driver
 from marchline.render.gpu.resources import FORMATS, Buffers, Uploads, size_of
-from marchline.render.plan import MAX_SIDE, SCREEN, Blend, Buffer, Draw, Mask, Plan, Size, blocks
+from marchline.render.gpu.tiling import GROUP, LONGEST_DRAW
+from marchline.render.plan import (
+    MAX_SIDE,
+    SCREEN,
+    Blend,
+    Buffer,
+    Draw,
+    Mask,
+    Plan,
+    Region,
+    Size,
+    blocks,
+)
 
-GROUP = 8  # a compute group's side; compute.glsl has the same
-FIRST_BAND = 2**15  # pixels to draw of a program whose cost is not known yet
+NOWHERE = 0, 0, 1, 0  # a tile with no pixels
 LOOP_FLAG_UNIT = 7  # loop_limit.glsl has the same
 BLENDS = {
     Blend.ADD: (moderngl.ONE, moderngl.ONE),
@@ -41,11 +53,11 @@ class Executor:
         compute: bool | None = None,
         kept_programs: int | None = None,
     ) -> None:
-        software = is_software(gl)
-        if compute is None:
-            # A software renderer can skip masked pixels only in a fragment shader.
-            compute = gl.version_code >= 430 and not software
-        self.driver = Driver(compute, software, "llvmpipe" in gl.info["GL_RENDERER"])
+        wanted = forced_compute() if compute is None else compute
+        self.driver = Driver(
+            bool(wanted) and has_compute(gl), is_software(gl), "llvmpipe" in gl.info["GL_RENDERER"]
+        )
+        self.canary, self._last_run = Canary(gl), 0.0
         self.programs: dict[str, Compiled] = {}  # by their text, the longest unused first
         self._gl, self._kept_programs = gl, kept_programs
         self._uploads, self._buffers = Uploads(gl), Buffers(gl, size)
@@ -61,31 +73,40 @@ class Executor:
         self.size = self._picture = size
         self._buffers = Buffers(self._gl, size)
 
+    def use(self, driver: Driver) -> None:
+        """Compile differently from now on."""
+        while self.programs and driver != self.driver:
+            self.programs.popitem()[1].release()
+        self.driver = driver
+
     def run(self, plan: Plan, scale: float = 1.0) -> None:
         """Queue the draws. The picture is `scale` of the output's width."""
         self._begin(plan, scale)
-        for draw in plan:
-            if draw.vertices:
-                self._draw(draw, self._compiled(draw))
+        before, self._last_run = self._last_run, perf_counter()
+        draws = [(draw, self._compiled(draw)) for draw in plan if draw.vertices]
+        # Queued draws are not timed, so after a slow frame, or a pause, measure afresh.
+        if self.driver.software or max(self._last_run - before, self._cost(draws)) < LONGEST_DRAW:
+            for draw, compiled in draws:
+                self._draw(draw, compiled)
+        else:
+            for _ in self.steps(plan, LONGEST_DRAW, scale):
+                pass
 
-    def steps(self, plan: Plan, seconds: float) -> Iterator[None]:
-        """Draw in bands of rows, sized by measured time, and pause about every `seconds`."""
-        self._begin(plan, 1.0)
+    def steps(self, plan: Plan, seconds: float, scale: float = 1.0) -> Iterator[None]:
+        """Draw in tiles, wait for each, and pause about every `seconds`."""
+        self._begin(plan, scale)
         paused = perf_counter()
         for draw in (draw for draw in plan if draw.vertices):
-            compiled = self._compiled(draw)
+            compiled, size = self._compiled(draw), self._size_of(draw.targets[0])
             self._warm(draw, compiled)
-            (width, height), row = self._size_of(draw.targets[0]), 0
-            while row < height:
-                pixels = seconds / compiled.cost if compiled.cost else FIRST_BAND
-                rows = height if draw.program.vertex else GROUP * (1 + int(pixels / width / GROUP))
-                band, begun = range(row, min(row + rows, height)), perf_counter()
-                self._draw(draw, compiled, band)
-                if draw.program.author:
+            for tile in (
+                [(0, 0, *size)] if draw.program.vertex else compiled.tiler.tiles(size, seconds)
+            ):
+                begun = perf_counter()
+                self._draw(draw, compiled, tile)
+                if draw.program.author or not self.driver.software:
                     self._gl.finish()
-                # A cheap band, of sky perhaps, says little about the next.
-                cost = (perf_counter() - begun) / (width * len(band))
-                compiled.cost, row = max(cost, 0.5 * (compiled.cost or 0), 1e-12), band.stop
+                compiled.tiler.observe(tile, perf_counter() - begun)
                 if perf_counter() > paused + seconds:
                     yield
                     paused = perf_counter()
@@ -98,7 +119,7 @@ class Executor:
             if self._warm(draw, self._compiled(draw)):
                 yield
             elif not draw.vertices:
-                self._draw(draw, self._compiled(draw), range(0))
+                self._draw(draw, self._compiled(draw), NOWHERE)
 
     def profile(self, plan: Plan, scale: float = 1.0) -> dict[str, float]:
         """Seconds by program. Each is waited for, so they add up to more than a frame takes."""
@@ -135,6 +156,7 @@ class Executor:
         self._buffers.release()
         self._uploads.release()
         self._loop_flag.release()
+        self.canary.release()
         while self._transfers:
             self._transfers.pop().release()
         while self.programs:
@@ -155,27 +177,34 @@ class Executor:
         self.programs[text] = compiled
         return compiled
 
+    def _cost(self, draws: list[tuple[Draw, Compiled]]) -> float:
+        """The seconds that they are expected to take at most."""
+        return sum(
+            compiled.tiler.cost * math.prod(self._size_of(draw.targets[0]))
+            for draw, compiled in draws
+        )
+
     def _warm(self, draw: Draw, compiled: Compiled) -> bool:
         """Drivers finish compiling at the first draw in each state. This one covers no pixel."""
         state = draw.blend, draw.mask, *(target.format for target in draw.targets)
         if state in compiled.states:
             return False
         compiled.states.add(state)
-        self._draw(draw._replace(vertices=3), compiled, range(0))
+        self._draw(draw._replace(vertices=3), compiled, NOWHERE)
         return True
 
     def _size_of(self, buffer: Buffer) -> Size:
         return size_of(buffer, self.size, self._picture)
 
-    def _draw(self, draw: Draw, compiled: Compiled, rows: range | None = None) -> None:
+    def _draw(self, draw: Draw, compiled: Compiled, tile: Region | None = None) -> None:
         gl, (width, height) = self._gl, self._size_of(draw.targets[0])
         if draw.targets[0] is SCREEN:
             framebuffer, (left, bottom) = self.screen
         else:
             framebuffer = self._buffers.framebuffer(draw.targets, draw.mask is not Mask.NONE)
             left = bottom = 0
-        rows = range(height) if rows is None else rows
-        region = left, bottom + rows.start, width, len(rows)
+        x, y, columns, rows = tile or (0, 0, width, height)
+        region = left + x, bottom + y, columns, rows
         values = {
             **draw.values,
             "outputSize": self.size,
@@ -195,7 +224,7 @@ class Executor:
             self._bind(compiled, values)
             for unit, target in enumerate(draw.targets):
                 self._buffers.texture(target).bind_to_image(unit, read=False)
-            compiled.shader.run(*blocks((width, max(len(rows), 1)), GROUP))
+            compiled.shader.run(*blocks((columns, max(rows, 1)), GROUP))
             gl.memory_barrier()
             return
         self._bind(compiled, values)

@@ -12,6 +12,8 @@ from marchline.errors import MarchlineError, Position
 from marchline.glsl import Source, Value, Values
 from marchline.glsl.loops import end_early
 from marchline.glsl.rewrite import HOISTED, hoist, substitute
+from marchline.render.gpu.portability import check_names, check_samplers
+from marchline.render.gpu.tiling import Tiler
 from marchline.render.plan import Program
 from marchline.render.shaders import FOLDER, define, engine
 
@@ -27,6 +29,7 @@ class Driver(NamedTuple):
     compute: bool = False  # whether marching passes are compute shaders
     software: bool = False
     limits_loops: bool = False  # llvmpipe silently ends them after 65,535 turns in one run
+    strict: bool = False  # refuses what the least driver would, even if this one would not
 
 
 class Variant(NamedTuple):
@@ -59,6 +62,8 @@ def variants(program: Program, driver: Driver) -> Iterator[Variant]:
 
 class Compiled:
     def __init__(self, gl: moderngl.Context, program: Program, driver: Driver) -> None:
+        if driver.strict:
+            check_names(program.body)
         for variant in variants(program, driver):
             try:
                 self.shader = _compile(gl, variant, program.vertex, driver.software)
@@ -68,7 +73,7 @@ class Compiled:
         else:
             raise _explain(variant.source, log, program.author)
         self.array = None if variant.compute else gl.vertex_array(self.shader, [])
-        self.cost: float | None = None  # seconds a pixel, once measured
+        self.tiler = Tiler()
         self.states: set[object] = set()  # the ways in which it has been drawn
         # Drivers drop unused uniforms, so ask the program which are left.
         members = {name.removesuffix(HOISTED): self.shader[name] for name in self.shader}
@@ -76,6 +81,8 @@ class Compiled:
             name: member for name, member in members.items() if isinstance(member, moderngl.Uniform)
         }
         self.samplers = [name for name, u in self.uniforms.items() if u.gl_type in SAMPLERS]
+        if driver.strict:
+            check_samplers(program, len(self.samplers))
         for unit, sampler in enumerate(self.samplers):
             self.uniforms.pop(sampler).value = unit
         self._held: dict[str, Value] = {}
