@@ -2,11 +2,21 @@
 
 import sys
 
-from marchline.cli import authoring, editing, listing, packing, parts, playing, recording
+from marchline.cli import authoring, doctor, editing, listing, packing, parts, playing, recording
 from marchline.cli.app import app, prepare_console
 from marchline.errors import MarchlineError
 
-__all__ = ["authoring", "editing", "listing", "main", "packing", "parts", "playing", "recording"]
+__all__ = [
+    "authoring",
+    "doctor",
+    "editing",
+    "listing",
+    "main",
+    "packing",
+    "parts",
+    "playing",
+    "recording",
+]
 
 
 def main() -> None:

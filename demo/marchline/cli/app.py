@@ -42,12 +42,15 @@ Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existin
 
 
 def prepare_console() -> None:
-    """Notices go to stderr, and a letter that stdout's encoding lacks is escaped."""
+    """Notices go to stderr, and a letter that the encoding lacks is escaped."""
     log = logging.getLogger("marchline")
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # on Windows a pipe has an 8-bit code page
-        sys.stdout.reconfigure(errors="backslashreplace")
+    # On Windows a pipe or a file would get an 8-bit code page, unlike the console.
+    encoding = "utf-8" if sys.platform == "win32" else None
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
 
 
 def _show_version(asked: bool) -> None:

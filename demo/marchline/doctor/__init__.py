@@ -1,0 +1,1 @@
+"""`marchline doctor`: what this machine has, and whether it draws correctly."""
