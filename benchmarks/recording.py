@@ -67,7 +67,7 @@ def memory(scratch: Path) -> None:
 
 def time_recording(job: Job, scratch: Path) -> float:
     return timed(
-        lambda: record(job, scratch / "ours.mp4", lambda: closing(PieceRenderer(job)), True)
+        lambda: record(job, scratch / "ours.mp4", lambda job: closing(PieceRenderer(job)), True)
     )
 
 

@@ -1,5 +1,6 @@
 """Fixtures for every area: files to write, the real command, and a real X server."""
 
+import itertools
 import os
 import shutil
 import subprocess
@@ -8,6 +9,15 @@ import sys
 import pytest
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "posix: needs signals, links or devices that Windows lacks")
+
+
+def pytest_runtest_setup(item):
+    if sys.platform == "win32" and item.get_closest_marker("posix"):
+        pytest.skip("needs POSIX")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -39,11 +49,28 @@ def cli(tmp_path):
             cwd=tmp_path,
             env={name: value for name, value in merged.items() if value is not None},
             capture_output=True,
-            text=True,
+            encoding="utf-8",
             timeout=timeout,
         )
 
     return run
+
+
+@pytest.fixture
+def lose_context(monkeypatch):
+    """Unbinds the context in the middle of a frame. As after a reset, every call is ignored."""
+    from marchline.render.gpu import Executor
+
+    def lose_context(after_frames):
+        def failing(executor, *arguments):
+            if next(frames) == after_frames:
+                executor._gl.__exit__(None, None, None)
+            return steps(executor, *arguments)
+
+        steps, frames = Executor.steps, itertools.count()
+        monkeypatch.setattr(Executor, "steps", failing)
+
+    return lose_context
 
 
 @pytest.fixture(scope="session")

@@ -65,7 +65,7 @@ def _check_by_running(
         if is_whole:
             warnings += checks.music_length(demo)
         with Renderer(checks.forgiving(demo), (16, 16)) as renderer:
-            renderer.prepare()
+            renderer.check()
             if is_whole:
                 wrong, doubtful = checks.field_faults(demo, renderer.distances)
                 mistakes += wrong

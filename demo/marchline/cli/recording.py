@@ -129,7 +129,7 @@ def record(
         shutter,
     )
 
-    def open_pool() -> AbstractContextManager[recorder.WorkerPool]:
+    def open_pool(job: Job) -> AbstractContextManager[recorder.WorkerPool]:
         if cluster is None:
             return closing(PieceRenderer(job, *gpus))
         from marchline.record.cluster import connect

@@ -55,7 +55,7 @@ def pack(
             modules = demo.write(root)
             log.info("Checking the shaders, and drawing the screenshot.")
             with Renderer(timeline, SCREENSHOT_SIZE, SCREENSHOT_SAMPLES) as renderer:
-                renderer.prepare()
+                renderer.check()
                 pygame.image.save(still(renderer, moment), root / "screenshot.png")
             log.info("Building the player.")
             frozen = freeze(work, name, modules)

@@ -11,6 +11,7 @@ from marchline.play.background import in_background
 from marchline.play.governor import Governor, passage_of
 from marchline.play.screen import Screen
 from marchline.play.window import is_quit
+from marchline.render.gpu import is_software
 from marchline.timeline.frame import Frame
 
 # A scale is the share of the picture's width that is drawn. The first shots are timed near the
@@ -60,6 +61,8 @@ class Loader:
 
     def _measure(self, frame: Frame) -> None:
         governor, passage = self._governor, passage_of(frame)
+        if not is_software(self._screen.window.gl):
+            self._cost(frame, TINY_SCALE)  # a GPU draws a new program in slow, cautious tiles
         if self._time_left <= 0:
             governor.calibrate(passage, ROUGH_SCALE, self._cost(frame, ROUGH_SCALE))
             return

@@ -104,6 +104,7 @@ class Player:
         wanted = {
             s.index for s in timeline.shots if transport.start < s.end and s.start < transport.end
         }
+        self.screen.renderer.tune(timeline)
         loader.warm_up([frame for frame in key_frames(timeline) if frame.scene.shot in wanted])
 
     def run(self) -> None:

@@ -7,7 +7,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module, util
 from pathlib import Path
 from time import sleep
@@ -20,6 +20,7 @@ from marchline.record.fingerprint import software
 from marchline.record.job import Job
 from marchline.record.payload import Payload
 from marchline.record.progress import Advance
+from marchline.render.gpu import forced_compute
 
 NO_EXTRA = (
     '--cluster needs the "cluster" extra. In Marchline\'s clone, install ".[cluster]"'
@@ -109,6 +110,8 @@ class Cluster:
     def __init__(self, client: Any, job: Job, plugins: Sequence[Path], gpus: Sequence[int]) -> None:
         self.description = f"the workers of {client.scheduler.address}"
         self._client, self._gpus = client, gpus
+        # Workers that each timed the two kinds of shader could choose differently.
+        job = replace(job, compute=bool(forced_compute() if job.compute is None else job.compute))
         self._setup = software(), pickle.dumps(Payload.of(job, list(plugins)))
         self._workers: dict[str, Worker] = {}  # by address
         self._refused: set[str] = set()

@@ -25,6 +25,7 @@ class Job:
     end: float  # exclusive
     samples: int
     shutter: float  # degrees: 360 keeps it open for the whole of a frame
+    compute: bool | None = None  # whether to march in compute shaders; None times both kinds
 
     def __post_init__(self) -> None:
         self.encoding.check(self.size, self.fps)

@@ -12,7 +12,7 @@ from pathlib import Path
 import filelock
 
 from marchline.errors import MarchlineError
-from marchline.files import check_replaceable
+from marchline.files import check_replaceable, rename
 from marchline.record.job import Job
 
 log = logging.getLogger("marchline")
@@ -110,14 +110,14 @@ class PieceStore:
             for path in paths:
                 with path.open("ab") as file:
                     os.fsync(file.fileno())
-            folder.rename(self.joined)
+            rename(folder, self.joined)
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 
     def publish(self) -> None:
         self.check()  # hours may have passed
         for name in self._unpublished():
-            (self.joined / name).replace(self.output.with_name(name))
+            rename(self.joined / name, self.output.with_name(name))
         self.remove_work(own=True)
         following = self.output.with_name(_numbered(self.output, self.job.count))
         if not self.job.encoding.container.muxer and following.exists():

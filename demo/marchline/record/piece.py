@@ -23,6 +23,7 @@ from marchline.record.formats import CODECS, Encoding
 from marchline.record.job import Job
 
 SOURCE_FORMATS = {"uint8": "rgba", "uint16": "rgba64le", "float32": "grayf32le"}
+COMPUTE = "compute shaders"
 
 
 class PieceWriter:
@@ -34,6 +35,7 @@ class PieceWriter:
         # These keep timestamps exact and end with their index, so a file cut short will not open.
         muxer = "mov" if job.encoding.codec in ("prores", "png", "exr") else "mp4"
         self._container = av.open(file, "w", muxer)
+        self._container.metadata["comment"] = COMPUTE if job.compute else ""
         stream = self._container.add_stream(
             job.encoding.encoder, job.fps, dict(job.encoding.options)
         )
@@ -116,6 +118,11 @@ def display_order(path: Path) -> list[int]:
     times = [packet.pts or 0 for packet in packets(path)]
     ranks = {time: rank for rank, time in enumerate(sorted(times))}
     return [ranks[time] for time in times]
+
+
+def used_compute(path: Path) -> bool:
+    with open_piece(path, decoding=False) as piece:
+        return piece.metadata.get("comment") == COMPUTE
 
 
 def is_whole(path: Path, frames: range) -> bool:

@@ -1,9 +1,11 @@
 """Renders and encodes pieces. The same code runs on this machine and on a cluster's workers."""
 
+import logging
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -16,6 +18,8 @@ from marchline.record.piece import PieceWriter, check_encoder
 from marchline.record.progress import Advance
 from marchline.render import Renderer
 
+log = logging.getLogger("marchline")
+
 QUEUE_BYTES = 16 * 2**20  # of pictures waiting for the encoder
 NO_HIT = np.float32(1e10)  # the depth of the sky: compositors choke on infinity
 
@@ -25,10 +29,9 @@ class PieceRenderer:
 
     def __init__(self, job: Job, gpu: int | None = None) -> None:
         check_encoder(job)
-        self._job = job
         samples = 1 if job.encoding.is_depth else job.samples
         self._renderer = Renderer(
-            job.timeline, job.size, samples, shutter=job.shutter_time, gpu=gpu
+            job.timeline, job.size, samples, shutter=job.shutter_time, gpu=gpu, compute=job.compute
         )
         self.description = self._renderer.description
         try:
@@ -36,6 +39,9 @@ class PieceRenderer:
         except BaseException:
             self.close()
             raise
+        self._job = replace(job, compute=self._renderer.compute)
+        if job.compute and not self._job.compute:
+            log.warning("This driver has no compute shaders, so its frames may differ slightly.")
 
     def close(self) -> None:
         self._renderer.close()

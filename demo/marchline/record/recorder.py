@@ -4,6 +4,7 @@ import logging
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Protocol, TypeAlias
@@ -14,7 +15,7 @@ from marchline.record.fingerprint import fingerprint
 from marchline.record.job import Job
 from marchline.record.join import join
 from marchline.record.output import PieceStore
-from marchline.record.piece import is_whole
+from marchline.record.piece import is_whole, used_compute
 from marchline.record.progress import Advance, progress
 
 log = logging.getLogger("marchline")
@@ -30,7 +31,7 @@ class WorkerPool(Protocol):
     def make(self, pieces: Mapping[range, Path], advance: Advance) -> None: ...
 
 
-OpenPool: TypeAlias = Callable[[], AbstractContextManager[WorkerPool]]
+OpenPool: TypeAlias = Callable[[Job], AbstractContextManager[WorkerPool]]
 
 
 def record(
@@ -93,7 +94,7 @@ def _resumable(store: PieceStore) -> Iterator[None]:
 
 def _make_missing(store: PieceStore, pieces: Mapping[range, Path], open_pool: OpenPool) -> None:
     missing = {frames: path for frames, path in pieces.items() if not is_whole(path, frames)}
-    total = store.job.count
+    job, total = store.job, store.job.count
     done = total - sum(map(len, missing))
     if done:
         log.info("Resuming: %d of %d frames are already in %s.", done, total, store.folder)
@@ -103,10 +104,12 @@ def _make_missing(store: PieceStore, pieces: Mapping[range, Path], open_pool: Op
             store.folder,
         )
     if not done:  # or else the run that made those pieces has tried them all
-        job = store.job
         _try_moments(job, chain.from_iterable(map(job.shutter_moments, range(total))))
     if missing:
-        with open_pool() as pool:
+        if done:  # the two kinds of shader round differently, which could show at a seam
+            finished = next(path for frames, path in pieces.items() if frames not in missing)
+            job = replace(job, compute=used_compute(finished))
+        with open_pool(job) as pool:
             log.info("Rendering on %s.", pool.description)
             with progress(done, total) as advance:
                 pool.make(missing, advance)

@@ -22,7 +22,7 @@ class Tiler:
     def tiles(self, size: Size, seconds: float) -> Iterator[Region]:
         """Bands of rows, or parts of the thinnest band. Call `observe` after drawing each."""
         (width, height), left, bottom = size, 0, 0
-        self._slowest = 0.0
+        self._slowest = 1e-12
         while bottom < height:
             pixels = int(min(max(seconds / self.cost, SMALLEST), LARGEST))
             rows = min(GROUP if left else GROUP * max(pixels // width // GROUP, 1), height - bottom)
@@ -31,7 +31,7 @@ class Tiler:
             left, bottom = (
                 (left + columns, bottom) if left + columns < width else (0, bottom + rows)
             )
-        self.cost = self._slowest or self.cost
+        self.cost = self._slowest
 
     def observe(self, tile: Region, seconds: float) -> None:
         self._slowest = max(self._slowest, seconds / max(tile[2] * tile[3], SMALLEST))
