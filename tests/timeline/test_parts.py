@@ -3,6 +3,8 @@
 import json
 import math
 import pickle
+import shutil
+from fractions import Fraction
 
 import numpy as np
 import pygame
@@ -10,8 +12,14 @@ import pytest
 
 import marchline
 from marchline.audio import drums as detector
+from marchline.edit.project import Project
+from marchline.pack.bundle import open_bundle
+from marchline.record.fingerprint import fingerprint
+from marchline.record.formats import choose_encoding
+from marchline.record.job import Job
 from midis import marker, midi_bytes, name, note
 from sounds import drums, tone, write_wav
+from waiting import until
 
 LEAD = [name("Lead"), note(200, 50, 60, 127), note(400, 100, 67, 64), marker(400, "drop")]
 WHEELS = [[(100, bytes([0xB0, 74, 127])), (300, bytes([0xE0, 0, 0]))]]
@@ -155,6 +163,45 @@ def test_a_shader_reads_each_recent_note(load, write, refusal, caplog):
 def test_an_overlay_that_swells_with_a_hit_knows_its_greatest_size(shot):
     timeline = shot('overlays:\n  - {title: Hi, size: 0.1 + 0.1 * hit("Lead", 50)}', MIDI)
     assert timeline.at(0).overlays[0].largest == pytest.approx(0.2)
+
+
+@pytest.fixture
+def band(shot, tmp_path):
+    """A timeline that follows a MIDI track, a stem and a drum in the music."""
+    write_wav(tmp_path / "tune.wav", drums(120, 0.26, 2))
+    write_wav(tmp_path / "voice.wav", tone(440, 0.5))
+    follows = 'position: [hit("Lead"), loudness("voice"), since("kick")]'
+    return shot(follows, f"{MIDI}\nmusic: tune.wav\nstems: {{voice: voice.wav}}")
+
+
+def test_a_pack_plays_its_parts_without_their_files(band, tmp_path):
+    gather = pytest.importorskip("marchline.pack.gather", reason='needs the "pack" extra')
+    gather.Demo.read(band.path, []).write(root := tmp_path / "bundle")
+    assert {"tune.mid", "voice.wav"} < {file.name for file in (root / "source").iterdir()}
+    shutil.rmtree(root / "source")
+    for seconds in (0.3, 1.1):
+        packed, own = (each.at(seconds).scene.layers[0] for each in (open_bundle(root), band))
+        assert packed.placement == own.placement
+
+
+@pytest.mark.parametrize("changed", ["tune.mid", "voice.wav"])
+def test_a_saved_file_reloads_the_editor_and_changes_a_recordings_fingerprint(band, changed):
+    def stamp(timeline):
+        return fingerprint(
+            Job(timeline, choose_encoding(".mp4"), (16, 16), Fraction(30), 0, 1, 1, 0)
+        )
+
+    project, file = Project(band.path), band.path.with_name(changed)
+    before = stamp(project.timeline)
+    if changed == "tune.mid":
+        file.write_bytes(midi_bytes([*LEAD, note(1500, 1, 60)]))
+    else:
+        write_wav(file, tone(220, 0.6))
+    parts = project.timeline.parts
+    until(lambda: project.refresh() and project.timeline.parts is not parts)
+    heard = project.timeline.parts
+    assert (len(heard["Lead"].onsets), heard["voice"].pitches[0]) in [(3, 69), (2, 57)]
+    assert stamp(project.timeline) != before
 
 
 def test_the_command_lists_and_draws_the_parts_in_spite_of_a_mistake(cli, write, tmp_path):

@@ -21,7 +21,7 @@ shots:
   - {scene: pillars, duration: until build, params: {melody: Bells}}
   - {scene: field, duration: until drop}
   - {cuts: [pillars, field], every: [3 beats, 1 beat], duration: 8 bars}
-  - {cuts: [field, pillars], "on": clap, duration: until breakdown}
+  - {cuts: [field, pillars], on: clap, duration: until breakdown}
   - {scene: pillars, duration: until climax, params: {melody: Bells}, transition: crossfade}
   - {scene: pillars, duration: until credits, transition: flash}
   - {scene: field, duration: 8 bars}

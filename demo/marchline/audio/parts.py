@@ -135,9 +135,10 @@ def _midi_parts(
     midi: Midi,
 ) -> Iterator[tuple[str, str | None, list[int], int | None, tuple[int, ...]]]:
     """Each name, its source as listed, and its tracks or else its channel and pitches."""
-    events = np.unique(np.vstack([midi.notes[:, :2], midi.controls[:, :2]]).astype(int), axis=0)
-    tracks, channel_counts = np.unique(events[:, 0], return_counts=True)
-    names = {track: str(midi.track_names[track - 1]) for track in tracks.tolist()}
+    plays = np.zeros((len(midi.track_names) + 1, 17), bool)  # by track and channel
+    for table in (midi.notes, midi.controls):
+        plays[*table[:, :2].astype(int).T] = True
+    names = {n: str(name) for n, name in enumerate(midi.track_names, 1) if plays[n].any()}
     namesakes: dict[str, list[int]] = {}
     for track, name in names.items():
         namesakes.setdefault(_key(name), []).append(track)
@@ -148,8 +149,8 @@ def _midi_parts(
     for track, name in names.items():
         is_listed = not name or len(namesakes[_key(name)]) > 1
         yield f"track {track}", f"MIDI track {track}" if is_listed else None, [track], None, ()
-    for channel in np.unique(events[:, 1]).tolist():
-        listed = f"MIDI channel {channel}" if channel_counts.max() > 1 else None
+    for channel in np.flatnonzero(plays.any(axis=0)).tolist():
+        listed = f"MIDI channel {channel}" if plays.sum(axis=1).max() > 1 else None
         yield f"channel {channel}", listed, [], channel, ()
     struck = set(midi.notes[midi.notes[:, 1] == DRUM_CHANNEL, 4].astype(int).tolist())
     grouped = {note for family in FAMILIES.values() for note in family}

@@ -77,9 +77,11 @@ def _from_file(path: Path) -> tuple[str, "Registered[Any]"]:
 
 def _declared(entry: "Registered[Any]") -> "dict[str, Uniform]":
     from marchline.timeline.images import images_of
+    from marchline.timeline.shaders import follows_notes
 
     shader = entry.item.read()
-    return shader.parameters | ({} if entry.item.build else images_of(shader))
+    notes = {name: uniform for name, uniform in shader.uniforms.items() if follows_notes(uniform)}
+    return shader.parameters | notes | ({} if entry.item.build else images_of(shader))
 
 
 def _overview(entry: "Registered[Any]") -> str:
@@ -120,6 +122,8 @@ def _option(option: "Option") -> tuple[str, ...]:
 
 
 def _parameter(uniform: "Uniform") -> tuple[str, ...]:
+    if uniform.is_array:  # the only arrays among parameters are those of notes
+        return uniform.name, "part", uniform.name, "", uniform.help
     kind = "colour" if uniform.is_color else uniform.type.replace("sampler2D", "image")
     span = " to ".join(map(_spelt, uniform.range or ()))
     return uniform.name, kind, _spelt(uniform.default), span, uniform.help

@@ -22,7 +22,7 @@ FORBIDDEN = {
 # Imported only in code that the player never runs.
 UNUSED = {
     *("marchline.testing", "marchline.pack.archive", "mpmath", "pygame.docs", "psutil"),
-    *("rich", "pygments", "OpenEXR", "marchline.bake"),
+    *("rich", "pygments", "OpenEXR", "marchline.bake", "mido"),
     *("setuptools", "pkg_resources", "pytest", "hypothesis", "mypy", "unittest", "pydoc", "pdb"),
     *("tkinter", "ssl", "_hashlib", "_uuid", "bz2", "lzma", "curses", "_curses", "sqlite3"),
 }

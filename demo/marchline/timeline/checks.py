@@ -70,7 +70,8 @@ def field_faults(
     mistakes: list[MarchlineError] = []
     warnings: list[MarchlineError] = []
     scatter = np.random.default_rng(0).uniform(-0.5, 0.5, (SCATTER, 3))
-    for shot in timeline.shots:
+    # Shots of the same effects go together, since a renderer keeps only its latest programs.
+    for shot in sorted(timeline.shots, key=lambda shot: [part.effect.name for part in shot.parts]):
         inside, undefined, is_black = [], [], False
         for time in _moments(timeline, shot, CAMERAS):
             try:
