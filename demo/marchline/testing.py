@@ -157,6 +157,8 @@ def _sample_points(centre: Floats, reach: float) -> Floats:
 
 def _material_probe(frame: Frame) -> Frame:
     """The frame with its material for a field. A picture would not do: it clamps NaN away."""
+    if not frame.scene.layers:
+        return frame
     (layer,) = frame.scene.layers
     shader = layer.effect.shader
     if "surface" not in shader.functions:

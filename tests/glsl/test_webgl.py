@@ -9,7 +9,7 @@ from marchline.glsl import Text, parse_shader
 from marchline.glsl.webgl import from_webgl
 from marchline.glsl.zeroing import zero_variables
 
-SITE = "uniform float iTime = 3.0; uniform vec2 marchlineJitter = vec2(0.25, 0);\n"
+SITE = "uniform float iTime = 3.0; uniform vec2 marchlineShift = vec2(0.25, 0);\n"
 CALL = "marchlineZeroGlobals(); vec4 o = vec4(9); fx0_mainImage(o, gl_FragCoord.xy);"
 
 

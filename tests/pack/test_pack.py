@@ -235,9 +235,9 @@ def test_a_shadertoy_music_channel_is_heard_in_a_bundle(write, tmp_path, monkeyp
     )
     demo = Demo.read(path, [])
     demo.write(tmp_path / "bundle")
-    expected = demo.timeline.at(0.55).scene.channels[0].sound
+    expected = demo.timeline.at(0.55).scene.image.channels[0].pixels
     monkeypatch.setitem(sys.modules, "marchline.audio.decode", None)
-    heard = open_bundle(tmp_path / "bundle").at(0.55).scene.channels[0].sound
+    heard = open_bundle(tmp_path / "bundle").at(0.55).scene.image.channels[0].pixels
     assert expected.any() and np.array_equal(heard, expected)
 
 

@@ -74,6 +74,25 @@ def test_it_takes_filters_and_transitions(write, draw):
     assert picture[0, 0, 0] < 170
 
 
+def test_fragcoord_is_anti_aliased(write, draw):
+    timeline = shot(write, image("o = vec4(step(gl_FragCoord.x, 16.5));"))
+    row = draw(timeline, size=(32, 18), samples=16)[9, 15:18, 0]
+    assert row == pytest.approx([255, 188, 0], abs=1)
+
+
+def test_an_empty_channel_is_black_and_has_no_size(write, draw):
+    sizes = "iChannelResolution[0].x, iChannelResolution[1].x / 255."
+    body = f"o = vec4({sizes}, texture(iChannel0, at).ar);"
+    timeline = shot(write, image(body), ", channels: [~, {noise: gray_small}]")
+    assert draw(timeline, size=(4, 4))[0, 0].tolist() == [0, 64, 255]
+
+
+def test_the_engines_names_are_free(write, draw):
+    own = "float resolution = .2, runPass = .4; struct S { float IS_CUBE, ALPHA; };"
+    body = "S s; float CHANNEL0 = .6, SOFTWARE; o = vec4(resolution, runPass, CHANNEL0, s.ALPHA);"
+    assert draw(shot(write, image(body, own)), size=(4, 4))[0, 0].tolist() == [51, 102, 153]
+
+
 def test_a_mistake_is_reported_at_its_own_line(write, draw):
     with pytest.raises(marchline.MarchlineError, match=r"toy\.glsl:2: `iTme' undeclared"):
         draw(shot(write, image("o = vec4(iTme);")))

@@ -219,7 +219,7 @@ class TestShadertoy:
     @pytest.fixture(autouse=True)
     def files(self, write):
         write("common.glsl", "uniform float glow = 1.0;")
-        write("rock.png", b"picture")
+        write("rock.svg", '<svg xmlns="http://www.w3.org/2000/svg" width="2" height="2"/>')
         write(
             "toy.glsl",
             "uniform vec3 iResolution;\n"
@@ -233,19 +233,12 @@ class TestShadertoy:
                 duration: 1
                 common: common.glsl
                 params: {glow: 3}
-                channels: [music, ~, {image: rock.png, wrap: clamp, flip: no}]
+                channels: [music, ~, {image: rock.svg, wrap: clamp, flip: no}]
         """)
         scene = timeline.at(0).scene
-        music, empty, rock = scene.channels
-        assert (music.sound.shape, empty) == ((2, 512), None)
-        assert (rock.image.data, rock.wrap, rock.flip) == (b"picture", "clamp", False)
-        assert (
-            scene.layers[0].effect.shader.code.origins[0].file.name,
-            scene.layers[0].effect.values,
-        ) == (
-            "common.glsl",
-            {"glow": 3},
-        )
+        music, empty, rock, _ = scene.image.channels
+        assert (music.pixels.shape, empty, rock.wrap) == ((2, 512, 1), None, "clamp")
+        assert (scene.layers, scene.image.effect.values) == ((), {"glow": 3})
 
     def test_a_channel_left_empty_is_pointed_out(self, load, caplog):
         load("shots: [{effect: toy.glsl, duration: 1}]")
@@ -254,8 +247,8 @@ class TestShadertoy:
     @pytest.mark.parametrize(
         ("keys", "cause"),
         [
-            ("effect: toy.glsl, channels: [Buffer A]", "not supported"),
-            ("effect: toy.glsl, channels: [{cubemap: rock.png}]", "not supported"),
+            ("effect: toy.glsl, channels: [Buffer A]", "There is no buffer"),
+            ("effect: toy.glsl, channels: [webcam]", "Give it a still image"),
             ("effect: toy.glsl}, {effect: ball.glsl, duration: 1, transition: morph", "has none"),
             ("layers: [ball.glsl, toy.glsl]", "cannot be a layer"),
         ],

@@ -39,6 +39,7 @@ class Preprocessor(pcpp.Preprocessor):  # type: ignore[misc]
         super().__init__()
         self.pragmas: list[Pragma] = []
         self._include, self._budget, self._nesting = include, MAX_EXPANSION, 0
+        self._file = Path()
         self._evaluator: Any = self.evaluator  # type: ignore[has-type]
         self.lexer, self.evaluator = PasteLexer(), self._evaluate
         self.expand_filemacro = self.expand_countermacro = self.auto_pragma_once_enabled = False

@@ -24,12 +24,12 @@ LEADING_COMMENTS = re.compile(r"(?:\s*(?://[^\n]*|/\*.*?\*/))*", re.DOTALL)
 COMMENT_MARKS = re.compile(r"^[ \t]*(?://+|/\*+|\*(?!/))|\*+/", re.MULTILINE)
 DEFAULTS_START = re.compile(r"^[ \t]*(?:camera|look):", re.MULTILINE)
 INCLUDE = re.compile(r'#include "(.+)"')
-RENDERER = Path(__file__).parents[1] / "render"
 DESKTOP = {"__VERSION__": 330, "__FILE__": 0, "GL_core_profile": 1}
 WEBGL = {
     **{"__VERSION__": 300, "__FILE__": 0, "GL_ES": 1, "GL_FRAGMENT_PRECISION_HIGH": 1},
     "HW_PERFORMANCE": 1,  # Shadertoy's own
 }
+WEBGL_ENTRIES = ("mainImage", "mainCubemap")
 MAX_REMEMBERED = 2048
 
 
@@ -63,6 +63,15 @@ class Shader:
         """The initialised uniforms. The clock or a Python plugin fills the others."""
         return {name: u for name, u in self.uniforms.items() if u.default is not None}
 
+    @property
+    def is_2d(self) -> bool:
+        """Whether it is one of Shadertoy's passes."""
+        return not self.functions.isdisjoint(WEBGL_ENTRIES)
+
+    @functools.cached_property
+    def discards(self) -> bool:
+        return bool(re.search(r"\bdiscard\b", self.code.text))
+
     def source(self, namespace: int | None = None, constants: Values | None = None) -> Source:
         """The code to compile, with some uniforms baked in and its names prefixed `fxN_`."""
         literals = {name: self.uniforms[name].literal(v) for name, v in (constants or {}).items()}
@@ -76,8 +85,6 @@ _remembered: dict[tuple[Text, ...], tuple[Shader, Includes]] = {}
 
 
 def read_shader(path: Path, named_at: Position | None = None, common: Text | None = None) -> Shader:
-    if path.is_relative_to(RENDERER):  # whose macros are set for each program
-        return _describe(Code(read_code(path), {}), Text("", path), (path,), ())
     return parse_shader(read_text(path, named_at), path, common)
 
 
@@ -105,7 +112,9 @@ def parse_shader(text: str, path: Path, common: Text | None = None) -> Shader:
     known = _remembered.pop(files, None)
     if not known or any(_read_include(*key) != file for key, file in known[1].items()):
         try:
-            known = _parse(files, is_webgl=any("mainImage" in file.text for file in files))
+            known = _parse(
+                files, any(word in file.text for file in files for word in WEBGL_ENTRIES)
+            )
         except MarchlineError:
             refuse_foreign(text, path)
             raise
@@ -143,7 +152,7 @@ def _parse(files: tuple[Text, ...], is_webgl: bool, sure: bool = False) -> tuple
         lexemes = (lex(*file) for file in files)
     code = assemble(itertools.chain.from_iterable(lexemes))
     shader = _describe(code, files[-1], tuple(paths), tuple(pragmas))
-    if not sure and is_webgl != ("mainImage" in shader.functions):
+    if not sure and is_webgl != shader.is_2d:
         return _parse(files, not is_webgl, sure=True)
     return shader, includes
 
@@ -178,9 +187,6 @@ def _describe(
                     source.origins[line_at(statement.start)],
                     constants,
                 )
-    for words, position in pragmas:  # render/filters.py looks for its passes in the code
-        if words[0] == "pass":
-            source = Source.join([source, Source((f"#pragma {' '.join(words)}",), (position,))])
     return Shader(
         file.path,
         source,

@@ -21,7 +21,7 @@ LOGGED_ERROR = re.compile(
 )
 UNDECLARED = re.compile(r"undeclared|no function with name|undefined variable|no matching overl")
 QUOTED = re.compile(r"[`'\"](\w+)['\"]")
-NAMESPACE = re.compile(r"\bfx\d+_")
+NAMESPACE = re.compile(r"\b(?:fx\d+_)+")
 
 
 @dataclass(frozen=True)

@@ -21,6 +21,12 @@ RESERVED = re.compile(
     r"|[iu]?image(?:2DMS|2DMSArray|2DRect|CubeArray)|image[12]D(?:Array)?Shadow"
     r"|[iu]?samplerCubeArray(?:Shadow)?)\b"
 )
+# The site's other way to a channel.
+CHANNEL_FIELDS = {
+    **{"sampler": "iChannel{}", "size": "iChannelResolution[{}]", "time": "iChannelTime[{}]"},
+    "loaded": "1",
+}
+CHANNEL_FIELD = re.compile(rf"\biCh([0-3])\.({'|'.join(CHANNEL_FIELDS)})\b")
 SITE_UNIFORM = re.compile(
     r"i(?:Resolution|Time|TimeDelta|FrameRate|Frame|SampleRate|Mouse|Date"
     r"|Channel(?:[0-3]|Time|Resolution))"
@@ -30,7 +36,8 @@ SITE_UNIFORM = re.compile(
 def from_webgl(shader: Shader, constants: Values | None = None) -> Source:
     """Its code with its names prefixed `fx0_`, and a last function, `marchlineZeroGlobals()`.
 
-    The engine declares the site's uniforms and `vec2 marchlineJitter` before it.
+    The engine declares the site's uniforms and `vec2 marchlineShift` before it. That is from the
+    centre of the target's pixel to the place that is being shaded.
     """
     literals = {name: shader.uniforms[name].literal(v) for name, v in (constants or {}).items()}
     code, names = bake(shader.code.text, literals), set(shader.names)
@@ -41,8 +48,9 @@ def from_webgl(shader: Shader, constants: Values | None = None) -> Source:
     except MarchlineError as error:
         raise MarchlineError(error.message, Position(shader.path)) from None
     code = RESERVED.sub(PREFIX + r"\g<0>", code)  # those of fields and local variables
-    code = re.sub(r"\bgl_FragCoord\b", "(gl_FragCoord + vec4(marchlineJitter, 0, 0))", code)
+    code = re.sub(r"\bgl_FragCoord\b", "(gl_FragCoord + vec4(marchlineShift, 0, 0))", code)
     code = re.sub(r"\biGlobalTime\b", "iTime", code)  # its earlier name, which saved shaders use
+    code = CHANNEL_FIELD.sub(lambda found: CHANNEL_FIELDS[found[2]].format(found[1]), code)
     code, packs = PACKING.subn(r"webgl_\g<0>", code)
     return Source.join([*[_packing()] * bool(packs), shader.code.rewritten(code)])
 

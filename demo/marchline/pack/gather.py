@@ -131,8 +131,7 @@ class Demo:
         if music := self.timeline.music:
             shutil.copyfile(music.playable, stem.with_suffix(".flac"))
             np.save(stem.with_suffix(".npy"), music.analysis.table)
-            channels = (channel for shot in self.timeline.shots for channel in shot.channels)
-            if any(channel and channel.image is None for channel in channels):
+            if any(shot.passes.hears_music for shot in self.timeline.shots):
                 shutil.copyfile(music.decoded, stem.with_suffix(".pcm"))
 
 

@@ -7,6 +7,7 @@ from typing import ClassVar, Self
 
 from marchline.errors import MarchlineError, Position
 from marchline.glsl import Shader, Text, Value, Values, parse_shader, read_shader
+from marchline.glsl.pragmas import layout
 from marchline.part import PartFunctions
 from marchline.plugin.build import Built, Option, options_of
 from marchline.plugin.linking import scheduled
@@ -62,7 +63,7 @@ class Shaded:
             shader = parse_shader(str(self.source), Path(f"<{self.name}>"), common)
         else:
             shader = read_shader(Path(self.source), named_at, common)
-        if common and "mainImage" not in shader.functions:
+        if common and not shader.is_2d:
             return self.read(named_at)
         return self.checked(shader)
 
@@ -86,7 +87,11 @@ class Effect(Shaded):
 
     animate: Callable[[Clock, Values], Values] | None = None
 
-    ENTRIES: ClassVar = {"sdf": "float sdf(vec3 p)", "mainImage": "void mainImage(out vec4, vec2)"}
+    ENTRIES: ClassVar = {
+        "sdf": "float sdf(vec3 p)",
+        "mainImage": "void mainImage(out vec4, vec2)",
+        "mainCubemap": "void mainCubemap(out vec4, vec2, vec3, vec3)",
+    }
 
 
 @dataclass(frozen=True)
@@ -94,6 +99,10 @@ class Filter(Shaded):
     """A post filter, in linear light."""
 
     ENTRIES: ClassVar = {"post": "vec3 post(vec2 uv)"}
+
+    def checked(self, shader: Shader) -> Shader:
+        layout(super().checked(shader))
+        return shader
 
 
 @dataclass(frozen=True)

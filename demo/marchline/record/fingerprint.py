@@ -49,6 +49,8 @@ def fingerprint(job: Job) -> str:
 
 def _values(scene: Scene) -> object:
     shaded = [*(layer.effect for layer in scene.layers), *scene.filters]
+    passes = [scene.image, *(scene.past.passes(0) if scene.past else ())]
+    shaded += [each.effect for each in passes if each]
     mappings = [scene.look, *(instance.values for instance in shaded)]
     return scene.camera, [
         sorted((name, value) for name, value in values.items() if not isinstance(value, Texture))

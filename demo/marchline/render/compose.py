@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import TypeAlias
 
 from marchline.render import sampling
@@ -12,7 +13,7 @@ from marchline.render.post.filters import Picture, blur_lens, run_filters
 from marchline.render.raymarch import Raymarched
 from marchline.render.sampling import Sample
 from marchline.render.shaders import engine_program
-from marchline.render.shadertoy import Shadertoy, is_shadertoy
+from marchline.render.shadertoy import Shadertoy, is_stepped
 from marchline.render.source import Accumulation, Options, PictureSource, View
 from marchline.timeline.frame import Frame
 
@@ -41,12 +42,13 @@ def refine(frame: Frame, options: Options) -> Iterator[tuple[Plan, int]]:
         plan: Plan = []
         pictures = []
         for slot, (total, steps) in enumerate(sums):
-            first, last = (len(steps) * count // options.samples for count in (taken - 4, taken))
+            before, after = (min(count, total.samples) for count in (taken - 4, taken))
+            first, last = (len(steps) * count // total.samples for count in (before, after))
             mean = Buffer(f"light {slot}")
-            values = {"source": total.buffer, "factor": options.samples / taken}
+            values = {"source": total.buffer, "factor": total.samples / after}
             plan += (draw for step in steps[first:last] for draw in step)
             plan.append(Draw(engine_program("post/scale"), (mean,), values))
-            pictures.append(total._replace(buffer=mean, samples=taken))
+            pictures.append(total._replace(buffer=mean, samples=after))
         yield plan + present(frame, pictures, options, SCREEN), taken
 
 
@@ -69,14 +71,16 @@ def views(frame: Frame) -> list[View]:
 
 def source_of(view: View, options: Options, slot: int = 0) -> PictureSource:
     """`slot` tells apart the buffers of the two shots in a transition."""
-    return (Shadertoy if is_shadertoy(view.scene) else Raymarched)(view, options, slot)
+    return (Shadertoy if view.scene.image else Raymarched)(view, options, slot)
 
 
 def accumulate(
     frame: Frame, slot: int, options: Options, nearby: Nearby | None = None, name: str = "light"
 ) -> tuple[Picture, list[Plan]]:
     """The mean of a shot's samples, and a plan for each sample or packet."""
-    source = source_of(views(frame)[slot], options, slot)
+    view = views(frame)[slot]
+    options = replace(options, samples=1, shutter=0.0) if is_stepped(view.scene) else options
+    source = source_of(view, options, slot)
     in_packets = source.takes_packets and not (options.shutter or options.samples % 4)
     count = options.samples // 4 if in_packets else options.samples
     samples = sampling.packets(count) if in_packets else sampling.pattern(count)
@@ -95,7 +99,7 @@ def accumulate(
     for index, sample in enumerate(samples):
         into = Accumulation(target, 1 / count, Blend.ADD if index else Blend.REPLACE)
         steps.append([*(() if index else source.shared()), *source_at(sample).sample(sample, into)])
-    return Picture(target, source, options.samples), steps
+    return Picture(target, source, options.samples, source.is_display_referred), steps
 
 
 def present(frame: Frame, pictures: Sequence[Picture], options: Options, target: Buffer) -> Plan:

@@ -1,12 +1,14 @@
 """Frames into a window, at any share of its resolution."""
 
 from collections.abc import Iterator
+from time import perf_counter
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from marchline.render import compose, queries
+from marchline.render.feedback import History, needs_full_size, rehearsal
 from marchline.render.gpu import Context, Executor, Framebuffer
 from marchline.render.plan import SCREEN, Plan, Size
 from marchline.render.source import Mode, Options
@@ -26,6 +28,12 @@ class LiveRenderer:
     def __init__(self, gl: Context, size: Size, *, bake: bool = True) -> None:
         self._executor = Executor(gl, size, kept_programs=None if bake else MAX_EDITED_PROGRAMS)
         self._gl, self._bake = gl, bake
+        self._history = History(self._executor.forget, checkpoints=not bake)
+
+    @property
+    def replayed(self) -> float | None:
+        """While `refine` replays feedback, how far it has come, from 0 to 1."""
+        return self._history.progress
 
     def tune(self, timeline: "Timeline") -> None:
         """Use the faster kind of shader for a demo. Call this before compiling anything."""
@@ -44,7 +52,7 @@ class LiveRenderer:
         """Draw at `scale` of the width, and enlarge that to fill the renderer's size."""
         self._executor.canary.check()
         self._executor.screen = target, origin
-        self._executor.run(self._plan(frame, view), scale)
+        self._executor.run(self._plan(frame, view), 1.0 if needs_full_size(frame) else scale)
 
     def refine(
         self, frame: Frame, target: Framebuffer, seconds: float, view: str | None = None
@@ -52,6 +60,7 @@ class LiveRenderer:
         """Draw at a recording's quality, in steps of about `seconds`. Each gives the number of
         samples that the target shows. Any other drawing spoils the steps that are left."""
         self._executor.screen, shown = (target, (0, 0)), 0
+        yield from (shown for _ in self._replay(frame, view, seconds))
         for plan, samples in compose.refine(frame, self._options(view, REFINED_SAMPLES)):
             # Nothing may show the target between the picture and its overlays.
             first = next(index for index, draw in enumerate(plan) if SCREEN in draw.targets)
@@ -62,12 +71,16 @@ class LiveRenderer:
     def prepare(self, frame: Frame, target: Framebuffer) -> Iterator[None]:
         """Compile what a frame needs, one program at each step. It changes no picture."""
         self._executor.screen = target, (0, 0)
-        return self._executor.prepare(self._plan(frame, None))
+        options = self._options(None)
+        plan = rehearsal(frame, options) + compose.compose(frame, options, SCREEN)
+        return self._executor.prepare(plan)
 
     def profile(self, frame: Frame, target: Framebuffer, scale: float = 1.0) -> dict[str, float]:
         """Draw, and give the seconds of each pass."""
         self._executor.screen = target, (0, 0)
-        return self._executor.profile(self._plan(frame, None), scale)
+        return self._executor.profile(
+            self._plan(frame, None), 1.0 if needs_full_size(frame) else scale
+        )
 
     def distances(self, frame: Frame, points: ArrayLike) -> NDArray[np.float32]:
         return queries.distances(self._executor, frame, self._options(None), points)
@@ -77,12 +90,23 @@ class LiveRenderer:
 
     def resize(self, size: Size) -> None:
         self._executor.resize(size)
+        self._history.lose()
 
     def release(self) -> None:
         self._executor.release()
 
     def _plan(self, frame: Frame, view: str | None) -> Plan:
-        return compose.compose(frame, self._options(view), SCREEN)
+        plan, options = self._history.follow(frame, self._options(view))
+        return plan + compose.compose(frame, options, SCREEN)
+
+    def _replay(self, frame: Frame, view: str | None, seconds: float) -> Iterator[None]:
+        """Bring feedback exactly to the frame's step, with a pause about every `seconds`."""
+        paused = perf_counter()
+        for plan in self._history.seek(frame, self._options(view)):
+            yield from self._executor.steps(plan, seconds)
+            if perf_counter() > paused + seconds:
+                yield
+                paused = perf_counter()
 
     def _options(self, view: str | None, samples: int = 1) -> Options:
         return Options(self._executor.size, Mode.of(view), samples, bake=self._bake)

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from marchline.glsl import Source, Values
+from marchline.texture import Filtering, Wrap
 
 Size: TypeAlias = tuple[int, int]
 Region: TypeAlias = tuple[int, int, int, int]  # left, bottom, width, height
@@ -52,6 +53,18 @@ class Buffer(NamedTuple):
     format: Format = Format.RGBA16F
     size: Share | Size = Share()
     smooth: bool = True  # whether reads are bilinear
+    # State that later plans build on. It is two textures: a draw fills the one that is not being
+    # read, and then they swap. So a draw can read what it replaces.
+    is_state: bool = False
+
+
+class Sampled(NamedTuple):
+    """A buffer, read through a sampler of its own."""
+
+    buffer: Buffer
+    wrap: Wrap
+    filter: Filtering
+    is_cube: bool = False  # its faces are stacked from the bottom: +x, -x, +y, -y, +z, -z
 
 
 OUTPUT = Share(scaled=False)
@@ -73,7 +86,7 @@ class Mask(Enum):
 
 
 class Draw(NamedTuple):
-    """A sampler's value is a `Buffer` or a `Texture`. Values that match no uniform are ignored."""
+    """A sampler's value is a `Buffer`, `Sampled` or `Texture`. Unused values are ignored."""
 
     program: Program
     targets: tuple[Buffer, ...]  # of one size

@@ -2,6 +2,8 @@
 
 import contextlib
 import functools
+import logging
+import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Self
@@ -12,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 from marchline.errors import MarchlineError, raise_all
 from marchline.render import compose, queries
 from marchline.render.camera import target_distance
+from marchline.render.feedback import History, rehearsal
 from marchline.render.gpu import (
     LONGEST_DRAW,
     Driver,
@@ -31,6 +34,7 @@ if TYPE_CHECKING:
 
 MAX_SAMPLES = 1024
 KEPT_PROGRAMS = 24  # so that memory does not grow with the demo; each holds about 3 MB on llvmpipe
+REPORT_INTERVAL = 2.0  # seconds between lines about a long replay
 
 
 def key_frames(timeline: "Timeline") -> Iterator[Frame]:
@@ -73,6 +77,7 @@ class Renderer:
             self.can_compute = has_compute(self._gl)
             width, height = size
             self._executor = Executor(self._gl, (width, height), compute, KEPT_PROGRAMS)
+            self._history = History(self._executor.forget)
         except BaseException:
             self._gl.release()
             raise
@@ -117,6 +122,7 @@ class Renderer:
         frame = self.timeline.at(seconds)
         nearby = functools.partial(self._nearby, frame)
         with self._current() as executor:
+            self._replay(frame, filters=False)
             light = self._draw(
                 lambda options: compose.linear(frame, options, nearby),
                 replace(self._options, bits=32),
@@ -129,13 +135,17 @@ class Renderer:
         frame = self.timeline.at(seconds)
         picture, (plan,) = compose.accumulate(frame, 0, options)
         with self._current() as executor, np.errstate(divide="ignore"):
+            self._replay(frame, filters=False)
             light = executor.read(self._draw(lambda _: (plan, picture.buffer), options))
             return target_distance(picture.source.camera) / light[..., 3].astype(np.float32)
 
     def distances(self, seconds: float, points: ArrayLike) -> NDArray[np.float32]:
         """The scene's distance field at points of shape (n, 3)."""
+        frame = self.timeline.at(seconds)
         with self._current() as executor:
-            return queries.distances(executor, self.timeline.at(seconds), self._options, points)
+            if frame.scene.layers:
+                self._replay(frame, filters=False)
+            return queries.distances(executor, frame, self._options, points)
 
     def prepare(self) -> None:
         """Choose the faster kind of shader, compile every shot, and raise all their mistakes."""
@@ -159,6 +169,7 @@ class Renderer:
     def resize(self, size: Size) -> None:
         with self._current() as executor:
             executor.resize(size)
+            self._history.lose()
 
     def close(self) -> None:
         if not self._closed:
@@ -194,7 +205,8 @@ class Renderer:
         target = compose.output_buffer(8)
         for frame in key_frames(self.timeline):
             try:
-                for _ in self._executor.prepare(compose.compose(frame, options, target)):
+                plan = rehearsal(frame, options) + compose.compose(frame, options, target)
+                for _ in self._executor.prepare(plan):
                     pass
             except MarchlineError as error:
                 errors.append(error)
@@ -203,10 +215,22 @@ class Renderer:
     def _draw_frame(self, seconds: float, bits: int) -> Buffer:
         frame, target = self.timeline.at(seconds), compose.output_buffer(bits)
         nearby = functools.partial(self._nearby, frame)
+        self._replay(frame)
         return self._draw(
             lambda options: (compose.compose(frame, options, target, nearby), target),
             replace(self._options, bits=bits),
         )
+
+    def _replay(self, frame: Frame, filters: bool = True) -> None:
+        """Bring the frame's buffers, and its filters' memory, to its step."""
+        due = time.monotonic() + REPORT_INTERVAL
+        for plan in self._history.seek(frame, self._options, filters):
+            for _ in self._executor.steps(plan, LONGEST_DRAW):
+                pass
+            if time.monotonic() > due and (share := self._history.progress):
+                due = time.monotonic() + REPORT_INTERVAL
+                message = f"Replaying the feedback up to {frame.time:.4g} s: {share:.0%}"
+                logging.getLogger("marchline").info("%s", message)
 
     def _draw(self, plan_for: Callable[[Options], tuple[Plan, Buffer]], options: Options) -> Buffer:
         plan, result = plan_for(options)

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marchline.glsl import Shader, Source, Value, Values, read_code
-from marchline.render.plan import Program
-from marchline.timeline.frame import Instance
+from marchline.render.plan import OUTPUT, Buffer, Format, Program, Sampled
+from marchline.timeline.frame import BufferRead, Canvas, Instance
 
 FOLDER = Path(__file__).parent
 
@@ -60,4 +60,20 @@ class Baked(NamedTuple):
 
 def prefixed(namespace: int, values: Values) -> dict[str, Value]:
     """Values under the names that `Baked.source` gives their uniforms."""
-    return {f"fx{namespace}_{name}": value for name, value in values.items()}
+    return {
+        f"fx{namespace}_{name}": sampled(value) if type(value) is BufferRead else value
+        for name, value in values.items()
+    }
+
+
+def buffer_of(canvas: Canvas) -> Buffer:
+    """In the formats that Shadertoy uses."""
+    if canvas.size and canvas.is_cube:
+        return Buffer(
+            canvas.name, Format.RGBA16F, (canvas.size[0], 6 * canvas.size[0]), False, True
+        )
+    return Buffer(canvas.name, Format.RGBA32F, canvas.size or OUTPUT, False, True)
+
+
+def sampled(read: BufferRead) -> Sampled:
+    return Sampled(buffer_of(read.canvas), read.wrap, read.filter, read.canvas.is_cube)

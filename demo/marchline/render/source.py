@@ -50,6 +50,10 @@ class Options:
     bits: int = 8  # of each channel of the result
     bake: bool = True  # without it, no change of a value changes a program
     packets: bool = True  # whether samples may be marched four at a time
+    # The memories that this picture goes into, each with the seconds since its last.
+    remembered: tuple[tuple[str, float], ...] = ()
+    # For each state whose steps have been skipped, the number of the last of those that were drawn.
+    counted: tuple[tuple[str, int], ...] = ()
 
     @property
     def aspect(self) -> float:

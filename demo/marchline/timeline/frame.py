@@ -4,18 +4,24 @@ Colours are linear. `animated` holds the names whose values can change during th
 renderer may build its programs around the others.
 """
 
+import math
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Literal, NamedTuple, Protocol, TypeAlias
 
 from marchline.glsl import Shader, Values
 from marchline.plugin import Clock
+from marchline.texture import Filtering, Texture, Wrap
 
 Vec3: TypeAlias = tuple[float, float, float]
 Combine: TypeAlias = Literal["union", "subtract", "intersect"]
+
+STEP_RATE = 60  # steps of feedback a second, whatever the output's rate
+
+
+def step_at(t: float) -> int:
+    """The step that is shown some seconds into a shot. Rounding in t must not lose one."""
+    return math.floor(t * STEP_RATE + 1e-6)
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,14 +61,57 @@ class Layer:
 
 
 @dataclass(frozen=True, slots=True)
-class Channel:
-    """An input of a Shadertoy shader."""
+class Canvas:
+    """One of a shot's buffers, which holds floats from one step to the next."""
 
-    image: Asset | None  # None is the music
-    wrap: Literal["repeat", "clamp"] = "repeat"
-    filter: Literal["mipmap", "linear", "nearest"] = "mipmap"
-    flip: bool = True
-    sound: NDArray[np.uint8] | None = field(default=None, compare=False)  # the music, (2, 512)
+    name: str  # which no other shot uses, unless it shares the buffer
+    size: tuple[int, int] | None = None  # by default, the output's
+    is_cube: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class BufferRead:
+    """The value of a sampler that reads what was last drawn on a canvas."""
+
+    canvas: Canvas
+    wrap: Wrap = "clamp"
+    filter: Filtering = "linear"
+
+
+@dataclass(frozen=True, slots=True)
+class Pass:
+    """A 2D shader, with all that Shadertoy would give it."""
+
+    effect: Instance
+    channels: tuple[Texture | BufferRead | None, ...]
+    channel_times: tuple[float, ...]
+    t: float
+    mouse: tuple[float, float, float, float]  # iMouse, in shares of the picture
+    target: Canvas | None = None  # None is the shot's picture
+    is_light: bool = False  # whether its sRGB colours are stored as linear light
+
+
+class Past(Protocol):
+    """The steps that lead up to a scene, for its buffers and its filters with memory."""
+
+    @property
+    def buffers(self) -> "State | None": ...
+
+    @property
+    def memory(self) -> "State | None": ...
+
+    def passes(self, step: int) -> tuple[Pass, ...]: ...
+
+    def scene(self, step: int) -> "Scene": ...
+
+
+class State(NamedTuple):
+    """Says when pictures that are kept from step to step are still good."""
+
+    name: str
+    wiring: object  # when this changes, they mean something else
+    inputs: object  # when this changes, the same steps would give other pictures
+    has_feedback: bool = True  # whether a step depends on the one before
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,11 +123,12 @@ class Scene:
     camera: Camera
     look: Values  # by the names in glsl/settings/look.glsl; optional ones only where given
     lights: tuple[Values, ...]  # by the names in glsl/settings/light.glsl
-    layers: tuple[Layer, ...]  # a Shadertoy shot has one, whose shader defines mainImage
+    layers: tuple[Layer, ...]  # none where there is an image
     filters: tuple[Instance, ...]
     animated: frozenset[str] = frozenset()  # of the look, and "aperture"
-    common: Shader | None = None  # Shadertoy's Common tab
-    channels: tuple[Channel | None, ...] = ()
+    image: Pass | None = None  # the picture of a Shadertoy shot
+    backdrop: BufferRead | None = None  # in sRGB, behind the layers
+    past: Past | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,7 @@ from marchline.timeline.model import Shot, Timeline, locate
 from marchline.timeline.moment import Score
 from marchline.timeline.overlays import read_captions, read_fade
 from marchline.timeline.parts import read_parts
+from marchline.timeline.passes.export import is_export
 from marchline.timeline.reader import Reader, TooManyMistakes, required
 from marchline.timeline.rocket import Track
 from marchline.timeline.scenes import read_scenes
@@ -100,7 +101,7 @@ def read_draft(
     timeline = None
     try:
         with collecting(inputs), reader.mistakes:
-            if text is None and path.suffix.lower() in SUFFIXES:
+            if text is None and (path.suffix.lower() in SUFFIXES or is_export(path)):
                 root = _lone_shader(path)
             else:
                 root = parse(read_yaml(path) if text is None else text, path, reader.mistakes)

@@ -5,26 +5,29 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from operator import attrgetter
 from pathlib import Path
 
 from marchline.audio import Music
 from marchline.audio.parts import Parts
 from marchline.errors import MarchlineError, Position, did_you_mean
-from marchline.glsl import Shader, Value
+from marchline.glsl import Value
+from marchline.glsl.pragmas import layout
 from marchline.inputs import Inputs
 from marchline.timeline.camera import Rig
 from marchline.timeline.document import quoted
 from marchline.timeline.easing import Ease, ease
-from marchline.timeline.frame import Channel, Combine, Frame, Handover, Layer, Scene
+from marchline.timeline.frame import Combine, Frame, Handover, Layer, Past, Scene
 from marchline.timeline.functions import clamp, smoothstep
 from marchline.timeline.images import is_image
 from marchline.timeline.moment import Moment, Overrides, Score
 from marchline.timeline.overlays import Caption
+from marchline.timeline.passes.model import Passes
+from marchline.timeline.past import Sharers, ShotPast, find_sharers
 from marchline.timeline.scenes import Origin
 from marchline.timeline.settings import Group, Setting
-from marchline.timeline.shaders import Binding, is_shadertoy
-from marchline.timeline.shadertoy import channel_at
+from marchline.timeline.shaders import Binding
 from marchline.timeline.timing import INSTANT, Span, Tempo, is_time
 
 
@@ -62,8 +65,8 @@ class Shot:
     filters: tuple[Binding, ...]
     entrance: Entrance | None
     captions: tuple[Caption, ...]
-    common: Shader | None = None
-    channels: tuple[Channel | None, ...] = ()
+    passes: Passes
+    common: None = None
 
     @property
     def duration(self) -> float:
@@ -71,17 +74,26 @@ class Shot:
 
     @property
     def is_shadertoy(self) -> bool:
-        return is_shadertoy(self.parts[0].effect.shader)
+        return self.passes.image is not None
+
+    @property
+    def filter_names(self) -> tuple[str, ...]:
+        return tuple(binding.name for binding in self.filters)
+
+    @property
+    def remembers(self) -> bool:
+        return any(layout(binding.shader).memory for binding in self.filters)
 
     @property
     def settings(self) -> list[Setting]:
         """Every number, vector and switch that the shot can set, whether or not it does."""
-        settings = (setting for group in self._groups() for setting in group.settings.values())
-        return [setting for setting in settings if not is_image(setting.declaration)]
+        by_path = {each.path: each for group in self._groups() for each in group.settings.values()}
+        return [setting for setting in by_path.values() if not is_image(setting.declaration)]
 
     def _groups(self) -> Iterator[Group]:
         for part in self.parts:
             yield from (part.effect.params, part.placement, part.material)
+        yield from self.passes.groups
         yield from (self.rig.group, self.look, *self.lights)
         yield from (binding.params for binding in self.filters)
         if self.entrance:
@@ -94,8 +106,9 @@ class Shot:
             return moment
         return Moment(moment.score, moment.time, self.start, self.end, moment.overrides)
 
-    def scene(self, moment: Moment) -> Scene:
-        effects = [part.effect.at(moment) for part in self.parts]
+    def scene(self, moment: Moment, past: Past | None = None) -> Scene:
+        parts = () if self.is_shadertoy else self.parts
+        effects = [part.effect.at(moment) for part in parts]
         layers = tuple(
             Layer(
                 instance,
@@ -104,9 +117,10 @@ class Shot:
                 part.material.at(moment),
                 part.placement.animated,
             )
-            for part, (instance, _) in zip(self.parts, effects, strict=True)
+            for part, (instance, _) in zip(parts, effects, strict=True)
         )
-        camera, look = (effects[0][1].get(section, {}) for section in ("camera", "look"))
+        suggested = effects[0][1] if effects else {}
+        camera, look = (suggested.get(section, {}) for section in ("camera", "look"))
         animated = self.look.animated | (look.keys() - self.look.given)
         if "aperture" in self.rig.group.animated | (camera.keys() - self.rig.group.given):
             animated |= {"aperture"}
@@ -123,8 +137,9 @@ class Shot:
             layers,
             tuple([binding.at(moment)[0] for binding in self.filters]),
             frozenset(animated),
-            self.common,
-            tuple([channel_at(channel, moment) for channel in self.channels]),
+            self.passes.image_at(moment),
+            self.passes.backdrop,
+            past,
         )
 
 
@@ -179,7 +194,9 @@ class Timeline:
             share = clamp(ease(entrance.ease, clamp(cut["t"] / (entrance.end - shot.start))))
             outgoing = self.shots[shot.index - 1]
             overtime = self._moment(outgoing, time, overrides)
-            handover = Handover(entrance.transition.at(cut)[0], share, outgoing.scene(overtime))
+            handover = Handover(
+                entrance.transition.at(cut)[0], share, self._scene(outgoing, overtime, overrides)
+            )
             staying = {c.identity for c in shot.captions} & {c.identity for c in outgoing.captions}
             leaving = (caption for caption in outgoing.captions if caption.identity not in staying)
             overlays = [caption.at(overtime, 1 - share) for caption in leaving]
@@ -187,7 +204,9 @@ class Timeline:
         if self.captions:
             whole = Moment(self.score, time, 0.0, self.duration)
             overlays += [caption.at(whole) for caption in self.captions]
-        return Frame(time, shot.scene(moment), handover, tuple(overlays), self._fade(time))
+        return Frame(
+            time, self._scene(shot, moment, overrides), handover, tuple(overlays), self._fade(time)
+        )
 
     def value(self, shot: Shot, setting: Setting, seconds: float) -> Value | None:
         """One of a shot's settings at a time in the demo. None if it is optional and not given."""
@@ -197,6 +216,16 @@ class Timeline:
     def seconds(self, text: str, end: bool = False) -> float:
         """A time, a marker, a shot's start (or `end`) by name, or `name + 2 bars`."""
         return locate(text, None, end, Span(0.0, self.duration, self.tempo), self.names)
+
+    @cached_property
+    def _sharers(self) -> dict[int, tuple[Sharers | None, Sharers | None]]:
+        return find_sharers(self.shots)
+
+    def _scene(
+        self, shot: Shot, moment: Moment, overrides: Mapping[int, Overrides] | None
+    ) -> Scene:
+        sharers = self._sharers.get(shot.index)
+        return shot.scene(moment, sharers and ShotPast(shot, sharers, self.score, overrides))
 
     def _moment(self, shot: Shot, time: float, overrides: Mapping[int, Overrides] | None) -> Moment:
         own = overrides.get(shot.index) if overrides else None

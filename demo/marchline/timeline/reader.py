@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import TracebackType
@@ -14,8 +14,8 @@ from marchline.inputs import current, depend_on, locate
 from marchline.plugin import Registry
 from marchline.timeline.document import Node, quoted
 from marchline.timeline.expressions import Formula
-from marchline.timeline.frame import Asset
-from marchline.timeline.moment import Curve, Moment, Score
+from marchline.timeline.frame import Asset, BufferRead
+from marchline.timeline.moment import Curve, KeyPath, Moment, Score
 
 MAX_ASSET_BYTES = 64 * 2**20
 MAX_MISTAKES = 500
@@ -56,6 +56,8 @@ class Reader:
     formulas: dict[str, Formula] = field(default_factory=dict)
     timeless: dict[tuple[Node, str, bool], Curve] = field(default_factory=dict)
     assets: dict[Path, Asset] = field(default_factory=dict)
+    # While a shot is read: a sampler's value at some path, if that is a buffer or a 2D shader.
+    sampled: Callable[[Node, KeyPath], BufferRead | None] | None = None
 
     @functools.cached_property
     def some_moment(self) -> Moment:

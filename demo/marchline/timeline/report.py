@@ -5,7 +5,7 @@ from typing import Any
 
 from marchline.glsl import Value, Values
 from marchline.texture import Texture
-from marchline.timeline.frame import Asset, Instance, Overlay
+from marchline.timeline.frame import Asset, Instance, Overlay, step_at
 from marchline.timeline.model import Timeline
 from marchline.timeline.settings import engine_form
 
@@ -22,8 +22,16 @@ def describe(timeline: Timeline, seconds: float) -> dict[str, Any]:
             "material": layer.material,
             "combine": layer.combine,
         }
-        for part, layer in zip(shot.parts, scene.layers, strict=True)
+        for part, layer in zip(shot.parts, scene.layers, strict=False)
     ]
+    drawn: dict[str, Any] = {}
+    if scene.image:
+        drawn |= {"params": _parameters(scene.image.effect), "mouse": scene.image.mouse}
+    if scene.past and scene.past.buffers:
+        step = step_at(scene.clock.t)
+        passes = [(each.target, each.effect) for each in scene.past.passes(step)]
+        names = {c.name.removeprefix(f"{shot.passes.owner}: "): effect for c, effect in passes if c}
+        drawn |= {"step": step, "buffers": {n: _parameters(effect) for n, effect in names.items()}}
     transition = None
     if frame.handover and shot.entrance:
         transition = {
@@ -36,7 +44,8 @@ def describe(timeline: Timeline, seconds: float) -> dict[str, Any]:
         "shot": shot.name,
         **({"scene": shot.origin.scene} if shot.origin.scene else {}),
         **asdict(scene.clock),
-        "params": layers[0]["params"],
+        "params": layers[0]["params"] if layers else {},
+        **drawn,
         "camera": asdict(scene.camera),
         "layers": layers,
         "look": {**_nested(scene.look), "lights": scene.lights},

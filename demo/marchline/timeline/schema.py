@@ -6,8 +6,9 @@ from typing import Any, NamedTuple, TypeAlias
 from marchline.errors import MarchlineError
 from marchline.glsl import Shader, Uniform
 from marchline.plugin import File, Option, Registered, Registry, Step
-from marchline.timeline import images, overlays, shadertoy, shots
+from marchline.timeline import images, overlays, shots
 from marchline.timeline.easing import EASES, ROUTES
+from marchline.timeline.passes import channels, controls, noise
 from marchline.timeline.settings import Form, Tree, engine_form
 from marchline.timeline.shaders import follows_notes
 from marchline.timeline.values import LOOPS
@@ -30,6 +31,7 @@ def json_schema(registry: Registry) -> Schema:
         "time": {**TEXT, "examples": ["8", "1:30.5", "4 bars", "2 beats", "50%", "until MARKER"]},
         "ease": _ease(),
         "image": _image(),
+        "channels": _channels(),
         **{f"value{size}": _value(size) for size in (1, 2, 3, 4)},
         "params": {"allOf": [_params_of(name, shader) for name, shader in effects.items()]},
         "layer": {"anyOf": [_name(effects), {**_mapping(layer), "allOf": [_ref("params")]}]},
@@ -111,7 +113,39 @@ def _image() -> Schema:
     options = {"wrap": {"enum": images.WRAPS}, "filter": {"enum": images.FILTERS}}
     color = {"type": "boolean", "description": "False for data, such as heights or normals."}
     mapping = _mapping({"image": _text("An image file."), **options, "color": color}, "image")
-    return {"anyOf": [TEXT, mapping]}
+    buffer = _mapping(
+        {"buffer": _text("The name of one of the shot's buffers."), **options}, "buffer"
+    )
+    return {
+        "anyOf": [
+            TEXT,
+            mapping,
+            buffer,
+            _mapping({**_buffer(), **options, "color": color}, "effect"),
+        ]
+    }
+
+
+def _buffer() -> Schema:
+    return {
+        "effect": _text("A 2D shader, or a Shadertoy export."),
+        "params": {"type": ["object", "null"]},
+        "channels": _ref("channels"),
+        "size": _list(TEXT, "In pixels: a side, or the width and the height."),
+    }
+
+
+def _channels() -> Schema:
+    mapping = {
+        **dict.fromkeys(("image", "buffer", "volume"), TEXT),
+        "cube": _list(TEXT, "Six images: +x, -x, +y, -y, +z, -z."),
+        "noise": {"enum": list(noise.NOISES)},
+        "wrap": {"enum": channels.WRAPS},
+        "filter": {"enum": channels.FILTERS},
+        "flip": {"type": "boolean"},
+    }
+    each = {"anyOf": [{"enum": list(channels.LIVE_WORDS)}, TEXT, _mapping(mapping)]}
+    return _list(each, "iChannel0 to iChannel3.")
 
 
 def _setting(declared: Uniform) -> Schema:
@@ -210,12 +244,6 @@ def _overlay() -> Schema:
 def _shot() -> Schema:
     path = {"type": "array", "items": _ref("value3"), "description": "Points to fly through."}
     lights = _list(_mapping(_settings(engine_form("light").tree)), "Point lights.")
-    image = {
-        "image": TEXT,
-        "wrap": {"enum": shadertoy.WRAPS},
-        "filter": {"enum": shadertoy.FILTERS},
-        "flip": {"type": "boolean"},
-    }
     return {
         "name": _text("What --from, --to and --at call it."),
         "duration": _ref("time", "How long it lasts."),
@@ -230,10 +258,18 @@ def _shot() -> Schema:
         "transition": _ref("transition", "Into this shot."),
         "overlays": _list(_ref("overlay"), "Titles, credits, scrollers and logos."),
         "common": _text("A Shadertoy shader's Common file."),
-        "channels": _list(
-            {"anyOf": [{"const": "music"}, TEXT, _mapping(image, "image")]},
-            "A Shadertoy shader's inputs.",
-        ),
+        "channels": _ref("channels", "A Shadertoy shader's inputs."),
+        "buffers": {
+            "description": "2D shaders that are drawn first, and that keep their pictures.",
+            "type": ["object", "null"],
+            "additionalProperties": {"anyOf": [TEXT, _mapping(_buffer())]},
+        },
+        "backdrop": _ref("image", "A 2D shader or a buffer, behind the shapes."),
+        "mouse": _mapping(_settings(controls.MOUSE.tree)),
+        "keyboard": {
+            **_mapping(dict.fromkeys(controls.KEY_CODES, _ref("value1"))),
+            "additionalProperties": _ref("value1"),  # a key's name may be in capitals
+        },
     }
 
 

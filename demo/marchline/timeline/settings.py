@@ -184,7 +184,9 @@ def _whole_bounds(declared: Uniform) -> tuple[float, float] | None:
 
 def _read_setting(reader: Reader, default: Setting, node: Node, span: Span) -> Setting:
     if is_image(default.declaration):
-        texture = read_texture(reader, node, is_sky=default.path == ("look", "sky", "image"))
+        is_sky = default.path == ("look", "sky", "image")
+        drawn = reader.sampled(node, default.path) if reader.sampled and not is_sky else None
+        texture = drawn or read_texture(reader, node, is_sky)
         return Setting(default.path, default.declaration, Constant(texture), node.position)
     curve = read_curve(reader, node, default.declaration, span)
     if default.bounds and isinstance(curve, Constant):

@@ -1,27 +1,30 @@
 """Reads each shot, over its scene, the timeline's `defaults` and its effect's own."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from marchline.errors import MarchlineError, Position
 from marchline.files import read_text
-from marchline.glsl import Shader, Text
-from marchline.plugin import Effect, Filter, Transition
+from marchline.glsl import Text
+from marchline.plugin import Filter, Transition
 from marchline.timeline.camera import read_rig
 from marchline.timeline.catalogue import Catalogue
 from marchline.timeline.cuts import ENTRY_KEYS, Cut
 from marchline.timeline.document import Node
 from marchline.timeline.easing import Ease, read_ease
-from marchline.timeline.frame import Channel, Combine
+from marchline.timeline.frame import Combine
 from marchline.timeline.model import Entrance, Part, Shot
 from marchline.timeline.moment import KeyPath
 from marchline.timeline.overlays import read_captions
+from marchline.timeline.passes.controls import read_controls
+from marchline.timeline.passes.export import Export
+from marchline.timeline.passes.model import Passes
+from marchline.timeline.passes.reading import PassReader
 from marchline.timeline.reader import Fields, Reader, choice, required
 from marchline.timeline.scenes import SceneSpan, entry_node
 from marchline.timeline.settings import Form, Group, engine_form
-from marchline.timeline.shaders import Binding, Blueprint, is_shadertoy
-from marchline.timeline.shadertoy import read_channels
+from marchline.timeline.shaders import Binding, Blueprint
 from marchline.timeline.timing import INSTANT, Span
 
 MAX_ITEMS = 64  # layers, lights or filters in a shot
@@ -30,12 +33,14 @@ LAYER_KEYS = ("effect", "params", *engine_form("layer").tree, "material", "combi
 TRANSITION_KEYS = ("type", "duration", "ease")
 SCENE_KEYS = (
     *(*LAYER_KEYS, "layers", "camera", "look", "post", "transition", "overlays"),
-    *("common", "channels"),
+    *("common", "channels", "buffers", "backdrop", "mouse", "keyboard"),
 )
 SHOT_KEYS = ("name", "duration", *ENTRY_KEYS, *SCENE_KEYS)
 HOMES = {"lights": "look"} | {
     key: section for section in ("material", "look", "camera") for key in engine_form(section).tree
 }
+# With any of these of its own, a cut does not share its scene's buffers.
+WIRING_KEYS = {"effect", "layers", "common", "channels", "buffers", "backdrop"}
 USUAL_TRANSITION = 1.0  # seconds
 
 
@@ -45,6 +50,7 @@ def read_shots(
     """The shots that can be read. A scene is read once, and again for each entry that alters it."""
     shots: list[Shot] = []
     catalogue, tempo = Catalogue(reader), reader.score.tempo
+    exports: dict[Path, Export] = {}
     known: dict[tuple[str | None, int | None], Shot | None] = {}
     for index, (name, cut) in enumerate(cuts.items()):
         origin, own, span = cut.origin, cut.own, Span(*cut.origin.entry_span, tempo)
@@ -55,7 +61,7 @@ def read_shots(
             own = {name: entry_node(node) for name, node in own.items()}
         each = ShotReader(reader, catalogue, cut.node, own, cut.scene, defaults, span, has_music)
         if key not in known:
-            known[key] = each.read(name, cut)
+            known[key] = each.read(name, cut, exports)
         entrance = None
         with reader.mistakes:
             entrance = each.entrance(index, cut)
@@ -87,41 +93,45 @@ class ShotReader:
     span: Span
     has_music: bool
 
-    def read(self, name: str, cut: Cut) -> Shot | None:
+    def read(self, name: str, cut: Cut, exports: dict[Path, Export]) -> Shot | None:
         """The shot without its transition, or None if it has no effect that can be read."""
         reader, span = self.reader, self.span
         parts: list[Part] = []
         header: Fields = {}
-        channels: tuple[Channel | None, ...] = ()
         common = None
         with reader.mistakes:
             if node := self._get("common"):
                 file = reader.path(node)
                 common = Text(read_text(file, node.position), file)
+        is_shared = cut.origin.scene is not None and WIRING_KEYS.isdisjoint(self.own)
+        owner = f"scene {cut.origin.scene}" if is_shared else f"shot {cut.origin.entry}"
+        if cut.origin.scene is not None and not is_shared:
+            owner += f" of {cut.origin.scene}"
+        drawing = PassReader(reader, self.catalogue, span, owner, common, self.has_music, exports)
+        reader.sampled = drawing.sampled
+        with reader.mistakes:
+            drawing.declare(self._levels("buffers"))
         with reader.mistakes:
             for path, node, levels in self._layers():
                 with reader.mistakes:
-                    blueprint, part = self._part(path, node, levels, common)
+                    blueprint, part = self._part(path, node, levels, drawing)
                     header = header if parts else blueprint.header
                     parts.append(part)
-        if parts and is_shadertoy(parts[0].effect.shader):
-            with reader.mistakes:
-                channels = self._channels(parts[0].effect.shader)
-        else:
-            written = self.own if "effect" in self.own else self.scene | self.own
-            for key in written.keys() & ("common", "channels") if parts else ():
-                message = f'"{key}" is only for a Shadertoy shader, which has mainImage().'
-                reader.mistakes.add(message, written[key].position)
         position = self.node.position
         rig = read_rig(reader, header.get("camera"), self._levels("camera"), span, position)
         look, lights = self._look(header.get("look"))
         filters = self._filters()
         captions = read_captions(reader, self._get("overlays"), span, None)
+        controls = read_controls(reader, self._levels("mouse"), self._levels("keyboard"), span)
+        passes = drawing.finish(self._get("backdrop"), controls)
+        reader.sampled = None
         if not parts:
             return None
+        drawing.warn_of_unread(self.own.get("buffers") or self.scene.get("buffers"))
+        self._check_keys(passes)
         return Shot(
             *(0, name, position, cut.start, cut.end, cut.origin, tuple(parts), rig, look, lights),
-            *(filters, None, captions, None, channels),
+            *(filters, None, captions, passes),
         )
 
     def _get(self, key: str) -> Node | None:
@@ -172,7 +182,7 @@ class ShotReader:
         return found  # type: ignore[return-value]
 
     def _part(
-        self, path: KeyPath, node: Node, levels: list[Fields], common: Text | None
+        self, path: KeyPath, node: Node, levels: list[Fields], drawing: PassReader
     ) -> tuple[Blueprint, Part]:
         reader, span = self.reader, self.span
         fields = {key: value for level in levels for key, value in level.items()}
@@ -191,30 +201,27 @@ class ShotReader:
             reader.mistakes.add(message, fields["combine"].position)
         named = required(fields, "effect", "A layer" if path else "A shot", node)
         params = [level["params"] for level in levels if "params" in level]
-        blueprint = self.catalogue.find(Effect, named, params, (*path, "params"), span, common)
+        blueprint = drawing.find(named, params, (*path, "params"))
         form = blueprint.form
         is_placed = path or levels[-1].keys() & set(LAYER_KEYS) - {"effect", "params"}
-        if is_placed and is_shadertoy(blueprint.shader):
+        if is_placed and blueprint.shader.is_2d:
             raise MarchlineError(
                 f"{blueprint.name} is a Shadertoy shader. It draws a picture and has no shape,"
                 " so it cannot be a layer, be placed or take a material.",
                 named.position,
             )
         effect = blueprint.bind(group(form, "params"), fields.get("params", named).position)
+        if blueprint.shader.is_2d:
+            drawing.show(effect, named, self._get("channels"))
         return blueprint, Part(effect, combine, placement, material)
 
-    def _channels(self, shader: Shader) -> tuple[Channel | None, ...]:
-        node = self._get("channels")
-        channels = read_channels(self.reader, node, self.has_music) if node else ()
-        code = shader.code.text
-        given = {index for index, item in enumerate(node.items() if node else ()) if item.value}
-        for index in sorted({int(n) for n in re.findall(r"\biChannel([0-3])\b", code)} - given):
-            self.reader.warn(
-                f'{shader.path.name} reads iChannel{index}, which is black until "channels" gives'
-                " it an image or music. Feedback buffers and cube maps are not supported.",
-                self.node.position,
-            )
-        return channels
+    def _check_keys(self, passes: Passes) -> None:
+        written = self.own if "effect" in self.own else self.scene | self.own
+        unfit = ["backdrop"] if passes.image else ["channels"]
+        unfit += [] if passes.image or passes.buffers else ["common", "mouse", "keyboard"]
+        for key in written.keys() & unfit:
+            wanted = "shapes" if passes.image else "a Shadertoy shader, which has mainImage()"
+            self.reader.mistakes.add(f'"{key}" is only for {wanted}.', written[key].position)
 
     def _look(self, header: Node | None) -> tuple[Group, tuple[Group, ...]]:
         reader, span, form, light = (

@@ -1,7 +1,7 @@
 """Draws a plan."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from time import perf_counter
 from typing import Any
 
@@ -24,6 +24,7 @@ from marchline.render.plan import (
     Mask,
     Plan,
     Region,
+    Sampled,
     Size,
     blocks,
 )
@@ -88,6 +89,7 @@ class Executor:
         if self.driver.software or max(self._last_run - before, self._cost(draws)) < LONGEST_DRAW:
             for draw, compiled in draws:
                 self._draw(draw, compiled)
+                self._buffers.swap(draw.targets)
         else:
             for _ in self.steps(plan, LONGEST_DRAW, scale):
                 pass
@@ -110,6 +112,7 @@ class Executor:
                 if perf_counter() > paused + seconds:
                     yield
                     paused = perf_counter()
+            self._buffers.swap(draw.targets)
             self._check_loops(draw)
 
     def prepare(self, plan: Plan) -> Iterator[None]:
@@ -151,6 +154,10 @@ class Executor:
             return np.ascontiguousarray(pixels[::-1])
 
         return wait
+
+    def forget(self, buffers: Collection[Buffer]) -> None:
+        """Free their memory. If one is named again, it starts at zero."""
+        self._buffers.forget(buffers)
 
     def release(self) -> None:
         self._buffers.release()
@@ -201,7 +208,8 @@ class Executor:
         if draw.targets[0] is SCREEN:
             framebuffer, (left, bottom) = self.screen
         else:
-            framebuffer = self._buffers.framebuffer(draw.targets, draw.mask is not Mask.NONE)
+            halves = tuple([self._buffers.half(each, to_draw=True) for each in draw.targets])
+            framebuffer = self._buffers.framebuffer(halves, draw.mask is not Mask.NONE)
             left = bottom = 0
         x, y, columns, rows = tile or (0, 0, width, height)
         region = left + x, bottom + y, columns, rows
@@ -226,6 +234,7 @@ class Executor:
                 self._buffers.texture(target).bind_to_image(unit, read=False)
             compiled.shader.run(*blocks((columns, max(rows, 1)), GROUP))
             gl.memory_barrier()
+            self._buffers.clear_samplers()
             return
         self._bind(compiled, values)
         framebuffer.viewport = region if rows else (-1, -1, 1, 1)  # moderngl ignores an empty one
@@ -239,6 +248,7 @@ class Executor:
             framebuffer.depth_mask = draw.mask is Mask.WRITE
         assert compiled.array
         compiled.array.render(vertices=draw.vertices)
+        self._buffers.clear_samplers()
 
     def _bind(self, compiled: Compiled, values: dict[str, Value]) -> None:
         """Bind each sampler's texture, and set the uniforms."""
@@ -254,6 +264,8 @@ class Executor:
                     (height - 0.5) * y,
                 )
                 texture.use(unit)
+            elif isinstance(given, Sampled):
+                self._buffers.use(given, unit)
             elif given is not None:
                 self._uploads.of(given).use(unit)
         compiled.set(values)

@@ -1,15 +1,16 @@
 """The driver's textures and framebuffers, each made when a plan first needs it."""
 
 import weakref
+from collections.abc import Collection
 
 import moderngl
 import numpy as np
 
 from marchline.errors import MarchlineError
-from marchline.render.plan import Buffer, Format, Share, Size, blocks
+from marchline.render.plan import Buffer, Format, Sampled, Share, Size, blocks
 from marchline.texture import Texture
 
-Sampled = moderngl.Texture | moderngl.Texture3D | moderngl.TextureCube
+AnyTexture = moderngl.Texture | moderngl.Texture3D | moderngl.TextureCube
 
 FORMATS = {
     Format.RGBA8: (4, "f1"),
@@ -40,8 +41,73 @@ class Buffers:
         self._textures: dict[Buffer, moderngl.Texture] = {}
         self._masks: dict[Size, moderngl.Renderbuffer] = {}
         self._framebuffers: dict[tuple[tuple[Buffer, ...], bool], moderngl.Framebuffer] = {}
+        self._swapped: set[Buffer] = set()
+        self._samplers: dict[tuple[str, str], moderngl.Sampler] = {}
+        self._bound: list[tuple[moderngl.Sampler, int]] = []
+        self._cubes: dict[Buffer, moderngl.TextureCube] = {}
+        self._derived: dict[Buffer, set[str]] = {}  # what has been made of each since it was drawn
+
+    def half(self, buffer: Buffer, to_draw: bool = False) -> Buffer:
+        """The half of a state that is read, or that is drawn into. Any other buffer is itself."""
+        if not buffer.is_state:
+            return buffer
+        return Buffer(f"{buffer.name} {int(to_draw != (buffer in self._swapped))}", *buffer[1:4])
+
+    def swap(self, targets: tuple[Buffer, ...]) -> None:
+        """After a whole draw."""
+        for buffer in targets:
+            self._derived.pop(buffer, None)
+            if buffer.is_state:
+                self._swapped ^= {buffer}
+
+    def use(self, read: Sampled, unit: int) -> None:
+        """Bind it with a sampler, which stays on the unit until `clear_samplers`."""
+        buffer, derived = read.buffer, self._derived.setdefault(read.buffer, set())
+        texture: moderngl.Texture | moderngl.TextureCube = self.texture(buffer)
+        if read.is_cube:
+            if "cube" not in derived:
+                self._fill_cube(buffer)
+            texture = self._cubes[buffer]
+            derived.add("cube")
+        if read.filter == "mipmap" and "mipmaps" not in derived:
+            texture.build_mipmaps()
+            derived.add("mipmaps")
+        texture.use(unit)
+        if (key := (read.wrap, read.filter)) not in self._samplers:
+            repeats = read.wrap == "repeat"
+            self._samplers[key] = self._gl.sampler(repeats, repeats, filter=FILTERS[read.filter])
+        self._samplers[key].use(unit)
+        self._bound.append((self._samplers[key], unit))
+
+    def clear_samplers(self) -> None:
+        while self._bound:
+            sampler, unit = self._bound.pop()
+            sampler.clear(unit)
+
+    def _fill_cube(self, buffer: Buffer) -> None:
+        """moderngl cannot draw on a face, so each is copied, without leaving the GPU."""
+        side, (channels, dtype) = self.texture(buffer).width, FORMATS[buffer.format]
+        if buffer not in self._cubes:
+            self._cubes[buffer] = self._gl.texture_cube((side, side), channels, dtype=dtype)
+        transfer = self._gl.buffer(reserve=side * side * channels * int(dtype[-1]))
+        for face in range(6):
+            region = 0, face * side, side, side
+            self.framebuffer((buffer,)).read_into(transfer, region, channels, dtype=dtype)
+            self._cubes[buffer].write(face, transfer)
+        transfer.release()
+
+    def forget(self, buffers: Collection[Buffer]) -> None:
+        halves = {self.half(buffer, side) for buffer in buffers for side in (False, True)}
+        for key in [key for key in self._framebuffers if not halves.isdisjoint(key[0])]:
+            self._framebuffers.pop(key).release()
+        for buffer in (*buffers, *halves):
+            self._derived.pop(buffer, None)
+            for made in (self._textures, self._cubes):
+                if buffer in made:
+                    made.pop(buffer).release()
 
     def texture(self, buffer: Buffer) -> moderngl.Texture:
+        buffer = self.half(buffer)
         if buffer not in self._textures:
             size = size_of(buffer, self._output, self._output)
             channels, dtype = FORMATS[buffer.format]
@@ -61,7 +127,7 @@ class Buffers:
         self, targets: tuple[Buffer, ...], masked: bool = False
     ) -> moderngl.Framebuffer:
         """Those of one size share their mask."""
-        key = targets, masked
+        key = tuple(map(self.half, targets)), masked
         if key not in self._framebuffers:
             textures = [self.texture(buffer) for buffer in targets]
             size = textures[0].size
@@ -73,7 +139,7 @@ class Buffers:
         return self._framebuffers[key]
 
     def release(self) -> None:
-        for made in (self._framebuffers, self._masks, self._textures):
+        for made in (self._framebuffers, self._masks, self._textures, self._cubes, self._samplers):
             while made:
                 made.popitem()[1].release()
 
@@ -83,10 +149,10 @@ class Uploads:
 
     def __init__(self, gl: moderngl.Context) -> None:
         self._gl = gl
-        self._copies: dict[weakref.ref[Texture], Sampled] = {}
+        self._copies: dict[weakref.ref[Texture], AnyTexture] = {}
         self._unused: list[weakref.ref[Texture]] = []
 
-    def of(self, texture: Texture) -> Sampled:
+    def of(self, texture: Texture) -> AnyTexture:
         if (copy := self._copies.get(weakref.ref(texture))) is None:
             # The collector may run while another context is current, so it only takes note.
             while self._unused:
@@ -99,14 +165,14 @@ class Uploads:
             self._copies.popitem()[1].release()
         self._unused.clear()
 
-    def _upload(self, texture: Texture) -> Sampled:
+    def _upload(self, texture: Texture) -> AnyTexture:
         gl, pixels = self._gl, np.ascontiguousarray(texture.pixels)
         *_, rows, columns, channels = pixels.shape
         dtype = f"f{pixels.itemsize}"
         internal = SRGB_FORMATS[channels] if texture.srgb else None
         if max(rows, columns) > (limit := gl.info["GL_MAX_TEXTURE_SIZE"]):
             raise MarchlineError(f"This driver's textures can be at most {limit} pixels a side.")
-        copy: Sampled
+        copy: AnyTexture
         if texture.kind == "cube":
             copy = gl.texture_cube((columns, rows), channels, pixels, 1, dtype, internal)
         elif texture.kind == "volume":

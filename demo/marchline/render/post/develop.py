@@ -20,7 +20,7 @@ def develop(frame: Frame, pictures: Sequence[Picture], options: Options, target:
     }
     for side, picture in zip(("incoming", "outgoing"), pictures, strict=False):
         values[f"{side}Picture"] = picture.buffer
-        values[f"{side}IsFinal"] = picture.source.is_display_referred
+        values[f"{side}IsFinal"] = picture.is_final
     transition = None
     if frame.handover:
         values["handover"] = frame.handover.progress

@@ -1,35 +1,34 @@
-"""Shots whose shader defines `mainImage`, drawn as Shadertoy draws them."""
+"""2D shaders, drawn as Shadertoy draws them: a shot's picture, and its buffers."""
 
 import functools
-import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from marchline.glsl import Shader, Source, Value
-from marchline.glsl.tokens import rename
-from marchline.glsl.zeroing import zero_variables
-from marchline.images import read_image, srgb8
-from marchline.render.plan import Blend, Buffer, Draw, Program
+from marchline.glsl import Source, Value
+from marchline.glsl.webgl import from_webgl
+from marchline.render.plan import Blend, Buffer, Draw, Plan, Program
 from marchline.render.sampling import Sample
-from marchline.render.shaders import Baked, engine, engine_program
+from marchline.render.shaders import (
+    Baked,
+    buffer_of,
+    define,
+    engine,
+    engine_program,
+    prefixed,
+    sampled,
+)
 from marchline.render.source import Accumulation, Options, View
 from marchline.texture import Texture
-from marchline.timeline.frame import Channel, Scene
+from marchline.timeline.frame import STEP_RATE, BufferRead, Pass, Scene, step_at
 
-CHANNELS = 4
-FRAME_RATE = 60  # what iFrame counts, whatever the real rate, so that every run looks the same
-# Names that are free on the site, but taken by desktop GLSL or by the code round the shader.
-TAKEN = re.compile(
-    r"noise[1-4]|packed|runPass|(first|second|third)Result|SKIP_PIXEL|SOFTWARE|(to|from)Srgb"
-    r"|pictureSize|resolution|viewport|outputSize"
-)
-OUT_COLOUR = re.compile(r"(\bmainImage\s*\(\s*)out\b")
 EMPTY = Texture(np.array([[[0, 0, 0, 255]]], np.uint8), filter="nearest")
+SAMPLER_TYPES = {"flat": "sampler2D", "volume": "sampler3D", "cube": "samplerCube"}
 
 
-def is_shadertoy(scene: Scene) -> bool:
-    return "mainImage" in scene.layers[0].effect.shader.functions
+def is_stepped(scene: Scene) -> bool:
+    """A picture that reads buffers shows their step, pixel for pixel, so it takes one sample."""
+    return bool(scene.image and scene.past and scene.past.buffers)
 
 
 class Shadertoy:
@@ -38,34 +37,23 @@ class Shadertoy:
 
     def __init__(self, view: View, options: Options, slot: int) -> None:
         self._scene, self._bake, self.camera = view.scene, options.bake, view.scene.camera
+        self._counted = dict(options.counted)
 
     def shared(self) -> Iterator[Draw]:
         yield from ()
 
     def sample(self, sample: Sample, into: Accumulation) -> Iterator[Draw]:
-        scene = self._scene
-        effect, clock = scene.layers[0].effect, scene.clock
-        channels = (*scene.channels, *[None] * CHANNELS)[:CHANNELS]
-        textures = [_texture(channel) for channel in channels]
-        values: dict[str, Value] = {
-            **{_free(name): value for name, value in effect.values.items()},
-            **{f"iChannel{index}": texture for index, texture in enumerate(textures)},
-            "iTime": clock.t,
-            "iFrame": round(clock.t * FRAME_RATE),
-            "iTimeDelta": 1 / FRAME_RATE,
-            "iFrameRate": FRAME_RATE,
-            "iSampleRate": 44100,
-            "iMouse": (0, 0, 0, 0),
-            "iDate": (2000, 0, 1, clock.t),
-            "iChannelTime": [clock.time if c and not c.image else 0 for c in channels],
-            "iChannelResolution": [(*texture.pixels.shape[1::-1], 1) for texture in textures],
-            "marchlineJitter": sample.jitter,
-            "marchlineWeight": into.weight,
-        }
-        program, targets = _program(Baked.of(effect, self._bake), scene.common), (into.target,)
-        if into.blend is Blend.REPLACE and "discard" in program.body.text:
-            yield Draw(engine_program("shadertoy/clear"), targets, {})
-        yield Draw(program, targets, values, into.blend)
+        scene, image = self._scene, self._scene.image
+        assert image
+        t, frame = image.t, round(image.t * STEP_RATE)
+        if scene.past and scene.past.buffers:
+            step = step_at(t)
+            t, frame = step / STEP_RATE, self._counted.get(scene.past.buffers.name, step)
+        values = _values(image, t, frame, 1 / STEP_RATE)
+        values |= {"marchlineJitter": sample.jitter, "marchlineWeight": into.weight}
+        if into.blend is Blend.REPLACE and image.effect.shader.discards:
+            yield Draw(engine_program("shadertoy/clear"), (into.target,), {})
+        yield Draw(_program_of(image, self._bake), (into.target,), values, into.blend)
 
     def probe(self, points: Texture, target: Buffer) -> Iterator[Draw]:
         yield from ()
@@ -74,32 +62,63 @@ class Shadertoy:
         yield from ()
 
 
-def _free(name: str) -> str:
-    return f"fx0_{name}" if TAKEN.fullmatch(name) else name
+def draw_buffers(
+    passes: Iterable[Pass], bake: bool, frame: int, delta: float = 1 / STEP_RATE
+) -> Plan:
+    """One step. `frame` counts those that have been drawn, and `delta` is since the last."""
+    return [
+        Draw(
+            _program_of(each, bake), (buffer_of(each.target),), _values(each, each.t, frame, delta)
+        )
+        for each in passes
+        if each.target
+    ]
+
+
+def _values(given: Pass, t: float, frame: int, delta: float) -> dict[str, Value]:
+    values = prefixed(0, given.effect.values)
+    for index, channel in enumerate(given.channels):
+        read = sampled(channel) if isinstance(channel, BufferRead) else channel
+        values[f"iChannel{index}"] = read or EMPTY
+    return values | {
+        "iTime": t,
+        "iFrame": frame,
+        "iTimeDelta": delta,
+        "iFrameRate": 1 / delta,
+        "iSampleRate": 44100.0,
+        "iDate": (2000, 0, 1, t),
+        "iChannelTime": given.channel_times,
+        "marchlineMouse": given.mouse,
+        "marchlineChannels": tuple([channel is not None for channel in given.channels]),
+        "marchlineJitter": (0, 0),
+    }
+
+
+def _program_of(given: Pass, bake: bool) -> Program:
+    kinds = tuple([_kind(channel) for channel in given.channels])
+    is_cube = bool(given.target and given.target.is_cube)
+    # The picture's alpha is inverse depth, and a texture's is opacity.
+    alpha = 0 if not given.target else 1 if given.is_light else None
+    return _program(Baked.of(given.effect, bake), kinds, is_cube, alpha)
+
+
+def _kind(channel: Texture | BufferRead | None) -> str:
+    if isinstance(channel, BufferRead):
+        return "cube" if channel.canvas.is_cube else "flat"
+    return channel.kind if channel else "flat"
 
 
 @functools.lru_cache(maxsize=256)
-def _program(baked: Baked, common: Shader | None) -> Program:
-    theirs = Source.join([*([common.code] if common else []), baked.source(None)])
-    declared = baked.shader.names | (common.names if common else frozenset())
-    text = rename(theirs.text, filter(TAKEN.fullmatch, declared), "fx0_")
-    text = OUT_COLOUR.sub(r"\1inout", zero_variables(text))
-    adapted = Source(tuple(text.split("\n")), theirs.origins)
-    body = Source.join([engine("shadertoy/inputs"), adapted, engine("shadertoy/image")])
-    return Program("shadertoy", body, baked.shader.path)
-
-
-def _texture(channel: Channel | None) -> Texture:
-    if channel is None:
-        return EMPTY
-    if channel.sound is not None:
-        smooth = channel.filter != "nearest"
-        return Texture(channel.sound[..., np.newaxis], "clamp", "linear" if smooth else "nearest")
-    return _image(channel)
-
-
-@functools.lru_cache(maxsize=64)
-def _image(channel: Channel) -> Texture:
-    assert channel.image
-    pixels = srgb8(read_image(channel.image.data, channel.image.path))
-    return Texture(pixels if channel.flip else pixels[::-1].copy(), channel.wrap, channel.filter)
+def _program(baked: Baked, kinds: tuple[str, ...], is_cube: bool, alpha: int | None) -> Program:
+    """The engine's macros are out of the way before the author's text, which may use any name."""
+    types = {f"CHANNEL{index}": SAMPLER_TYPES[kind] for index, kind in enumerate(kinds)}
+    before = {**types, "IS_CUBE": is_cube}
+    parts = [
+        define(before),
+        engine("shadertoy/inputs"),
+        define({name: name for name in before}),
+        from_webgl(baked.shader, dict(baked.constants)),
+        define({"AS_LIGHT": alpha is not None, "ALPHA": alpha}),
+        engine("shadertoy/cube" if is_cube else "shadertoy/image"),
+    ]
+    return Program("shadertoy", Source.join(parts), baked.shader.path)

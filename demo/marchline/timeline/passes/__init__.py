@@ -1,0 +1,1 @@
+"""2D shaders as Shadertoy runs them: a shot's picture, its buffers, and what those read."""
