@@ -52,7 +52,6 @@ class Reader:
     score: Score = field(default_factory=Score)  # without the music, which loading never decodes
     mistakes: Mistakes = field(default_factory=Mistakes)
     warnings: list[MarchlineError] = field(default_factory=list)
-    files: dict[Path, None] = field(default_factory=dict)
     formulas: dict[str, Formula] = field(default_factory=dict)
     timeless: dict[tuple[Node, str, bool], Curve] = field(default_factory=dict)
     assets: dict[Path, Asset] = field(default_factory=dict)
