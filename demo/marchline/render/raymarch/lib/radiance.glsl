@@ -26,7 +26,8 @@ vec4 radiance(Hit hit, Visibility seen) {
     float inverseDepth = hit.found ? targetDistance / (hit.t + hit.size) : 0.0;  // rays stop short
     float stepOcclusion = COUNTS_STEPS == 1 ? exp(-0.04 * occlusion_steps * max(hit.steps - 8.0, 0.0)) : 1.0;
     vec3 light = vec3(0.0), throughput = vec3(1.0);
-    for (int depth = 0; depth <= REFLECTIONS; depth++) {
+    int depth = 0;
+    do {
         Material m = materialAt(hit.position, hit);
         float mirrored = depth < REFLECTIONS ? reflections * (1.0 - smoothstep(0.2, 0.7, m.roughness)) : 0.0;
         vec4 air = airAlong(hit.ray, hit.t);
@@ -37,11 +38,13 @@ vec4 radiance(Hit hit, Visibility seen) {
         throughput *= air.a;
         vec3 leaving = shade(m, hit, stepOcclusion * unshadowed(seen.sun), stepOcclusion * seen.ambient, mirrored);
         if (hit.found) light += throughput * leaving;  // a miss's material may be NaN
+#if REFLECTIONS
         if (!hit.found || mirrored == 0.0) break;
         throughput *= mirrored * fresnel(m, dot(hit.normal, hit.ray));
         hit = traceFrom(hit, reflect(hit.ray, hit.normal));
         seen = visibilityAt(hit);
         stepOcclusion = 1.0;
-    }
+#endif
+    } while (REFLECTIONS == 1 && ++depth < 2);
     return vec4(exposed(light), inverseDepth);
 }
