@@ -75,6 +75,7 @@ class Raymarched:
             "jitter": sample.jitter,
             "packetCorner": sample.corner,
             "packetSpread": max(sample.corner) + max(map(abs, sample.jitter)) if in_packet else 0.0,
+            "nearField": 6.0 if sample.kind is Kind.SINGLE else 28.0,
             "isExact": sample.kind is not Kind.SINGLE,
         }
 

@@ -27,7 +27,7 @@ bool isPatterned(Hit hit, vec2 middle) {
 // Whether the surface leaves its plane at any of the block's pixels: a hole or a stud, say. The taps
 // lie lower than where rays stop, so that they also feel a hole that is between two pixels.
 bool isUneven(Hit hit, vec2 middle) {
-    vec3 lower = 0.6 * hit.size * hit.normal;
+    vec3 lower = hit.size * hit.normal;
     vec2 corner = vec2(0.5), range = vec2(HUGE, -HUGE);
     int taps = 0;
     do {
@@ -35,7 +35,7 @@ bool isUneven(Hit hit, vec2 middle) {
         range = vec2(min(range.x, d), max(range.y, d));
         corner = vec2(-corner.y, corner.x);
     } while (++taps < 4);
-    return range.y - range.x > 0.2 * hit.size || range.y > hit.size;
+    return range.y - range.x > 0.1 * hit.size || range.y > hit.size;
 }
 
 vec4 runPass(ivec2 cell) {
@@ -50,14 +50,12 @@ vec4 runPass(ivec2 cell) {
     vec2 sun = sunVisibility(hit, shadows_reach);
     float ambient = ambientVisibility(hit);
 
-    // Exact pixels cast shadow rays of their own through the near field.
-    float lent = isExact ? sun.y : max(sun.x, 0.0);
-    bool sunward = hit.found && lent > -1.0 && dot(hit.normal, sun_direction) > 0.0;
+    bool sunward = hit.found && sun.y > -1.0 && dot(hit.normal, sun_direction) > 0.0;
     // On a surface seen edge on, whole shadows can fall between two blocks.
     bool edgeOn = dot(hit.normal, ray) > (isExact ? -0.15 : -0.06);
     bool fine = beam.grazed || (hit.found && (edgeOn || isPatterned(hit, middle) || isUneven(hit, middle)));
     float flags = dot(vec3(hit.found, sunward, fine), vec3(SOLID, SUNWARD, FINE_DETAIL));
-    secondResult = vec4(lent, ambient, depthCode(hit.t), flags);
+    secondResult = vec4(sun.y, ambient, depthCode(hit.t), flags);
     thirdResult = vec4(beam.start, 0.0, 0.0);
     return radiance(hit, Visibility(sun.x, ambient));
 }

@@ -11,12 +11,7 @@ vec4 runPass(ivec2 pixel) {
     hit.steps += near.start.y;
     float borrowed;
     bool trusted = borrowSun(near, hit, borrowed);
-#if EXACT
-    float own = sunVisibility(hit, trusted ? nearFieldOf(hit) : shadows_reach).x;
+    float own = sunVisibility(hit, trusted ? float(EXACT) * nearFieldOf(hit) : shadows_reach).x;
     Visibility seen = Visibility(trusted ? min(own, borrowed) : own, ambientVisibility(hit));
-#else
-    float own = sunVisibility(hit, trusted ? 0.0 : shadows_reach).x;
-    Visibility seen = Visibility(trusted ? borrowed : own, borrowedAmbient(near, hit));
-#endif
     return weight * withStars(radiance(hit, seen), hit.ray);
 }

@@ -60,5 +60,5 @@ bool borrowSun(Neighbours near, Hit hit, out float sun) {
 
 // The part of the way to the sun that an exact ray cannot borrow: less where little light is at stake.
 float nearFieldOf(Hit hit) {
-    return min(NEAR_FIELD * hit.size * min(4.0 * dot(hit.normal, sun_direction), 1.0), shadows_reach);
+    return min(nearField * hit.size * min(4.0 * dot(hit.normal, sun_direction), 1.0), shadows_reach);
 }

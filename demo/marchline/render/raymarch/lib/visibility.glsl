@@ -2,8 +2,11 @@
 #include "trace.glsl"
 
 const int MAX_SHADOW_STEPS = 64;
-const float UMBRA = 0.1;        // the visibility at which no light arrives
-const float NEAR_FIELD = 28.0;  // in half pixels; beyond it, neighbours' shadow rays see much the same
+const float UMBRA = 0.1;  // the visibility at which no light arrives
+
+// The start of a shadow ray, in half pixels, which each sample must march for itself. Beyond it,
+// neighbours' rays see much the same.
+uniform float nearField;
 
 // What passes may share between rays.
 struct Visibility {
@@ -16,32 +19,46 @@ struct Visibility {
 // It looks from t, or from two pixels out, to `reach`.
 vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach) {
     t = max(t, 4.0 * size);
-    float step = 0.0, d = 0.0, sure = 0.0, border = min(NEAR_FIELD * size, reach);
+    float probe = t, step = 0.0, d = 0.0, sure = 0.0, border = min(nearField * size, reach);
+    // Steps miss the bottom of each dip in the angle, which would show as bands. So after one, the
+    // ray searches to and fro, for as long as the error could exceed a pixel.
+    vec2 dip = vec2(0.0);  // where, and the angle there
+    float search = 0.0;
     vec2 visibility = vec2(1.0);
     int steps = 0;
+    bool searches = false, goesOn = true;
     do {
-        float probe = t + step, next = safeDistance(p + toLight * probe);
+        float next = safeDistance(p + toLight * probe);
         float penumbra = shadows_softness * probe, angle = next / penumbra;
         visibility = min(visibility, vec2(angle, probe > border - size ? angle : 1.0));
-        // Every ray starts afresh at the border, so that one that begins there finds the same.
-        bool fresh = step == 0.0 || abs(probe - border) < size;
-        float closing = fresh ? 0.0 : clamp((d - next) * (1.0 / step), -0.5, 1.0);
-        // Expect the field to go on as it has, and leap as far as would skip no penumbra. If it
-        // then falls short, come back and take a sure step.
-        float leap = 1.7 * (next - penumbra) / (1.0 + closing);
-        bool touches = step <= max(sure, d + next - penumbra);
-        if (touches) {
-            t = probe;
-            d = next;
-            // Closing in on an edge, slow down: a missed nearest approach shows as a band.
-            float brake = clamp(0.8 * closing, 0.0, 0.56) * min(d, penumbra);
-            sure = max(2.0 * size, d - brake + 0.03 * penumbra);
+        bool narrows = searches ? angle < dip.y : next * t < d * probe;
+        if (narrows) dip = vec2(probe, angle);
+        if (searches) {
+            search *= narrows ? 0.6 : -0.7;
+        } else {
+            if (narrows) search = -0.5 * next;
+            // Every ray starts afresh at the border, so that one that begins there finds the same.
+            bool fresh = step == 0.0 || abs(probe - border) < size;
+            float closing = fresh ? 0.0 : clamp((d - next) / step, -0.5, 1.0);
+            // Expect the field to go on as it has, and leap as far as would skip no penumbra. If
+            // it then falls short, come back and take a sure step.
+            float leap = 1.7 * (next - penumbra) / (1.0 + closing);
+            bool touches = step <= max(sure, d + next - penumbra);
+            if (touches) {
+                t = probe;
+                d = next;
+                // Closing in on an edge, slow down, so as not to take two dips for one.
+                float brake = clamp(0.8 * closing, 0.0, 0.5) * min(d, penumbra);
+                sure = max(2.0 * size, d - brake + 0.03 * penumbra);
+            }
+            step = min((t < border - size ? border : reach) - t, touches ? max(leap, sure) : sure);
+            // The rest of the way must be clear of penumbra too, or shadows would end in shards.
+            goesOn = t + max(d - shadows_softness * reach, size) < reach;
         }
-        step = touches && leap > sure ? leap : sure;
-        step = min((t < border - size ? border : reach) - t, step);
-        // The rest of the way must be clear of penumbra too, or shadows would end in shards.
-    } while (visibility.x > UMBRA && t + max(d - shadows_softness * reach, size) < reach
-             && ++steps < MAX_SHADOW_STEPS);
+        searches = (searches || !narrows || !goesOn) && dip.y < 1.4 * visibility.x
+                && abs(search) > max(4.0 * size, 0.02 * penumbra);
+        probe = searches ? min(dip.x + search, reach) : t + step;
+    } while (visibility.x > UMBRA && (goesOn || searches) && ++steps < MAX_SHADOW_STEPS);
     if (visibility.x <= UMBRA && visibility.y > UMBRA) visibility.y = -1.0;
     return visibility;
 }
