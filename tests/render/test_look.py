@@ -53,6 +53,21 @@ def test_a_shadow_falls_away_from_the_sun_and_has_a_soft_edge(scene):
     assert ((darkening > 5) & (darkening < 0.9 * darkening.max())).sum() >= 2
 
 
+def test_a_wide_penumbra_of_a_sharp_edge_has_no_bands(scene):
+    glsl = "float sdf(vec3 p) { return min(p.z, max(abs(p.x - 6.0), abs(p.z - 6.0)) - 0.5); }"
+    sun = {"direction": [1, 0, 1], "color": [1, 1, 1], "intensity": 1}
+    look = UNLIT | {"sun": sun, "shadows": {"softness": 0.15, "reach": 12}}
+    timeline = scene(glsl, look=look, material={"color": [1, 1, 1], "roughness": 1})
+    with marchline.Renderer(timeline, (320, 180)) as renderer:
+        row = renderer.linear(0)[90, 160:, 0] / np.sqrt(0.5)
+    # The ray from x passes the box's edge at a field of (x - 1) / 2, where it has come this far:
+    x = (np.arange(160) + 0.5) / 90 * 5 * np.tan(np.radians(20))
+    angle = (x - 1) / 2 / (0.15 * np.sqrt(2) * (6 - x / 2))
+    share = np.clip((angle - 0.1) / 0.9, 0, 1)
+    assert row == pytest.approx(share**2 * (3 - 2 * share), abs=0.06)
+    assert np.abs(np.diff(row, 2)).max() < 0.02
+
+
 def test_a_shadow_comes_on_smoothly_as_its_reach_nears_the_caster(scene):
     glsl = "float sdf(vec3 p) { return min(p.z, distance(p, vec3(3.0, 0.0, 4.0)) - 1.0); }"
     look = {"sun": {"direction": [3, 0, 4]}, "shadows": {"reach": "3 + t", "softness": 0.2}}

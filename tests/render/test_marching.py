@@ -119,6 +119,24 @@ def test_a_line_one_pixel_wide_is_unbroken_wherever_it_lies(scene, glsl):
             assert (renderer.frame(seconds)[..., 0].max(axis=0) > 240).mean() > 0.9
 
 
+@pytest.mark.parametrize(("samples", "most_lost"), [(1, 0.15), (4, 0.05)])
+def test_holes_of_a_pixel_are_kept_and_leave_no_blotches(scene, draw, samples, most_lost):
+    sieve = """float sdf(vec3 p) {
+        return max(abs(p.z + 0.3) - 0.3, 0.033 - length(mod(p.xy, 0.31) - 0.155));
+    }"""
+    look = {"sun": {"direction": [0.5, 0.6, 0.6]}}
+    timeline = scene(sieve, camera={"position": [1.5, 1, 5]}, look=look)
+    fast, oracle = (
+        draw(timeline, size=SIZE, samples=samples, reference=way).mean(axis=2)
+        for way in (False, True)
+    )
+    wall = np.median(oracle)
+    holes, plain = oracle < wall - 30, oracle > wall - 5
+    assert holes.sum() > 100
+    assert np.mean((fast > (oracle + wall) / 2)[holes]) < most_lost
+    assert np.sum((fast < oracle - 20)[plain]) < 0.1 * holes.sum()
+
+
 def test_compute_and_fragment_shaders_give_the_same_picture(draw):
     timeline = marchline.load(SCENES / "hall.yaml")
     for samples in (1, 8):

@@ -48,14 +48,13 @@ vec4 runPass(ivec2 cell) {
     march(eye, ray, m, beam);
     Hit hit = hitOf(eye, ray, m);
     vec2 sun = sunVisibility(hit, shadows_reach);
-    float ambient = ambientVisibility(hit);
 
     bool sunward = hit.found && sun.y > -1.0 && dot(hit.normal, sun_direction) > 0.0;
     // On a surface seen edge on, whole shadows can fall between two blocks.
     bool edgeOn = dot(hit.normal, ray) > (isExact ? -0.15 : -0.06);
     bool fine = beam.grazed || (hit.found && (edgeOn || isPatterned(hit, middle) || isUneven(hit, middle)));
     float flags = dot(vec3(hit.found, sunward, fine), vec3(SOLID, SUNWARD, FINE_DETAIL));
-    secondResult = vec4(sun.y, ambient, depthCode(hit.t), flags);
+    secondResult = vec4(sun.y, depthCode(hit.t), flags, 0.0);
     thirdResult = vec4(beam.start, 0.0, 0.0);
-    return radiance(hit, Visibility(sun.x, ambient));
+    return radiance(hit, Visibility(sun.x, ambientVisibility(hit)));
 }

@@ -11,6 +11,7 @@ vec4 runPass(ivec2 pixel) {
     hit.steps += near.start.y;
     float borrowed;
     bool trusted = borrowSun(near, hit, borrowed);
+    // A single sample's near field is just the shadow ray's first step.
     float own = sunVisibility(hit, trusted ? float(EXACT) * nearFieldOf(hit) : shadows_reach).x;
     Visibility seen = Visibility(trusted ? min(own, borrowed) : own, ambientVisibility(hit));
     return weight * withStars(radiance(hit, seen), hit.ray);

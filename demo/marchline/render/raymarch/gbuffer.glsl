@@ -2,7 +2,7 @@
 #include "lib/camera.glsl"
 
 uniform sampler2D coarseLight;     // radiance()
-uniform sampler2D coarseSurfaces;  // x: sun visibility; y: ambient visibility; z: depthCode(); w: flags
+uniform sampler2D coarseSurfaces;  // x: the sun's visibility beyond the near field; y: depthCode(); z: flags
 uniform sampler2D coarseStarts;    // where the block's own rays can start, and the step count there
 uniform sampler2D classes;         // x: the class
 uniform vec4 classesExtent;

@@ -6,7 +6,7 @@
 struct Neighbours {
     float blockClass;  // of the pixel's own block
     vec2 start;        // how far its rays can go before they could hit; and the step count there
-    vec4 sun, ambient, depth;
+    vec4 sun, depth;
     vec4 solid, sunward;  // bilinear weights, or 0
 };
 
@@ -19,8 +19,8 @@ Neighbours neighboursOf(ivec2 pixel) {
     mat4 n = transpose(mat4(
         textureLod(coarseSurfaces, own, 0.0), textureLod(coarseSurfaces, vec2(other.x, own.y), 0.0),
         textureLod(coarseSurfaces, vec2(own.x, other.y), 0.0), textureLod(coarseSurfaces, other, 0.0)));
-    vec4 flags = n[3] - FINE_DETAIL * step(0.9 * FINE_DETAIL, n[3]), weights = vec4(9, 3, 3, 1) / 16.0;
-    return Neighbours(blockClass, start, n[0], n[1], n[2], weights * step(0.5 * SOLID, flags),
+    vec4 flags = n[2] - FINE_DETAIL * step(0.9 * FINE_DETAIL, n[2]), weights = vec4(9, 3, 3, 1) / 16.0;
+    return Neighbours(blockClass, start, n[0], n[1], weights * step(0.5 * SOLID, flags),
                       weights * step(SOLID + 0.5 * SUNWARD, flags));
 }
 
@@ -30,15 +30,7 @@ vec4 depthWeights(Neighbours near, Hit hit) {
     return 1.0 / (1.0 + gap * gap);
 }
 
-float borrowedAmbient(Neighbours near, Hit hit) {
-    // A coarse ray that lands just in a crease finds it open, and would leave a bright bead. So the
-    // darker count for more.
-    vec4 shares = near.solid * depthWeights(near, hit) / (0.1 + near.ambient * near.ambient);
-    return (dot(shares, near.ambient) + 1e-3) / (dot(shares, vec4(1.0)) + 1e-3);
-}
-
-// The neighbours' sun visibility: over the whole way or, for an exact ray, beyond the near field.
-// Returns whether it can be trusted.
+// The neighbours' sun visibility beyond the near field. Returns whether it can be trusted.
 bool borrowSun(Neighbours near, Hit hit, out float sun) {
     vec4 alike = depthWeights(near, hit), shares = near.sunward * alike;
     float known = dot(shares, vec4(1.0));
