@@ -14,6 +14,7 @@ CAPTIONED = """\
   - effect: {effect}
     duration: 1 bar
     camera: {{fov: 40.{n}}}
+    look: {{exposure: 1.{n}}}
     overlays: [{{title: Shot {n}}}, {{text: "Caption number {n}, for {effect}", from: 1 beat}}]
     transition: {{type: {transition}, duration: 1 beat}}
 """

@@ -1,8 +1,11 @@
 """Named scenes, and cuts between them."""
 
+import json
+
 import pytest
 
 import marchline
+from marchline.render.gpu import executor
 from marchline.timeline.document import parse
 
 RISE = "{keys: [{at: 0, value: 0}, {at: 100%, value: 1}]}"
@@ -100,6 +103,21 @@ def test_cutting_shows_the_picture_that_the_scene_has_uncut(cut):
     with marchline.Renderer(whole, (32, 18)) as one, marchline.Renderer(parted, (32, 18)) as two:
         assert (one.frame(4.5) == two.frame(4.5)).all()
         assert (one.frame(3.5) != two.frame(3.5)).any()
+
+
+def test_cuts_compile_each_scene_once(load, write, monkeypatch):
+    names = [f"s{n}" for n in range(3)]
+    for n, name in enumerate(names):
+        write(f"{name}.glsl", f"float sdf(vec3 p) {{ return length(p) - 1.{n}; }}")
+    scenes = {name: {"effect": f"{name}.glsl"} for name in names}
+    shots = [{"cuts": names, "every": 1, "duration": 6}]
+    timeline = load(json.dumps({"scenes": scenes, "shots": shots}))
+    monkeypatch.setattr("marchline.render.renderer.KEPT_PROGRAMS", 1)
+    made, compiled = [], executor.Compiled
+    monkeypatch.setattr(executor, "Compiled", lambda *a: made.append(a) or compiled(*a))
+    with marchline.Renderer(timeline, (8, 8), reference=True) as renderer:
+        counts = [(renderer.frame(shot.start), len(made))[1] for shot in timeline.shots]
+    assert counts[0] < counts[1] < counts[2] == counts[-1]
 
 
 def test_each_value_knows_where_it_is_written(cut):

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from marchline.errors import MarchlineError, raise_all
+from marchline.errors import MarchlineError
 from marchline.render import compose, queries
 from marchline.render.camera import target_distance
-from marchline.render.feedback import History, rehearsal
+from marchline.render.feedback import History
 from marchline.render.gpu import (
     LONGEST_DRAW,
     Driver,
@@ -24,6 +24,7 @@ from marchline.render.gpu import (
     headless_context,
 )
 from marchline.render.plan import Buffer, Plan, Size
+from marchline.render.preparation import compile_timeline
 from marchline.render.source import Mode, Options
 from marchline.render.tuning import choose_compute
 from marchline.timeline.frame import Frame
@@ -34,16 +35,8 @@ if TYPE_CHECKING:
 
 MAX_SAMPLES = 1024
 KEPT_PROGRAMS = 24  # so that memory does not grow with the demo; each holds about 3 MB on llvmpipe
+KEPT_SCENES, PROGRAMS_A_SCENE = 32, 12  # besides, for named scenes, which cuts keep coming back to
 REPORT_INTERVAL = 2.0  # seconds between lines about a long replay
-
-
-def key_frames(timeline: "Timeline") -> Iterator[Frame]:
-    """Frames that between them use every program and overlay."""
-    for shot in timeline.shots:
-        first = timeline.at(shot.start)
-        yield first
-        if first.handover:
-            yield timeline.at(shot.end - INSIDE)
 
 
 class Renderer:
@@ -76,7 +69,9 @@ class Renderer:
             self.description: str = self._gl.info["GL_RENDERER"]
             self.can_compute = has_compute(self._gl)
             width, height = size
-            self._executor = Executor(self._gl, (width, height), compute, KEPT_PROGRAMS)
+            scenes = {shot.origin.scene for shot in timeline.shots} - {None}
+            kept = KEPT_PROGRAMS + PROGRAMS_A_SCENE * min(len(scenes), KEPT_SCENES)
+            self._executor = Executor(self._gl, (width, height), compute, kept)
             self._history = History(self._executor.forget)
         except BaseException:
             self._gl.release()
@@ -200,17 +195,8 @@ class Renderer:
                 self._executor.canary.check()
 
     def _compile(self) -> None:
-        errors = []
         options = replace(self._options, size=(16, 16))  # which keeps text small
-        target = compose.output_buffer(8)
-        for frame in key_frames(self.timeline):
-            try:
-                plan = rehearsal(frame, options) + compose.compose(frame, options, target)
-                for _ in self._executor.prepare(plan):
-                    pass
-            except MarchlineError as error:
-                errors.append(error)
-        raise_all(errors)
+        compile_timeline(self._executor, self.timeline, options)
 
     def _draw_frame(self, seconds: float, bits: int) -> Buffer:
         frame, target = self.timeline.at(seconds), compose.output_buffer(bits)
