@@ -16,8 +16,12 @@ from marchline.testing import render_effect
 GOLDEN = Path(__file__).with_name("golden")
 CARD = Path(__file__).with_name("card.glsl")
 REGISTRY = discover()
-# Filters whose defaults are finer than these pictures' pixels.
+# Filters whose defaults are finer than these pictures' pixels, or slow to replay.
 COARSER = {
+    "edges": {"width": 0.02},
+    "feedback": {"duration": 0.1, "zoom": 8},
+    "pixelate": {"rows": 12},
+    "trails": {"duration": 0.1, "drift": [3, 1]},
     "chromatic_aberration": {"strength": 0.04},
     "grain": {"size": 0.02, "strength": 0.6},
     "scanlines": {"count": 20},
@@ -72,4 +76,5 @@ def test_an_effect_looks_as_it_did(compare, name):
 def test_a_filter_looks_as_it_did(compare, name):
     plain, filtered = (render(CARD, post=post) for post in ([], [{name: COARSER.get(name, {})}]))
     # A share of the filter's own work, so that the test fails if it does nothing.
+    name += "_filter" * (name in REGISTRY.effects)
     compare(name, filtered, block=2, tolerance=0.4 * difference(filtered, plain, block=2))
