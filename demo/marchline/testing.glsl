@@ -4,11 +4,8 @@ float sdf(vec3 p) {
     vec2 e = vec2(1e-3, 0.0);
     vec3 slope = vec3(audited_sdf(p + e.xyy), audited_sdf(p + e.yxy), audited_sdf(p + e.yyx));
     slope -= audited_sdf(p);
-    Material m;
-    m.color = m.emission = vec3(0.5);
-    m.roughness = m.metallic = 0.5;
-    m.normal = dot(slope, slope) > 1e-20 ? normalize(slope) : vec3(0.0, 1.0, 0.0);
-    m.pixel = e.x;
+    vec3 normal = dot(slope, slope) > 1e-20 ? normalize(slope) : vec3(0.0, 1.0, 0.0);
+    Material m = plainMaterial(normal, normal, e.x);
     surface(p, m);
-    return dot(m.color + m.emission, vec3(1.0)) + m.roughness + m.metallic;
+    return sumOfMaterial(m);
 }

@@ -89,6 +89,7 @@ class Effect(Shaded):
 
     ENTRIES: ClassVar = {
         "sdf": "float sdf(vec3 p)",
+        "volume": "void volume(vec3 p, inout Volume v)",
         "mainImage": "void mainImage(out vec4, vec2)",
         "mainCubemap": "void mainCubemap(out vec4, vec2, vec3, vec3)",
     }

@@ -57,7 +57,7 @@ class Layer:
     combine: Combine  # with the layers before it
     placement: Values  # every name in glsl/settings/layer.glsl
     material: Values  # those names in glsl/settings/material.glsl that the timeline gives
-    animated: frozenset[str] = frozenset()  # of the placement
+    animated: frozenset[str] = frozenset()  # of the placement and the material
 
 
 @dataclass(frozen=True, slots=True)

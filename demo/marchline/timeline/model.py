@@ -115,7 +115,7 @@ class Shot:
                 part.combine,
                 part.placement.at(moment),
                 part.material.at(moment),
-                part.placement.animated,
+                part.placement.animated | part.material.animated,
             )
             for part, (instance, _) in zip(parts, effects, strict=True)
         )

@@ -26,7 +26,10 @@ BOUNDS = {
     "camera": {"fov": (1e-3, 179.0), "aperture": NOT_NEGATIVE, "focus": POSITIVE}
     | {"dolly": (-30.0, 30.0), "orbit_radius": POSITIVE},
     "layer": {"scale": (1e-6, LARGEST), "blend": NOT_NEGATIVE},
-    "look": {"far": POSITIVE, "stride": (1e-3, 10.0)},
+    "look": {"far": POSITIVE, "stride": (1e-3, 10.0), "bounces": (0.0, 32.0)}
+    | dict.fromkeys(("fog_density", "fog_scatter", "sky_intensity"), NOT_NEGATIVE),
+    "light": {"angle": (0.1, 180.0), "radius": NOT_NEGATIVE},
+    "material": {"ior": (1.0, 10.0), "transmission": (0.0, 1.0)},
     "overlay": {"size": (0.0, 100.0), "opacity": (0.0, 1.0)},
 }
 WHOLE = {"int": (-(2.0**31), 2.0**31 - 1), "uint": (0.0, 2.0**32 - 1)}

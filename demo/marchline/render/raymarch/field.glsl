@@ -15,3 +15,12 @@ Surface fieldSurface(vec3 p, Material plain) {
 #endif
     return surface;
 }
+
+Volume fieldVolume(vec3 p) {
+#if MORPHS
+    float share = clamp(MORPH_morph(p), 0.0, 1.0);
+    return addVolumes(scaleVolume(OUTGOING_volume(p), 1.0 - share), scaleVolume(INCOMING_volume(p), share));
+#else
+    return INCOMING_volume(p);
+#endif
+}

@@ -2,12 +2,13 @@
 
 import functools
 import math
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from marchline.glsl import Source, Value, Values, settings
+from marchline.glsl import Shader, Source, Value, Values, settings
 from marchline.render.shaders import Baked, define, engine, instantiate, prefixed
 from marchline.timeline.frame import Layer
 
@@ -23,6 +24,7 @@ class LayerCode(NamedTuple):
     placed: bool
     smooth: bool
     overrides: bool  # its material
+    may_be_glass: bool
 
     @classmethod
     def of(cls, layer: Layer, bake: bool) -> "LayerCode":
@@ -38,6 +40,9 @@ class LayerCode(NamedTuple):
             placed=bool(used - {"blend"}),
             smooth="blend" in used,
             overrides=bool(layer.material) or not bake,
+            may_be_glass=bool(layer.material.get("transmission"))
+            or "transmission" in layer.animated
+            or ("transmission" not in layer.material and _sets_transmission(layer.effect.shader)),
         )
 
 
@@ -70,6 +75,9 @@ class Field(NamedTuple):
                         "PLACED": layer.placed,
                         "SMOOTH": layer.smooth,
                         "OVERRIDES": layer.overrides,
+                        "MAY_BE_GLASS": layer.may_be_glass and layer.combine == "union",
+                        "HAS_SDF": "sdf" in layer.effect.shader.functions,
+                        "HAS_VOLUME": has_volume(layer.effect.shader),
                         "HAS_SURFACE": "surface" in layer.effect.shader.functions,
                     }
                 )
@@ -92,6 +100,18 @@ def layer_values(layers: Sequence[Layer]) -> dict[str, Value]:
         values |= prefixed(index, layer.effect.values)
         values |= {f"layer{index}_{name}": value for name, value in own.items()}
     return values
+
+
+@functools.lru_cache(maxsize=256)
+def has_volume(shader: Shader) -> bool:
+    """An effect may also have a function of that name, or a struct, for a purpose of its own."""
+    declared = re.search(r"\bvolume\s*\([^)]*\bVolume\b", shader.code.text)
+    return bool(declared) and "Volume" not in shader.names
+
+
+@functools.lru_cache(maxsize=256)
+def _sets_transmission(shader: Shader) -> bool:
+    return bool(re.search(r"\.\s*transmission\s*[-+]?=(?!=)", shader.code.text))
 
 
 @functools.cache

@@ -17,7 +17,11 @@ vec3 OWN_local(vec3 p) {
 }
 
 float OWN_sdf(vec3 p) {
-    return EFFECT_sdf(OWN_local(p)) * OWN_size();
+#if HAS_SDF
+    return MAY_BE_GLASS == 1 && hidesGlass ? NO_SURFACE : EFFECT_sdf(OWN_local(p)) * OWN_size();
+#else
+    return NO_SURFACE;
+#endif
 }
 
 // Of this layer and those below it.
@@ -32,9 +36,12 @@ float OWN_distance(vec3 p) {
 Surface OWN_surface(vec3 p, Material plain) {
     Material m = plain;
 #if HAS_SURFACE
-    if (PLACED == 1) m.normal = OWN_inverseRotation * m.normal;
+    mat3 turn = PLACED == 1 ? OWN_inverseRotation : mat3(1.0);
+    m.normal = turn * m.normal;
+    m.view = turn * m.view;
     m.pixel /= OWN_size();
     EFFECT_surface(OWN_local(p), m);
+    m.normal *= turn;
 #endif
 #if OVERRIDES
     MATERIAL_FIELDS(OVERRIDE)
@@ -46,4 +53,19 @@ Surface OWN_surface(vec3 p, Material plain) {
     own = mixSurfaces(below, own, seam.y, seam.x);
 #endif
     return own;
+}
+
+// Volumes always add up.
+Volume OWN_volume(vec3 p) {
+    Volume v = EMPTY_VOLUME;
+#if HAS_VOLUME
+    EFFECT_volume(OWN_local(p), v);
+    v = scaleVolume(v, 1.0 / OWN_size());
+#endif
+#if COMBINE && HAS_VOLUME
+    v = addVolumes(BELOW_volume(p), v);
+#elif COMBINE
+    v = BELOW_volume(p);
+#endif
+    return v;
 }

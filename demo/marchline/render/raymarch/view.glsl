@@ -47,7 +47,7 @@ vec3 view(ivec2 pixel) {
 #elif VIEW == 2
     return heat(hit.steps / 100.0);
 #elif VIEW == 3
-    float layer = fieldSurface(hit.position, plainMaterial(hit.normal, hit.size)).layer;
+    float layer = fieldSurface(hit.position, plainMaterial(hit.normal, -hit.ray, hit.size)).layer;
     return hit.found ? 0.55 + 0.4 * cos(2.4 * layer - vec3(0.0, 2.1, 4.2)) : vec3(0.0);
 #elif VIEW == 4
     return vec3((vec2(pixel) + 0.5) / pictureSize, 0.0);

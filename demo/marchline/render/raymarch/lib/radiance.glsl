@@ -3,7 +3,7 @@
 #include "sky.glsl"
 
 Material materialAt(vec3 p, Hit hit) {
-    Material m = fieldSurface(p, plainMaterial(hit.normal, 2.0 * hit.size)).material;
+    Material m = fieldSurface(p, plainMaterial(hit.normal, -hit.ray, 2.0 * hit.size)).material;
     m.roughness = clamp(m.roughness, 0.0, 1.0);
     m.metallic = clamp(m.metallic, 0.0, 1.0);
     return m;
