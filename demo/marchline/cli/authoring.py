@@ -60,14 +60,15 @@ def _check_by_running(
     from marchline.timeline import checks
 
     is_whole = not mistakes  # otherwise stand-in values would cause false warnings
-    mistakes += checks.failures(demo)
+    frames: checks.Frames = {}
+    mistakes += checks.failures(demo, frames)
     try:
         if is_whole:
             warnings += checks.music_length(demo)
-        with Renderer(checks.forgiving(demo), (16, 16)) as renderer:
+        with Renderer(checks.forgiving(demo, frames), (16, 16)) as renderer:
             renderer.check()
             if is_whole:
-                wrong, doubtful = checks.field_faults(demo, renderer.distances)
+                wrong, doubtful = checks.field_faults(demo, frames, renderer.distances)
                 mistakes += wrong
                 warnings += doubtful
     except MarchlineError as error:

@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from marchline.errors import MarchlineError, Position
 from marchline.timeline.curves import Constant
+from marchline.timeline.frame import Frame
 from marchline.timeline.model import Shot, Timeline
 from marchline.timeline.tolerance import tolerant
 
@@ -19,10 +21,19 @@ MUSIC_TOLERANCE = 0.5  # seconds
 TOUCHING = 1e-4
 PART_TIME = ("overlays", "transition")  # settings that only some of a shot's frames use
 
+Frames: TypeAlias = dict[float, Frame]  # by time
 
-def failures(timeline: Timeline) -> list[MarchlineError]:
-    """The first failure of each expression, camera and `animate`, at the moments tried."""
+
+def failures(timeline: Timeline, frames: Frames | None = None) -> list[MarchlineError]:
+    """The first failure of each expression, camera and `animate`, at the moments tried.
+
+    `frames` is given those that work, to spare the later checks from evaluating them again.
+    """
     found: dict[Position | None, MarchlineError] = {}
+    kept = {} if frames is None else frames
+
+    def keep(time: float) -> None:
+        kept[time] = timeline.at(time)
 
     def attempt(action: Callable[..., object], *arguments: object) -> bool:
         try:
@@ -41,15 +52,15 @@ def failures(timeline: Timeline) -> list[MarchlineError]:
         keys = {time for setting in moving for time in setting.key_times}
         times = {*_moments(timeline, shot, FRAMES), *(t for t in keys if shot.start < t < shot.end)}
         for time in sorted(times):
-            if not attempt(timeline.at, time):  # one failure would hide the others
+            if not attempt(keep, time):  # one failure would hide the others
                 moving = [s for s in moving if attempt(timeline.value, shot, s, time)]
     attempt(timeline.at, timeline.duration)
     return list(found.values())
 
 
-def forgiving(timeline: Timeline) -> Timeline:
+def forgiving(timeline: Timeline, frames: Frames) -> Timeline:
     """A copy whose failing expressions keep no shader from being compiled."""
-    return tolerant(timeline, report=lambda _: None)
+    return tolerant(timeline, lambda _: None, frames)
 
 
 def music_length(timeline: Timeline) -> Iterator[MarchlineError]:
@@ -63,7 +74,9 @@ def music_length(timeline: Timeline) -> Iterator[MarchlineError]:
 
 
 def field_faults(
-    timeline: Timeline, distances: Callable[[float, NDArray[np.float64]], NDArray[np.float32]]
+    timeline: Timeline,
+    frames: Frames,
+    distances: Callable[[float, NDArray[np.float64]], NDArray[np.float32]],
 ) -> tuple[list[MarchlineError], list[MarchlineError]]:
     """Mistakes for a distance that is NaN, and warnings for one that is in places, or for a camera
     inside a surface. `distances(seconds, points)` is the scene's field."""
@@ -75,7 +88,7 @@ def field_faults(
         inside, undefined, is_black = [], [], False
         for time in _moments(timeline, shot, CAMERAS):
             try:
-                scene = timeline.at(time).scene
+                scene = (frames.get(time) or timeline.at(time)).scene
                 eye, target = scene.camera.position, scene.camera.target
                 away = math.dist(eye, target)
                 field = distances(time, np.vstack([eye, target + away * scatter]))

@@ -12,11 +12,15 @@ from marchline.timeline.moment import Overrides, Tolerance
 NEAREST = 1e-3  # seconds from a failing moment to the first that is tried in its place
 
 
-def tolerant(timeline: Timeline, report: Callable[[MarchlineError], object]) -> Timeline:
+def tolerant(
+    timeline: Timeline,
+    report: Callable[[MarchlineError], object],
+    known: Mapping[float, Frame] | None = None,
+) -> Timeline:
     """A copy in which an expression that fails keeps its last value. Each place is reported once.
 
     Where a camera or a plugin fails, the shot's last picture stays. Only a shot that has no
-    picture at all is an error.
+    picture at all is an error. `known` are frames that need not be worked out again, by time.
     """
     reported: set[Position | None] = set()
 
@@ -27,17 +31,19 @@ def tolerant(timeline: Timeline, report: Callable[[MarchlineError], object]) -> 
 
     parts = {part.name: getattr(timeline, part.name) for part in fields(Timeline) if part.init}
     parts["score"] = replace(timeline.score, tolerance=Tolerance(report_once))
-    return _TolerantTimeline(**parts)
+    return _TolerantTimeline(**parts, known=known or {})
 
 
 @dataclass(frozen=True, repr=False)
 class _TolerantTimeline(Timeline):
     last_frames: dict[int, Frame] = field(default_factory=dict)  # by shot
+    known: Mapping[float, Frame] = field(default_factory=dict)
 
     def at(self, seconds: float, overrides: Mapping[int, Overrides] | None = None) -> Frame:
         shot = self.shot_at(seconds)
         try:
-            self.last_frames[shot.index] = super().at(seconds, overrides)
+            known = None if overrides else self.known.get(seconds)
+            self.last_frames[shot.index] = known or super().at(seconds, overrides)
         except MarchlineError as error:
             offset = NEAREST
             while shot.index not in self.last_frames:
