@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from marchline.edit.camera import dollied, moved, orbited, reach, turned
+from marchline.edit.camera import distance, dollied, moved, orbited, turned
 from marchline.timeline.frame import Camera
 
 START = Camera((0.0, 0.0, 4.0), (0.0, 0.0, 0.0), 45, 0, 0, 4)
@@ -55,5 +55,5 @@ def test_turning_keeps_the_place_and_orbiting_keeps_the_target():
     assert turned(START, math.pi / 2, 0).target == pytest.approx((4, 0, 4))
     assert orbited(START, math.pi / 2, 0).position == pytest.approx((-4, 0, 0))
     overhead = orbited(START, 0, -9)
-    assert reach(overhead) == pytest.approx(4)
+    assert distance(overhead) == pytest.approx(4)
     assert 0 < overhead.position[2] < 0.1

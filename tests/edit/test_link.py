@@ -74,19 +74,19 @@ def test_keys_row_and_pause_are_followed_and_the_row_is_sent_back(linked):
     editor.set_key(0, 0, 1.0, curve=1)
     editor.set_key(0, 16, 3.0)
     editor.send("BI", 3, 8)
-    demo.until(lambda: session.seconds == 1)
+    demo.until(lambda: session.playhead.seconds == 1)
     assert demo.radius() == 2
 
     editor.send("BII", 1, 0, 0)
     demo.until(lambda: demo.radius() == 3)
 
     editor.send("BB", 4, 0)
-    demo.until(lambda: session.transport.playing)
-    session.seek(10)
+    demo.until(lambda: session.playhead.is_playing)
+    session.playhead.seek(10)
     demo.link.exchange(session)
     assert editor.receive() == 80
     editor.send("BB", 4, 1)
-    demo.until(lambda: not session.transport.playing)
+    demo.until(lambda: not session.playhead.is_playing)
 
 
 def test_a_track_that_a_save_adds_is_asked_for_once(linked):

@@ -8,7 +8,9 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from marchline.edit.patch import patched, plain
+from marchline.edit.text.data import plain
+from marchline.edit.text.patch import patched
+from marchline.edit.text.syntax import Syntax
 from marchline.timeline.document import parse
 
 NAMES = st.sampled_from(["a", "bb", "keys", "é", "sun", "x y"])
@@ -85,7 +87,7 @@ def test_any_change_gives_the_new_data_and_keeps_every_comment(document, choices
                 place[key] = choices.draw(DATA)
             else:
                 del place[key]
-    result = patched(text, old, new)
+    result = patched(Syntax(text), old, new)
     assert read(result) == new
     assert sorted(re.findall(r"# note\d+", result)) == sorted(re.findall(r"# note\d+", text))
     assert ("\r" not in result) if "\r" not in text else not re.search(r"(?<!\r)\n", result)

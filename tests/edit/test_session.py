@@ -3,6 +3,7 @@
 import pytest
 
 from marchline.edit.project import Project
+from marchline.timeline.curves import Constant
 from sounds import tone, write_wav
 from waiting import until
 
@@ -35,20 +36,20 @@ def test_atomic_saves_are_followed_again_and_again(open_session, write):
 
 def test_a_half_written_file_costs_neither_the_playhead_nor_a_change(open_session):
     session = open_session(DEMO)
-    session.seek(6)
-    session.change(COUNT, 9)
+    session.playhead.seek(6)
+    session.change(COUNT, Constant(9))
     for text in ("", DEMO[:-9], DEMO.partition("  - {name: b")[0], DEMO):
         session.project.path.write_text(text)
         catch_up(session)
         assert bool(session.project.mistakes) == (text in ("", DEMO[:-9]))
         assert session.frame()
-    assert (session.seconds, params(session)["count"]) == (6, 9)
+    assert (session.playhead.seconds, params(session)["count"]) == (6, 9)
 
 
 def test_a_saved_value_outranks_an_unwritten_change_to_it(open_session):
     session = open_session(DEMO)
-    session.change(RADIUS, 2.0)
-    session.change(COUNT, 9)
+    session.change(RADIUS, Constant(2.0))
+    session.change(COUNT, Constant(9))
     session.project.path.write_text("# moved down\n" + DEMO.replace("0.5", "0.7"))
     catch_up(session)
     assert (params(session)["radius"], params(session)["count"]) == (0.7, 9)
@@ -98,17 +99,17 @@ def test_new_music_takes_over_and_broken_music_does_not(open_session, tmp_path):
 
 def test_a_change_during_a_transition_is_shown_without_it(open_session):
     session = open_session(DEMO.replace("name: b", "name: b, transition: crossfade"))
-    session.step("shot", 1)
+    session.playhead.step("shot", 1)
     assert session.frame().handover
-    session.change(RADIUS, 2.0)
+    session.change(RADIUS, Constant(2.0))
     assert not session.frame().handover
-    session.step("frame", 1)
+    session.playhead.step("frame", 1)
     assert session.frame().handover
 
 
 def test_steps_land_on_the_grid(open_session):
     session = open_session(DEMO)
-    session.seek(0.3)
+    session.playhead.seek(0.3)
     steps = [
         ("beat", 1, 0.5),
         ("bar", 1, 2),
@@ -117,17 +118,17 @@ def test_steps_land_on_the_grid(open_session):
         ("shot", 1, 4),
     ]
     for unit, direction, expected in [*steps, ("beat", -1, 3.5), ("shot", -1, 0), ("bar", -1, 0)]:
-        session.step(unit, direction)
-        assert session.seconds == pytest.approx(expected)
+        session.playhead.step(unit, direction)
+        assert session.playhead.seconds == pytest.approx(expected)
 
 
 def test_a_loop_holds_the_playhead_until_it_is_moved_out(open_session):
     session = open_session(DEMO)
-    session.set_loop(1.0, 2.0)
-    session.toggle()
-    assert session.seconds == 1
-    session.advance(ahead=5)
-    assert (session.seconds, session.transport.playing) == (1, True)
-    session.seek(5)
-    session.advance(ahead=0.5)
-    assert session.seconds >= 5.5
+    session.playhead.set_loop(1.0, 2.0)
+    session.playhead.toggle()
+    assert session.playhead.seconds == 1
+    session.playhead.advance(ahead=5)
+    assert (session.playhead.seconds, session.playhead.is_playing) == (1, True)
+    session.playhead.seek(5)
+    session.playhead.advance(ahead=0.5)
+    assert session.playhead.seconds >= 5.5

@@ -8,7 +8,8 @@ import pytest
 
 from marchline import Renderer
 from marchline.edit import viewport as module
-from marchline.edit.viewport import Rehearsal, Viewport
+from marchline.edit.precompiler import Precompiler
+from marchline.edit.viewport import Viewport
 from marchline.render.gpu import headless_context
 
 DEMO = """shots:
@@ -35,16 +36,16 @@ def test_values_never_recompile_and_a_shader_recompiles_only_its_users(
     monkeypatch.setattr(
         moderngl.Context, "program", lambda *args: compiled.append(args[2]) or program(*args)
     )
-    session, rehearsal, failures = open_session(DEMO), Rehearsal(viewport), {}
+    session, precompiler, failures = open_session(DEMO), Precompiler(viewport), {}
 
     def save(file, text):
         compiled.clear()
         file.write_text(text)
         session.project.reload()
-        rehearsal.plan(session.timeline)
+        precompiler.plan(session.timeline)
         viewport.draw(session.frame(), False)
-        while rehearsal.edited or rehearsal.others:
-            rehearsal.step(session.timeline, failures)
+        while precompiler.edited or precompiler.others:
+            precompiler.step(session.timeline, failures)
         return compiled
 
     assert save(session.project.path, DEMO)
@@ -55,14 +56,14 @@ def test_values_never_recompile_and_a_shader_recompiles_only_its_users(
     assert not failures
 
     save(other, OTHER.replace("length", "lenght"))
-    assert failures["other"][0].position.file.name == "other.glsl"
+    assert failures[1][0].position.file.name == "other.glsl"
 
 
 def test_a_resting_picture_refines_in_bands_to_the_recorded_one(
     open_session, write, viewport, monkeypatch
 ):
     write("other.glsl", OTHER)
-    monkeypatch.setattr(module, "BRISK", 1e-9)  # as if it were slow, whatever the machine
+    monkeypatch.setattr(module, "LATENCY", 1e-9)  # as if it were slow, whatever the machine
     session = open_session(DEMO)
     viewport.resize((200, 200))
     viewport.draw(session.frame(), False)

@@ -20,7 +20,7 @@ shots:
     params:
       tint: [1, 0, 0]  # the light
 """
-CENTRE, RADIUS_SLIDER = (256, 150), (760, 70)  # in a window of 800x450
+CENTRE, RADIUS_SLIDER = (240, 120), (760, 70)  # in a window of 800x450
 RED, GREEN, BLUE = range(3)
 
 
@@ -51,8 +51,9 @@ class Running:
     def expect(self, title):
         until(lambda: title in self.title())
 
-    def click(self, place):
-        self.x("mousemove", "--window", self._window, *place, "click", 1)
+    def click(self, place, times=1, button=1):
+        self.x("mousemove", "--window", self._window, *place)
+        self.x("click", "--repeat", times, "--delay", 20, button)
 
     def pixel(self, place):
         xlib, pointer = ctypes.CDLL(ctypes.util.find_library("X11")), ctypes.c_void_p
@@ -107,7 +108,7 @@ def test_edit_break_mend_fly_write_and_undo(start, write, ball):
         good = file.read_text()
         file.write_text(broken)
         editor.expect("mistake")
-        until(lambda: editor.pixel((18, 30))[RED] > editor.pixel((18, 30))[BLUE])  # the card
+        until(lambda: editor.pixel((44, 30))[RED] > editor.pixel((44, 30))[BLUE])  # the card
         assert place in editor.log()
         assert editor.shows(GREEN)
         file.write_text(good)
@@ -134,8 +135,8 @@ def test_edit_break_mend_fly_write_and_undo(start, write, ball):
     editor.x("key", "ctrl+z")
     until(lambda: path.read_text() == text)
 
-    # A click aims at the surface. Esc then asks, and the first answer is to stay.
-    editor.click((CENTRE[0] + 40, CENTRE[1]))
+    # A double click aims at the surface. Esc then asks, and the first answer is to stay.
+    editor.click((CENTRE[0] + 40, CENTRE[1]), times=2)
     editor.expect("demo.yaml*")
     editor.x("key", "Escape", "Escape", "Home")
     editor.expect("0:00.00")

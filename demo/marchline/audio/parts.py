@@ -52,6 +52,10 @@ class Parts:
         except MarchlineError as error:  # a stem that does not decode has its own place
             raise MarchlineError(error.message, error.position or named_at) from None
 
+    def names(self) -> list[str]:
+        """Those that `listing` has, without analysing any sound."""
+        return [name for name, source, _ in self._sources.values() if source]
+
     def listing(self) -> Iterator[tuple[str, str, Part]]:
         """The name, source and notes of each part, without other names for the same notes."""
         for key, (name, source, _) in self._sources.items():

@@ -1,6 +1,8 @@
 """Noticing saves, and replacing a file without losing anything."""
 
+import codecs
 import contextlib
+import json
 import os
 import shutil
 import time
@@ -9,12 +11,11 @@ from pathlib import Path
 from typing import TypeAlias
 
 from marchline.errors import MarchlineError
-from marchline.files import decoded, whole_file, writing
+from marchline.files import whole_file, writing
 
 Stamp: TypeAlias = tuple[int, int, int, int] | None  # size first; None for a missing file
 SETTLED = 0.01  # seconds without a change, after which a save counts as complete
 SETTLED_EMPTY = 0.5  # longer for a file that is empty or gone, as it is halfway through a save
-CODECS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 
 
 def stamp(path: Path) -> Stamp:
@@ -44,6 +45,13 @@ class Watcher:
         }
         self._seen = self._read
 
+    def accept(self, path: Path, data: bytes) -> None:
+        """Do not count it as a save that a file now holds these bytes."""
+        own = {each: stamp(each) for each in self._read if each in (path, path.resolve())}
+        with contextlib.suppress(OSError):
+            if path.read_bytes() == data:
+                self._read = self._seen = self._read | own
+
     def look(self) -> None:
         seen = {path: stamp(path) for path in self._read}
         if seen != self._seen:
@@ -60,11 +68,10 @@ class Watcher:
 
 
 def encoded_like(text: str, original: bytes) -> bytes:
-    """In the same encoding as some other text, with a byte-order mark if that has one."""
-    old = decoded(original)
-    forms = ((mark, codec) for codec in CODECS for mark in ("", "\ufeff"))
-    mark, codec = next(form for form in forms if (form[0] + old).encode(form[1]) == original)
-    return (mark + text).encode(codec)
+    """In the encoding that some other text was read in."""
+    if original.startswith(codecs.BOM_UTF16_BE):  # Python would write its own byte order
+        return codecs.BOM_UTF16_BE + text.encode("utf-16-be")
+    return text.encode(json.detect_encoding(original))
 
 
 def swap(path: Path, expected: bytes | None, data: bytes) -> None:

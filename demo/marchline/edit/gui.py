@@ -1,17 +1,21 @@
 """Dear ImGui in a window: pygame's events in, moderngl's triangles out."""
 
+import contextlib
 import ctypes
 import time
 from pathlib import Path
 
 import moderngl
+import numpy as np
 import pygame
+from numpy.typing import NDArray
 from slimgui import imgui
 
-from marchline.edit import theme
+from marchline.edit.ui import theme
 from marchline.play import Window
 
 SHADERS = Path(__file__).with_name("shaders")
+LONGEST_FRAME = 0.04  # seconds
 BUTTONS = {pygame.BUTTON_LEFT: 0, pygame.BUTTON_RIGHT: 1, pygame.BUTTON_MIDDLE: 2}
 # The keys that a text field needs. The editor's own keys do not go through Dear ImGui.
 KEYS = {
@@ -21,6 +25,8 @@ KEYS = {
     },
     pygame.K_LEFT: imgui.Key.KEY_LEFT_ARROW,
     pygame.K_RIGHT: imgui.Key.KEY_RIGHT_ARROW,
+    pygame.K_UP: imgui.Key.KEY_UP_ARROW,
+    pygame.K_DOWN: imgui.Key.KEY_DOWN_ARROW,
     pygame.K_RETURN: imgui.Key.KEY_ENTER,
     pygame.K_KP_ENTER: imgui.Key.KEY_KEYPAD_ENTER,
 }
@@ -29,6 +35,12 @@ MODIFIERS = {
     pygame.KMOD_SHIFT: imgui.Key.MOD_SHIFT,
     pygame.KMOD_ALT: imgui.Key.MOD_ALT,
     pygame.KMOD_GUI: imgui.Key.MOD_SUPER,
+}
+CURSORS = {
+    imgui.MouseCursor.TEXT_INPUT: pygame.SYSTEM_CURSOR_IBEAM,
+    imgui.MouseCursor.RESIZE_EW: pygame.SYSTEM_CURSOR_SIZEWE,
+    imgui.MouseCursor.RESIZE_NS: pygame.SYSTEM_CURSOR_SIZENS,
+    imgui.MouseCursor.RESIZE_ALL: pygame.SYSTEM_CURSOR_SIZEALL,
 }
 
 
@@ -40,7 +52,8 @@ class Gui:
         io.ini_filename = None
         io.backend_flags |= imgui.BackendFlags.RENDERER_HAS_TEXTURES
         io.config_input_text_cursor_blink = False  # so that nothing changes without an event
-        # As for a finger, a press then waits a frame after a move. Tabs miss it otherwise.
+        # For a touch screen Dear ImGui delays a press until the frame after a move. Without that,
+        # a tab misses a click that comes in the same frame as the move onto it.
         io.add_mouse_source_event(imgui.MouseSource.TOUCH_SCREEN)
         theme.apply()
         vertex, fragment = (SHADERS / f"gui_{stage}.glsl" for stage in ("vertex", "fragment"))
@@ -49,7 +62,8 @@ class Gui:
         content = [(self._vertices, "2f 2f 4f1", "position", "uv", "color")]
         self._triangles = gl.vertex_array(self._program, content, self._indices, imgui.INDEX_SIZE)
         self._textures: dict[int, moderngl.Texture] = {}
-        self._begun = time.perf_counter()
+        self._begun, self._cursor = time.perf_counter(), pygame.SYSTEM_CURSOR_ARROW
+        self.slept = 0.0  # seconds in which no frame has been drawn
 
     def feed(self, event: pygame.Event) -> None:
         io = self._io
@@ -84,10 +98,17 @@ class Gui:
             self._window.handle.size,
             (self.density,) * 2,
         )
-        io.delta_time, self._begun = max(now - self._begun, 1e-6), now
+        # A frame that is slow, as when it compiles, must not split a double click in two.
+        io.delta_time = max(min(now - self._begun, self.slept + LONGEST_FRAME), 1e-6)
+        self._begun, self.slept = now, 0.0
         imgui.new_frame()  # type: ignore[no-untyped-call]
 
     def draw(self) -> None:
+        cursor = CURSORS.get(imgui.get_mouse_cursor(), pygame.SYSTEM_CURSOR_ARROW)
+        if cursor != self._cursor:
+            self._cursor = cursor
+            with contextlib.suppress(pygame.error):  # not every video driver has cursors
+                pygame.mouse.set_cursor(cursor)
         imgui.render()
         data, gl, target = imgui.get_draw_data(), self._window.gl, self._window.target
         for texture in data.textures or ():
@@ -113,6 +134,13 @@ class Gui:
         """The number by which a draw list can show a texture."""
         self._textures[texture.glo] = texture
         return texture.glo
+
+    def upload(self, pixels: NDArray[np.uint8], name: int = 0) -> int:
+        """RGB pixels into the texture with that number, or into a new one."""
+        height, width, _ = pixels.shape
+        name = name or self.name_of(self._window.gl.texture((width, height), 3))
+        self._textures[name].write(pixels)
+        return name
 
     def close(self) -> None:
         imgui.destroy_context(self._context)

@@ -19,7 +19,7 @@ GREETING, ANSWER = b"hello, synctracker!", b"hello, demo!"
 SET_KEY, DELETE_KEY, GET_TRACK, SET_ROW, PAUSE, SAVE = range(6)
 FIELDS = {SET_KEY: ">IIfB", DELETE_KEY: ">II", SET_ROW: ">I", PAUSE: ">B", SAVE: ">"}
 CONNECTED, LOST = "connected", "lost"
-RETRY, PATIENCE = 0.5, 3.0  # seconds between attempts, and for the other side to answer
+RETRY, TIMEOUT = 0.5, 3.0  # seconds between attempts, and for the other side to answer
 
 
 class Tracks(dict[str, Track]):
@@ -40,7 +40,7 @@ class Link:
         self._socket: socket.socket | None = None
         self._inbox: queue.SimpleQueue[tuple[Any, ...]] = queue.SimpleQueue()
         self._closed = threading.Event()
-        self._asked: list[str] = []  # of this editor, which numbers tracks in that order
+        self._requested: list[str] = []  # of this editor, which numbers tracks in that order
         self._sent: dict[str, dict[int, TrackKey]] = {}  # by this editor
         self._live: dict[str, Track] = {}  # by it, or by one before it
         self._saved: dict[str, Track] = {}
@@ -61,44 +61,46 @@ class Link:
             return False
         if not self._listener.ident:
             self._listener.start()
-        was_playing = session.transport.playing  # so that the row on which it stops is sent too
+        was_playing = session.playhead.is_playing  # so that the row on which it stops is sent too
         is_new = self._followed is not session.timeline
         if is_new:
             self._followed = session.timeline
             self._read_saved(rocket)
         for message in self._received():
-            self._obey(message, session, rocket)
+            self._apply(message, session, rocket)
             is_new = True
         if is_new:
             self._publish()
-            self._ask()
-        row = max(math.floor(tempo.beat_at(session.seconds) * rocket.rows_per_beat + 1e-6), 0)
-        if (was_playing or session.transport.playing) and row != self._row:
+            self._request_tracks()
+        row = max(
+            math.floor(tempo.beat_at(session.playhead.seconds) * rocket.rows_per_beat + 1e-6), 0
+        )
+        if (was_playing or session.playhead.is_playing) and row != self._row:
             self._row = row
             self._send(struct.pack(">BI", SET_ROW, min(row, 2**31 - 1)))
         return is_new
 
     def close(self) -> None:
         self._closed.set()
-        self._hang_up()
+        self._disconnect()
 
-    def _obey(self, message: tuple[Any, ...], session: Session, rocket: Rocket) -> None:
+    def _apply(self, message: tuple[Any, ...], session: Session, rocket: Rocket) -> None:
         kind, *fields = message
         if kind in (CONNECTED, LOST):
             self._publish()
-            self._socket, self._asked, self._sent, self._row = fields[0], [], {}, -1
+            self._socket, self._requested, self._sent, self._row = fields[0], [], {}, -1
             session.tell(f"Now {self.status}.")
-        elif kind in (SET_KEY, DELETE_KEY) and fields[0] < len(self._asked):
-            name, row = self._asked[fields[0]], fields[1]
+        elif kind in (SET_KEY, DELETE_KEY) and fields[0] < len(self._requested):
+            name, row = self._requested[fields[0]], fields[1]
             if kind == DELETE_KEY:
                 self._sent.get(name, {}).pop(row, None)
             elif math.isfinite(fields[2]) and fields[3] < len(CURVES) and row < 2**31:
                 self._sent.setdefault(name, {})[row] = TrackKey(*fields[1:])
         elif kind == SET_ROW and (tempo := session.timeline.tempo):
             self._row = fields[0]
-            session.seek(tempo.seconds_at(self._row / rocket.rows_per_beat))
-        elif kind == PAUSE and bool(fields[0]) == session.transport.playing:
-            session.toggle()
+            session.playhead.seek(tempo.seconds_at(self._row / rocket.rows_per_beat))
+        elif kind == PAUSE and bool(fields[0]) == session.playhead.is_playing:
+            session.playhead.toggle()
         elif kind == SAVE:
             self._save(session, rocket)
 
@@ -134,10 +136,10 @@ class Link:
         for name in self.tracks:
             self.tracks[name] = self._live.get(name) or self._saved.get(name, Track())
 
-    def _ask(self) -> None:
+    def _request_tracks(self) -> None:
         for name in self.tracks if self._socket else ():
-            if name and name not in self._asked:
-                self._asked.append(name)
+            if name and name not in self._requested:
+                self._requested.append(name)
                 text = name.encode(errors="replace")
                 self._send(struct.pack(">BI", GET_TRACK, len(text)) + text)
 
@@ -146,9 +148,9 @@ class Link:
             if self._socket:
                 self._socket.sendall(data)
         except OSError:
-            self._hang_up()
+            self._disconnect()
 
-    def _hang_up(self) -> None:
+    def _disconnect(self) -> None:
         """The listener notices, and tries again."""
         with contextlib.suppress(OSError):
             if self._socket:
@@ -162,15 +164,15 @@ class Link:
         while not self._closed.is_set():
             with (
                 contextlib.suppress(OSError, UnicodeError),
-                socket.create_connection(self._address, PATIENCE) as connection,
+                socket.create_connection(self._address, TIMEOUT) as connection,
             ):
                 connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
                 connection.sendall(GREETING)
                 if self._read(connection, len(ANSWER)) == ANSWER:
-                    self._converse(connection)
+                    self._read_messages(connection)
             self._closed.wait(RETRY)
 
-    def _converse(self, connection: socket.socket) -> None:
+    def _read_messages(self, connection: socket.socket) -> None:
         self._inbox.put((CONNECTED, connection))
         try:
             # After an unknown command, nothing says where the next one starts.

@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from marchline.edit.files import Watcher, encoded_like, swap
+from marchline.edit.snapshot import Snapshot
 from marchline.edit.sound import Sound
-from marchline.edit.writeback import Rewrite
+from marchline.edit.text.document import Document
 from marchline.errors import MarchlineError, raise_all
 from marchline.files import decoded, read_file
 from marchline.timeline import Draft, Timeline, read_draft
@@ -25,27 +26,28 @@ class Write(NamedTuple):
 
 
 class Project:
-    timeline: Timeline
+    snapshot: Snapshot
     mistakes: list[MarchlineError]
     warnings: list[MarchlineError]
 
     def __init__(
         self, path: Path, plugins: Iterable[Path] = (), tracks: Mapping[str, Track] | None = None
     ) -> None:
-        self.path, self._plugins, self._tracks = path, tuple(plugins), tracks
+        self.path, self.plugins, self._tracks = path, tuple(plugins), tracks
         self.watcher, self.sound = Watcher(), Sound()
         self.done: list[Write] = []
         self.undone: list[Write] = []
+        self.is_own_write = False  # whether the timeline was last changed from here
         self._files: set[Path] = set()
-        self._read = b""  # the timeline's file, as it was last loaded
-        if not (timeline := self._load().timeline):
-            raise_all(self.mistakes)
-        assert timeline
-        self._adopt(timeline)
+        draft, saved = self._load()
+        if not draft.timeline:
+            raise_all(draft.mistakes)
+        assert draft.timeline
+        self._adopt(draft.timeline, self._document(saved), saved)
 
     @property
-    def is_lone_effect(self) -> bool:
-        return self.path.suffix.lower() in SUFFIXES
+    def timeline(self) -> Timeline:
+        return self.snapshot.timeline
 
     def refresh(self) -> bool:
         """Follow saves, and say whether anything is new. Mistakes leave the timeline as it was."""
@@ -53,33 +55,42 @@ class Project:
             self.reload()
             return True
         if self.sound.has_arrived():
-            self.timeline = self._with_sound(self.timeline)
+            self.snapshot = replace(self.snapshot, timeline=self._with_sound(self.timeline))
             return True
         return False
 
     def reload(self) -> None:
-        draft = self._load()
+        draft, saved = self._load()
         if draft.timeline and not draft.mistakes:
-            self._adopt(draft.timeline)
+            self._adopt(draft.timeline, self._document(saved), saved)
 
-    def write(self, shot: str, change: Callable[[Rewrite], str], what: str) -> None:
-        """A lone effect has no timeline to write to, so it is given one."""
-        path, before = self.path, self._read
-        if self.is_lone_effect:
-            path = path.with_suffix(".yaml")
-            if path.exists():
-                raise MarchlineError(f"{path.name} exists already. Open that instead.")
-            effect = json.dumps(self.path.name, ensure_ascii=False)
-            lines = f"bpm: 120\nshots:\n  - effect: {effect}\n    duration: {LONE_SHADER_SECONDS}\n"
-            before = lines.encode()
-        elif any(mistake.position and mistake.position.file == path for mistake in self.mistakes):
-            raise MarchlineError(f"Mend {path.name} first.")
-        text = change(Rewrite(decoded(before), shot, lambda text: self._draft(path, text)))
-        if (after := encoded_like(text, before)) != before:
-            swap(path, None if self.is_lone_effect else before, after)
-            self.path, self.undone = path, []
-            self.done.append(Write(before, after, what))
-            self.reload()
+    def check_writable(self) -> None:
+        for mistake in self.mistakes:
+            name = mistake.position.file.name if mistake.position else "the timeline"
+            raise MarchlineError(f"Mend {name} first.")
+
+    def write(
+        self, document: Document, what: str, check: Callable[[Timeline], object] = bool
+    ) -> None:
+        """Only if the new text loads and passes the check. A lone effect is given a timeline."""
+        self.check_writable()
+        path, saved = document.path, self.snapshot.saved
+        if saved is None and path.exists():
+            raise MarchlineError(f"{path.name} exists already. Open that instead.")
+        before = saved or self.snapshot.document.text.encode()
+        if document.text == self.snapshot.document.text:
+            return
+        draft, after = self._draft(path, document.text), encoded_like(document.text, before)
+        if draft.mistakes or not draft.timeline:
+            raise MarchlineError(f"That would make a mistake: {draft.mistakes[0].message}")
+        check(draft.timeline)
+        swap(path, saved, after)
+        self.path, self.undone = path, []
+        self.done.append(Write(before, after, what))
+        self._note(draft)
+        self.watcher.accept(path, after)
+        self._adopt(draft.timeline, document, after)
+        self.is_own_write = True
 
     def undo(self) -> str:
         return self._take_back(self.done, self.undone, "undo")
@@ -99,20 +110,24 @@ class Project:
 
     def _draft(self, path: Path, text: str | None) -> Draft:
         try:
-            return read_draft(path, self._plugins, text=text, tracks=self._tracks)
+            return read_draft(path, self.plugins, text=text, tracks=self._tracks)
         except MarchlineError as error:  # plugins that clash, or a folder of them that has gone
             return Draft(None, error.mistakes, [], ())
 
-    def _load(self) -> Draft:
+    def _load(self) -> tuple[Draft, bytes | None]:
         self.watcher.look()
         try:
-            self._read = read_file(self.path, MAX_BYTES)
-            text = None if self.is_lone_effect else decoded(self._read)
+            is_lone_effect = self.path.suffix.lower() in SUFFIXES
+            saved = None if is_lone_effect else read_file(self.path, MAX_BYTES)
+            text = None if saved is None else decoded(saved)
         except (MarchlineError, UnicodeDecodeError):
-            text = None  # the loader has the words for it
-        draft = self._draft(self.path, text)
+            saved = text = None  # the loader has the words for it
+        self._note(draft := self._draft(self.path, text))
+        return draft, saved
+
+    def _note(self, draft: Draft) -> None:
         self.mistakes, self.warnings = draft.mistakes, draft.warnings
-        files = {self.path, *self._plugins, *draft.files}
+        files = {self.path, *self.plugins, *draft.files}
         if draft.timeline and (rocket := draft.timeline.score.rocket):
             files |= {rocket.path, *exported(rocket.path)}
         if blamed := {error.position.file for error in draft.mistakes if error.position}:
@@ -120,11 +135,18 @@ class Project:
             files |= self._files | blamed | {file.parent for file in blamed}
         self._files = files
         self.watcher.watch(files)
-        return draft
 
-    def _adopt(self, timeline: Timeline) -> None:
+    def _document(self, saved: bytes | None) -> Document:
+        if saved is not None:
+            return Document(decoded(saved), self.path)
+        effect = json.dumps(self.path.name, ensure_ascii=False)
+        text = f"bpm: 120\nshots:\n  - effect: {effect}\n    duration: {LONE_SHADER_SECONDS}\n"
+        return Document(text, self.path.with_suffix(".yaml"))
+
+    def _adopt(self, timeline: Timeline, document: Document, saved: bytes | None) -> None:
         self.sound.want(timeline.music)
-        self.timeline = self._with_sound(timeline)
+        self.is_own_write = False
+        self.snapshot = Snapshot(self._with_sound(timeline), document, saved)
 
     def _with_sound(self, timeline: Timeline) -> Timeline:
         return replace(timeline, score=replace(timeline.score, music=self.sound.music))

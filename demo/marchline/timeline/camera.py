@@ -10,13 +10,13 @@ import numpy as np
 
 from marchline.errors import MarchlineError, Position
 from marchline.glsl import Value, Values
-from marchline.timeline.curves import Constant, gathered, hermite
+from marchline.timeline.curves import Constant, hermite
 from marchline.timeline.document import Node
 from marchline.timeline.frame import Camera, Vec3
 from marchline.timeline.functions import clamp, cross, mix, noise, smoothstep
-from marchline.timeline.moment import Curve, Moment
+from marchline.timeline.moment import Moment
 from marchline.timeline.reader import Fields, Reader
-from marchline.timeline.settings import BOUNDS, Group, engine_form
+from marchline.timeline.settings import BOUNDS, Group, Setting, engine_form
 from marchline.timeline.timing import Span
 from marchline.timeline.values import read_curve
 
@@ -84,14 +84,14 @@ class Route:
 @dataclass(frozen=True, slots=True)
 class Rig:
     group: Group
-    path: Curve | None  # of its points
+    path: tuple[str, ...]  # the names of its points in the group
     position: Position  # where to point for a camera that makes no sense
 
     def at(self, moment: Moment, defaults: Values | None = None) -> Camera:
         values = self.group.at(moment, defaults)
         position, target = values["position"], values["target"]
         if self.path:
-            if not (route := Route.through(self.path.at(moment))):
+            if not (route := Route.through(tuple([values[name] for name in self.path]))):
                 raise moment.failure(NO_ROUTE, self.position)
             along: Value = values.get("along", moment["progress"])
             distance = along * route.lengths[-1]
@@ -204,18 +204,28 @@ def read_rig(
         given |= written
         position = node.position
     group = form.read(reader, ("camera",), span, given, weaker)
-    path, written = None, weaker | given
+    path, written = Group({}, {}), weaker | given
     with reader.mistakes:
         if "path" in written:
             path = _read_path(reader, written["path"], span)
         elif stray := written.get("along") or written.get("ahead"):
             raise MarchlineError('"along" and "ahead" need a "path".', stray.position)
-    return Rig(replace(group, given=group.given | MOVES) if is_placed else group, path, position)
+    group = replace(group, given=group.given | MOVES) if is_placed else group
+    return Rig(group.joined(path) if path.settings else group, (*path.settings,), position)
 
 
-def _read_path(reader: Reader, node: Node, span: Span) -> Curve:
+def _read_path(reader: Reader, node: Node, span: Span) -> Group:
     declared = replace(engine_form("camera").declarations["position"], name="path point")
-    path = gathered([read_curve(reader, item, declared, span) for item in node.items()])
-    if isinstance(path, Constant) and len(set(path.value)) < 2:
+    points = {
+        f"path_{index}": Setting(
+            ("camera", "path", index),
+            declared,
+            read_curve(reader, item, declared, span),
+            item.position,
+        )
+        for index, item in enumerate(node.items())
+    }
+    fixed = {name: p.curve.value for name, p in points.items() if isinstance(p.curve, Constant)}
+    if len(fixed) == len(points) and len(set(fixed.values())) < 2:
         raise MarchlineError(NO_ROUTE.capitalize(), node.position)
-    return path
+    return Group(points, fixed, frozenset(points.keys() - fixed.keys()))

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from marchline.errors import Position
 from marchline.glsl import Shader, Uniform, Values
-from marchline.plugin import Built, Effect, Formula, Shaded
+from marchline.plugin import Built, Effect, Formula, Option, Shaded
 from marchline.plugin.build import Animate
 from marchline.timeline.animator import SECTIONS, Animator
 from marchline.timeline.document import parse
@@ -26,6 +26,7 @@ class Binding:
     params: Group
     clocked: dict[str, str]  # its uniforms that come from the clock and the music, and from what
     animator: Animator | None
+    options: tuple[Option, ...]  # the parameters of its plugin's `build`
     built: Built | None = None  # held, so that a reload of the timeline finds it still alive
 
     def at(self, moment: Moment) -> tuple[Instance, Values]:
@@ -62,7 +63,8 @@ class Blueprint:
         animator = self.animator and replace(self.animator, used_at=position)
         for group, prefix in self.extras:
             params = params.joined(group, prefix)
-        return Binding(self.name, self.shader, params, self.clocked, animator, self.built)
+        options = tuple(self.item.options.values())
+        return Binding(self.name, self.shader, params, self.clocked, animator, options, self.built)
 
 
 def read_blueprint(

@@ -10,6 +10,7 @@ from slimgui import imgui
 
 FONTS = "segoeui,helveticaneue,inter,notosans,roboto,ubuntu,cantarell,dejavusans,arial"
 FONT_SIZE = 15.0
+MARGIN = 10  # points
 
 
 def _color(rgb: int, alpha: float = 1.0) -> int:
@@ -17,18 +18,19 @@ def _color(rgb: int, alpha: float = 1.0) -> int:
     return int.from_bytes(rgb.to_bytes(3) + bytes([round(255 * alpha)]), "little")
 
 
-WELL, PANEL, RAISED = _color(0x0E0F12), _color(0x1A1C21), _color(0x292C34)
+BACKGROUND, PANEL, RAISED = _color(0x0E0F12), _color(0x1A1C21), _color(0x292C34)
 HOVERED, PRESSED = _color(0x363A45), _color(0x444A58)
 TEXT, DIM, FAINT = _color(0xE2E4E9), _color(0x9096A3), _color(0x5A606D)
-ACCENT, CHANGED, WRONG = _color(0x5DB0F5), _color(0xFFB547), _color(0xFF7B72)
+ACCENT, CHANGED, ERROR = _color(0x5DB0F5), _color(0xFFB547), _color(0xFF7B72)
 GOOD, CHOSEN = _color(0x7BD88F), _color(0x2A4866)
-VEIL, ALARM = _color(0x0E0F12, 0.9), _color(0x2B1215, 0.95)
-AXES = (WRONG, GOOD, ACCENT, TEXT)  # x, y, z and w, or red, green and blue
+MARKER, NOTE, OVERLAY = _color(0xD7A6FF), _color(0x6F9FA8), _color(0x4A4066)
+CARD, ERROR_CARD = _color(0x0E0F12, 0.9), _color(0x2B1215, 0.95)
+AXES = (ERROR, GOOD, ACCENT, TEXT)  # x, y, z and w, or red, green and blue
 STYLE_COLORS = {
     TEXT: "TEXT",
     DIM: "TEXT_DISABLED",
     PANEL: "POPUP_BG TAB",
-    VEIL: "WINDOW_BG",
+    CARD: "WINDOW_BG",
     RAISED: "FRAME_BG BUTTON SEPARATOR TAB_SELECTED CHECKBOX_SELECTED_BG",
     HOVERED: "FRAME_BG_HOVERED BUTTON_HOVERED HEADER_HOVERED TAB_HOVERED BORDER SCROLLBAR_GRAB",
     PRESSED: "FRAME_BG_ACTIVE BUTTON_ACTIVE HEADER_ACTIVE",
@@ -60,6 +62,13 @@ class Box(NamedTuple):
     @property
     def height(self) -> float:
         return max(self.bottom - self.top, 1)
+
+    @property
+    def middle(self) -> tuple[float, float]:
+        return (self.left + self.right) / 2, (self.top + self.bottom) / 2
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.left <= x < self.right and self.top <= y < self.bottom
 
 
 def rgba(color: int) -> tuple[float, float, float, float]:
@@ -102,7 +111,7 @@ def pane(name: str, box: Box) -> Iterator[None]:
 
 @contextmanager
 def card(
-    name: str, place: tuple[float, float], pivot: tuple[float, float], color: int = VEIL
+    name: str, place: tuple[float, float], pivot: tuple[float, float], color: int = CARD
 ) -> Iterator[None]:
     """A panel over the others, as large as what it holds."""
     imgui.set_next_window_pos(place, pivot=pivot)
@@ -116,10 +125,10 @@ def card(
     imgui.end()
 
 
-def say(text: str, color: int = TEXT, width: float = -1.0) -> None:
+def text(words: str, color: int = TEXT, width: float = -1.0) -> None:
     """Text, wrapped where a width is given."""
     imgui.push_text_wrap_pos(width)
-    imgui.text_colored(rgba(color), text)
+    imgui.text_colored(rgba(color), words)
     imgui.pop_text_wrap_pos()
 
 
@@ -135,6 +144,26 @@ def button(label: str, *, enabled: bool = True, lit: bool = False, width: float 
 
 
 def diamond(x: float, y: float, color: int, radius: float = 4.5) -> None:
-    """The sign of a key."""
+    """The symbol of a key."""
     corners = (x - radius, y), (x, y - radius), (x + radius, y), (x, y + radius)
     imgui.get_window_draw_list().add_quad_filled(*corners, color)
+
+
+def fill(box: Box, color: int, rounding: float = 0.0) -> None:
+    imgui.get_window_draw_list().add_rect_filled(box[:2], box[2:], color, rounding)
+
+
+def caption(box: Box, words: str, color: int, background: int = 0) -> None:
+    """One line of text from a box's top left, cut off at its right."""
+    draw = imgui.get_window_draw_list()
+    draw.push_clip_rect(box[:2], box[2:], True)
+    if background:
+        width, height = imgui.calc_text_size(words)
+        fill(Box(box.left, box.top, box.left + width + 8, box.top + height), background)
+    draw.add_text((box.left + 4, box.top), color, words)
+    draw.pop_clip_rect()
+
+
+def literal(words: str) -> str:
+    """A user's text as a widget's label, in which ## would start a hidden part."""
+    return words.replace("##", "# #")

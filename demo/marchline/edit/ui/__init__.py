@@ -1,0 +1,1 @@
+"""The panels, drawn with Dear ImGui, and the keys."""
