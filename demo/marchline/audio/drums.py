@@ -1,30 +1,75 @@
-"""Kicks, snares and hi-hats found in a full mix."""
+"""Kicks, snares and hi-hats found in a full mix.
+
+A small network, made by training/drums/train.py, judges each onset alone. A linear model fitted to
+its verdicts then learns how this piece's own drums sound, so that like onsets get like answers.
+"""
+
+from pathlib import Path
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from marchline.audio.analysis import STEPS, WINDOW, power_spectra
-from marchline.audio.pcm import RATE, Reader
+from marchline.audio.analysis import STEPS
+from marchline.audio.onset_features import CENTRES, onsets, spectrogram
+from marchline.audio.pcm import Floats, Reader
 
-VERSION = 1  # of what is cached: raise it with any change to the results
+VERSION = 2  # of what is cached: raise it with any change to the results
 DRUMS = ("kick", "snare", "hat")
-RANGES = ((35, 110), (1000, 5000), (8000, 16000))  # Hz, where each drum is loudest in a mix
-QUIETEST = 1e-3  # amplitude
+NETWORK = Path(__file__).with_suffix(".npz")
+RANGES = ((30, 150), (150, 8000), (6000, 16000))  # Hz, where each drum's velocity is measured
+RIDGE = 3.0  # the penalty on the linear model, in units of a feature's mean variance
+ADAPTED = 0.75  # the linear model's share in a score
+# A hit scores at least this share of what the clearest hits near it do, and at least the floor.
+SHARES, FLOOR = np.array([0.55, 0.55, 0.45]), 0.3
+GAP = 0.045  # seconds between two hits of one drum, at least
+QUIETEST_VELOCITY, QUIETEST_AMPLITUDE = 0.02, 1e-4
 
 
 def detect_drums(read: Reader, duration: float) -> dict[str, NDArray[np.float64]]:
     """Each drum's hits in order, as rows of the onset in seconds and a velocity up to 1."""
-    hertz = np.fft.rfftfreq(WINDOW, 1 / RATE)[:, None]
+    with np.load(NETWORK) as stored:
+        layers = [layer.astype(np.float32) for layer in stored.values()]
     low, high = np.array(RANGES).T
-    weights = ((low <= hertz) & (hertz < high)).astype(np.float32)
-    blocks = power_spectra(read, int(duration * STEPS) + 1, RATE // STEPS, WINDOW)
-    levels = np.sqrt(np.vstack([power @ weights for _, power in blocks]))
-    hits = {}
-    for drum, level, share in zip(DRUMS, levels.T, (0.35, 0.45, 0.15), strict=True):
-        rise = level - np.pad(level, (2, 0))[:-2]
-        full = max(np.quantile(rise, 0.995), QUIETEST)
-        peak = sliding_window_view(np.pad(rise, 5), 11).argmax(axis=1) == 5
-        steps = np.flatnonzero(peak & (rise > share * full))
-        hits[drum] = np.column_stack([steps / STEPS, np.minimum(rise[steps] / full, 1)])
-    return hits
+    ranges = (low <= CENTRES[:, None]) & (CENTRES[:, None] < high)
+    blocks = [np.empty((0, len(DRUMS), 3))]
+    for steps, features, gains in onsets(spectrogram(read, duration)):
+        odds, delays = np.hsplit(_network(layers, features), 2)
+        seconds = np.clip((steps[:, None] + delays) / STEPS, 0, duration)
+        margins = _margins(features, 0.5 + 0.5 * np.tanh(odds / 2))
+        blocks.append(np.dstack([seconds, margins, np.sqrt(gains**2 @ ranges)]))
+    candidates = np.vstack(blocks)
+    return {drum: _hits(candidates[:, index]) for index, drum in enumerate(DRUMS)}
+
+
+def _network(layers: list[Floats], values: Floats) -> Floats:
+    """For each onset: every drum's log odds, then how many steps later its hit is."""
+    for index, layer in enumerate(layers):
+        values = (np.maximum(values, 0) if index else values) @ layer[:-1] + layer[-1]
+    return values
+
+
+def _margins(features: Floats, chances: Floats) -> Floats:
+    """How far each onset's score for each drum is over the threshold."""
+    centred = features - features.mean(axis=0)
+    likeness = centred @ centred.T
+    penalty = RIDGE * np.trace(likeness) / features.shape[1] + 1e-3
+    mean = chances.mean(axis=0)
+    fitted = likeness @ np.linalg.solve(likeness + penalty * np.eye(len(centred)), chances - mean)
+    scores = ADAPTED * (fitted + mean) + (1 - ADAPTED) * chances
+    return scores - np.maximum(SHARES * np.quantile(scores, 0.96, axis=0), FLOOR)
+
+
+def _hits(candidates: NDArray[np.float64]) -> NDArray[np.float64]:
+    """From rows of seconds, margin and amplitude."""
+    candidates = candidates[(candidates[:, 1] > 0) & (candidates[:, 2] > QUIETEST_AMPLITUDE)]
+    kept: list[list[float]] = []
+    for row in sorted(candidates.tolist()):
+        if not kept or row[0] - kept[-1][0] >= GAP:
+            kept.append(row)
+        elif row[1] > kept[-1][1]:
+            kept[-1] = row
+    if not kept:
+        return np.empty((0, 2))
+    seconds, _, amplitudes = np.array(kept).T
+    velocities = np.minimum(amplitudes / np.quantile(amplitudes, 0.9), 1)
+    return np.column_stack([seconds, velocities])[velocities >= QUIETEST_VELOCITY]
