@@ -20,7 +20,8 @@ RANGES = ((30, 150), (150, 8000), (6000, 16000))  # Hz, where each drum's veloci
 RIDGE = 3.0  # the penalty on the linear model, in units of a feature's mean variance
 ADAPTED = 0.75  # the linear model's share in a score
 # A hit scores at least this share of what the clearest hits near it do, and at least the floor.
-SHARES, FLOOR = np.array([0.55, 0.55, 0.45]), 0.3
+SHARE, FLOOR = 0.4, 0.3
+FAINT, FULL = 0.45, 1.25  # a score's weight at no amplitude, and at that of the clearest hits
 GAP = 0.045  # seconds between two hits of one drum, at least
 QUIETEST_VELOCITY, QUIETEST_AMPLITUDE = 0.02, 1e-4
 
@@ -35,8 +36,9 @@ def detect_drums(read: Reader, duration: float) -> dict[str, NDArray[np.float64]
     for steps, features, gains in onsets(spectrogram(read, duration)):
         odds, delays = np.hsplit(_network(layers, features), 2)
         seconds = np.clip((steps[:, None] + delays) / STEPS, 0, duration)
-        margins = _margins(features, 0.5 + 0.5 * np.tanh(odds / 2))
-        blocks.append(np.dstack([seconds, margins, np.sqrt(gains**2 @ ranges)]))
+        scores = _adapted(features, 0.5 + 0.5 * np.tanh(odds / 2))
+        amplitudes = np.sqrt(gains**2 @ ranges)
+        blocks.append(np.dstack([seconds, _margins(scores, amplitudes), amplitudes]))
     candidates = np.vstack(blocks)
     return {drum: _hits(candidates[:, index]) for index, drum in enumerate(DRUMS)}
 
@@ -48,15 +50,21 @@ def _network(layers: list[Floats], values: Floats) -> Floats:
     return values
 
 
-def _margins(features: Floats, chances: Floats) -> Floats:
-    """How far each onset's score for each drum is over the threshold."""
+def _adapted(features: Floats, chances: Floats) -> Floats:
+    """The network's chances, drawn towards a ridge regression of them on the features."""
     centred = features - features.mean(axis=0)
     likeness = centred @ centred.T
     penalty = RIDGE * np.trace(likeness) / features.shape[1] + 1e-3
     mean = chances.mean(axis=0)
     fitted = likeness @ np.linalg.solve(likeness + penalty * np.eye(len(centred)), chances - mean)
-    scores = ADAPTED * (fitted + mean) + (1 - ADAPTED) * chances
-    return scores - np.maximum(SHARES * np.quantile(scores, 0.96, axis=0), FLOOR)
+    return ADAPTED * (fitted + mean) + (1 - ADAPTED) * chances
+
+
+def _margins(scores: Floats, amplitudes: Floats) -> Floats:
+    """How far each onset is over each drum's threshold. A faint one needs a higher score."""
+    usual = np.average(amplitudes, axis=0, weights=scores**4 + 1e-12) + 1e-12
+    weights = np.interp(amplitudes / usual, (0, 1), (FAINT, FULL))
+    return weights * scores - np.maximum(SHARE * np.quantile(scores, 0.96, axis=0), FLOOR)
 
 
 def _hits(candidates: NDArray[np.float64]) -> NDArray[np.float64]:
