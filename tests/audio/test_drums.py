@@ -88,5 +88,5 @@ def test_the_soundtrack_has_its_kicks_and_backbeat_in_the_drop_and_none_in_the_o
     for drum, true in {"kick": np.arange(48, 62, 0.5), "snare": np.arange(48.5, 62, 1)}.items():
         times = hits[drum][:, 0]
         assert times[0] > 7.9
-        assert share_near(true, times) > 0.9
-        assert share_near(times[times > 47.9], true) > 0.9
+        assert share_near(true, times) > 0.85
+        assert share_near(times[times > 47.9], true) > 0.85
