@@ -65,7 +65,7 @@ def freeze(work: Path, name: str, modules: set[str]) -> Frozen:
         "paths": [str(work), str(ENGINE.parent), *_import_paths(plugins)],
         "data": [
             (str(file), str(file.parent.relative_to(ENGINE.parent)))
-            for file in ENGINE.rglob("*.glsl")
+            for file in (*ENGINE.rglob("*.glsl"), *ENGINE.rglob("*.npz"))
             if file.relative_to(ENGINE).parts[0] not in ("_bundled", "edit")
         ],
         "packages": sorted(plugins),
