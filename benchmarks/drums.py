@@ -17,7 +17,10 @@ TOLERANCE = 0.05  # seconds
 LABELS = dict(zip(("KD", "SD", "HH"), DRUMS, strict=True))
 
 
-def annotations(file):
+Result = dict[str, tuple[list[float], int, int]]  # by drum: errors, hits found, hits annotated
+
+
+def annotations(file: Path) -> dict[str, list[float]]:
     rows = [line.split() for line in file.read_text().splitlines() if line.strip()]
     return {
         drum: sorted(float(seconds) for seconds, label in rows if LABELS.get(label, label) == drum)
@@ -25,7 +28,7 @@ def annotations(file):
     }
 
 
-def errors(found, true):
+def errors(found: list[float], true: list[float]) -> list[float]:
     """The time error of each pair, where no hit is in two pairs. Both lists are in order."""
     result, i, j = [], 0, 0
     while i < len(found) and j < len(true):
@@ -36,23 +39,23 @@ def errors(found, true):
     return result
 
 
-def report(name, results):
-    """Each result is one recording's errors, number found and number annotated, by drum."""
+def report(name: str, results: list[Result]) -> None:
     cells = []
     for drum in DRUMS:
-        paired, found, true = zip(*(result[drum] for result in results), strict=True)
-        paired, found, true = np.abs(np.concatenate(paired)), sum(found), sum(true)
+        paired = [abs(error) for result in results for error in result[drum][0]]
+        found = sum(result[drum][1] for result in results)
+        true = sum(result[drum][2] for result in results)
         measure = 2 * len(paired) / max(found + true, 1)
         error = 1000 * np.median(paired) if len(paired) else np.nan
         cells.append(f"{drum} {measure:.2f} {found:4}/{true:<4} {error:4.1f} ms")
     print(f"{name[:16]:16}", *cells, sep=" | ")
 
 
-def main(folders):
+def main(folders: list[str]) -> None:
     print("For each drum: F-measure, hits found/annotated, median error of the correct hits")
     spent = heard = 0.0
     for folder in map(Path, folders):
-        results = []
+        results: list[Result] = []
         for file in sorted(folder.iterdir()):
             if file.suffix == ".txt" or not file.with_suffix(".txt").exists():
                 continue
@@ -61,8 +64,9 @@ def main(folders):
             start = time.process_time()
             hits = detect_drums(music.samples, music.duration)
             spent += time.process_time() - start
+            found = {drum: hits[drum][:, 0].tolist() for drum in DRUMS}
             results.append(
-                {d: (errors(hits[d][:, 0], true[d]), len(hits[d]), len(true[d])) for d in DRUMS}
+                {d: (errors(found[d], true[d]), len(found[d]), len(true[d])) for d in DRUMS}
             )
             report(file.stem, results[-1:])
         if not results:
@@ -72,4 +76,6 @@ def main(folders):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or sys.exit(__doc__))
+    if not sys.argv[1:]:
+        sys.exit(__doc__)
+    main(sys.argv[1:])

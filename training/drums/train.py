@@ -1,4 +1,4 @@
-"""Makes the network that finds drums, from random music. It takes about five minutes.
+"""Makes the network that finds drums, from random music. It takes about five minutes of CPU.
 
     apt install fluid-soundfont-gm musescore-general-soundfont-small sonic-pi-samples
     uv pip install --no-deps tinysoundfont

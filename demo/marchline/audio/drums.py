@@ -54,7 +54,7 @@ def _network(layers: list[Floats], values: Floats) -> Floats:
     return values
 
 
-def _adapted(features: Floats, chances: Floats) -> Floats:
+def _adapted(features: Floats, chances: NDArray[np.floating]) -> Floats:
     """The network's chances, drawn towards a ridge regression of them on the features."""
     centred = features - features.mean(axis=0)
     likeness = centred @ centred.T
@@ -65,7 +65,7 @@ def _adapted(features: Floats, chances: Floats) -> Floats:
 
 
 def _repeats(steps: NDArray[np.intp], scores: Floats) -> Floats:
-    """The mean score before and after each onset, by the four lags at which the drums repeat best."""
+    """The mean score before and after each onset, at the four lags where drums repeat best."""
     steps = steps - steps[0]
     curves = np.zeros((steps[-1] + 5, len(DRUMS)))
     curves[steps + 2] = scores

@@ -70,7 +70,7 @@ def onsets(table: NDArray[np.float16]) -> Iterator[tuple[NDArray[np.intp], Float
         yield start + steps, np.hstack(features), gain[steps, : len(CENTRES)]
 
 
-def local_maxima(values: Floats, reach: int) -> NDArray[np.bool_]:
+def local_maxima(values: NDArray[np.floating], reach: int) -> NDArray[np.bool_]:
     return sliding_window_view(np.pad(values, reach), 2 * reach + 1).argmax(axis=1) == reach
 
 
