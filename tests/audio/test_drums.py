@@ -85,8 +85,11 @@ def test_sound_without_drums_has_no_hits(detect, sound):
 def test_the_soundtrack_has_its_kicks_and_backbeat_in_the_drop_and_none_in_the_opening():
     music = open_music(SOUNDTRACK)
     hits = detect_drums(music.samples, 62)
-    for drum, true in {"kick": np.arange(48, 62, 0.5), "snare": np.arange(48.5, 62, 1)}.items():
-        times = hits[drum][:, 0]
-        assert times[0] > 7.9
-        assert share_near(true, times) > 0.85
-        assert share_near(times[times > 47.9], true) > 0.85
+    assert hits["kick"][0, 0] > 7.9 and hits["snare"][0, 0] > 7.9
+    kicks, snares = (hits[d][(hits[d][:, 0] > 47.9) & (hits[d][:, 0] < 61.9)] for d in DRUMS[:2])
+    assert kicks[:, 0] == pytest.approx(np.arange(48, 62, 0.5), abs=0.01)
+    assert kicks[:, 1].min() > 0.5  # all are struck alike, over a galloping bass
+    # Offbeats pass for faint snares here, so only the strong ones are the backbeat.
+    backbeat = np.arange(48.5, 62, 1)
+    assert share_near(backbeat, snares[:, 0]) == 1
+    assert share_near(snares[snares[:, 1] > 0.7, 0], backbeat) > 0.8

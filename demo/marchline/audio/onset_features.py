@@ -67,7 +67,10 @@ def onsets(table: NDArray[np.float16]) -> Iterator[tuple[NDArray[np.intp], Float
             peak[steps] - loudest[steps] + 1,
             2 * (peak - _nearby(levels, np.add))[steps] - 1.5,
         ]
-        yield start + steps, np.hstack(features), gain[steps, : len(CENTRES)]
+        # A kick's low end peaks some 40 ms after its click.
+        bands = 10 ** patch[..., : len(CENTRES)]
+        rise = bands[:, np.isin(PATCH, (1, 2, 4))].max(axis=1) - bands[:, PATCH < 0].min(axis=1)
+        yield start + steps, np.hstack(features), np.maximum(rise, 0)
 
 
 def local_maxima(values: NDArray[np.floating], reach: int) -> NDArray[np.bool_]:
