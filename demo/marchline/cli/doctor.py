@@ -1,5 +1,7 @@
 """`doctor`."""
 
+import logging
+
 from marchline.cli.app import app
 from marchline.errors import MarchlineError
 
@@ -13,6 +15,7 @@ def doctor() -> None:
     from marchline.doctor.pictures import results
     from marchline.doctor.system import facts
 
+    logging.getLogger("marchline").setLevel(logging.WARNING)
     # Line by line, so that a driver that crashes leaves a report up to there.
     for heading, finding in facts():
         print(f"{heading:11}" + finding.replace("\n", "\n" + " " * 11), flush=True)

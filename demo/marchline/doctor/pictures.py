@@ -17,8 +17,8 @@ from marchline.timeline import load
 SIZE = (160, 90)  # for checking
 TIMED_SIZES = ((1920, 1080), (1280, 720), (640, 360), (320, 180))
 TIMED_SECONDS = 0.4  # about the most that a timed frame may take
-LEAST_PSNR = 28.0  # dB from reference mode. Working drivers give over 33.
-MOST_WRONG = 0.02  # the share of pixels that may miss a closed form, as those at an edge do
+LEAST_PSNR = {1: 25.0, 4: 34.0}  # dB from reference mode, by the number of samples
+MOST_WRONG = 0.005  # the share of pixels that may miss a closed form
 
 
 class Result(NamedTuple):
@@ -53,8 +53,9 @@ def _try_scene(scene: str, seconds: float, paths: dict[str, Renderer]) -> Iterat
                 finding = "the reference" if is_right else "a blank picture"
             else:
                 # Four samples are marched together, by other programs than one.
-                psnr = min(_psnr(renderer, plain, seconds, samples) for samples in (4, 1))
-                finding, is_right = f"{psnr:.1f} dB from plain", psnr >= LEAST_PSNR
+                psnr = {count: _psnr(renderer, plain, seconds, count) for count in LEAST_PSNR}
+                finding = f"{psnr[1]:.0f} and {psnr[4]:.0f} dB from plain"
+                is_right = all(psnr[count] >= least for count, least in LEAST_PSNR.items())
             if renderer is plain:
                 size = _affordable_size(plain, seconds)
             time = _time(renderer, seconds, size)
@@ -81,7 +82,8 @@ def _ball(renderer: Renderer, seconds: float) -> float:
     light = np.where(hits, np.maximum(cosine, 0), 0)
     right_depth = np.isclose(renderer.depth(seconds), np.where(hits, depth, np.inf), rtol=0.02)
     right_light = np.isclose(renderer.linear(seconds), light[..., None], atol=0.06).all(axis=2)
-    return float(np.mean(~(right_depth & right_light)))
+    is_edge = np.abs(half_chords) < 0.15  # a ray is as wide as its pixel, and may graze the ball
+    return float(np.mean(~(is_edge | right_depth & right_light)))
 
 
 def _ramp(renderer: Renderer, seconds: float) -> float:
