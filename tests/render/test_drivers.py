@@ -95,7 +95,7 @@ def test_no_run_of_draws_nears_the_watchdog_in_a_recording(gpu, scene, monkeypat
 def test_nor_in_a_window_as_a_shot_grows_slow(gpu, scene, live, monkeypatch):
     seconds = 1e-9
     clock = SlowGpu(monkeypatch, lambda _, left, bottom, width, height: seconds * width * height)
-    frame, waits = scene(TOY).at(0), []
+    frame, waits = scene(TOY, overlays=[{"title": "A"}]).at(0), []
     while seconds < 1e-5:
         before, seconds = clock.waits, seconds * 2
         live(frame, (1280, 720))

@@ -189,6 +189,7 @@ class Executor:
         return sum(
             compiled.tiler.cost * math.prod(self._size_of(draw.targets[0]))
             for draw, compiled in draws
+            if not draw.program.vertex  # an overlay, which is cheap and never tiled
         )
 
     def _warm(self, draw: Draw, compiled: Compiled) -> bool:
