@@ -24,6 +24,7 @@ IMAGE_KEYS = ("image", "wrap", "filter", "color")
 WRAPS: tuple[Wrap, ...] = ("repeat", "clamp")
 FILTERS: tuple[Filtering, ...] = ("mipmap", "linear", "nearest")
 SVG_BOX = (2048, 2048)
+WHITE = Texture(np.full((1, 1, 4), 255, np.uint8))
 
 # Those of every timeline in memory. So an image is decoded and uploaded once, however many shots
 # use it, and not again when the editor reloads.

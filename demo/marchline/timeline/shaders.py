@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from marchline.errors import Position
+from marchline.errors import MarchlineError, Position
 from marchline.glsl import Shader, Uniform, Values
 from marchline.plugin import Built, Effect, Formula, Option, Shaded
 from marchline.plugin.build import Animate
 from marchline.timeline.animator import SECTIONS, Animator
 from marchline.timeline.document import parse
 from marchline.timeline.frame import Instance
+from marchline.timeline.images import WHITE, is_image
 from marchline.timeline.moment import BANDS, CLOCK_NAMES, NOTES, PLAYBACK, Moment, Playback
 from marchline.timeline.reader import Fields, Reader
 from marchline.timeline.settings import Form, Group
@@ -54,12 +55,19 @@ class Blueprint:
     animator: Animator | None
     built: Built | None = None
     extras: tuple[tuple[Group, str], ...] = ()  # what building adds to the parameters, by prefix
+    needed: frozenset[str] = frozenset()  # the images that only the timeline can give
 
     @property
     def name(self) -> str:
         return self.item.name
 
     def bind(self, params: Group, position: Position) -> Binding:
+        if missing := sorted(self.needed - params.given):
+            raise MarchlineError(
+                f'{self.name} needs an image for its parameter "{missing[0]}". Give it a file, as'
+                f' in "{missing[0]}: photo.png".',
+                position,
+            )
         animator = self.animator and replace(self.animator, used_at=position)
         for group, prefix in self.extras:
             params = params.joined(group, prefix)
@@ -86,6 +94,9 @@ def read_blueprint(
     clocked = {n: source for n, u in free.items() if (source := _source(u)) is not None}
     own = {name: uniform for name, uniform in free.items() if name == uniform.name}
     parameters = {name: own[name] for name in shader.parameters if name in own}
+    images = {n: u for n, u in own.items() if is_image(u) and not n.startswith("iChannel")}
+    parameters |= images
+    needed = frozenset(() if is_shadertoy(shader) else images)
     unset = own.keys() - parameters.keys() - clocked.keys()
     owed = frozenset(() if is_shadertoy(shader) else unset)
     notes = [name for name in own if follows_notes(own[name])]
@@ -98,17 +109,22 @@ def read_blueprint(
     if isinstance(item, Effect) and (animate := animate or item.animate):
         animator = Animator(item.name, animate, shader, owed, named_at)
         defaults = {name: uniform.default for name, uniform in shader.parameters.items()}
+        defaults |= dict.fromkeys(images, WHITE)
         with reader.mistakes:
-            animator(Playback(score=reader.score), {**defaults, **fixed})
+            trial = animator(Playback(score=reader.score), {**defaults, **fixed})
+            needed = needed.difference(trial)
     else:
         for name in owed:
-            reader.mistakes.add(
-                f'Nothing gives the uniform "{name}" a value. Initialise it to make it a'
-                ' parameter, or #include "clock" for t, time and beat.',
-                own[name].position,
+            advice = (
+                "A timeline can give an image only to a single sampler2D."
+                if "sampler" in own[name].type
+                else 'Initialise it to make it a parameter, or #include "clock" for t, time and'
+                " beat."
             )
+            message = f'Nothing gives the uniform "{name}" a value. {advice}'
+            reader.mistakes.add(message, own[name].position)
     extras = ((Group({}, dict(fixed)), ""),) if fixed else ()
-    return Blueprint(item, shader, form, header, clocked, animator, extras=extras)
+    return Blueprint(item, shader, form, header, clocked, animator, extras=extras, needed=needed)
 
 
 def is_shadertoy(shader: Shader) -> bool:
