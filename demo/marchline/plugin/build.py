@@ -2,7 +2,7 @@
 
 import inspect
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import NoneType, UnionType
@@ -23,6 +23,7 @@ class Built:
 
     source: str | None = None  # GLSL in place of the plugin's own, read as if from the same folder
     values: Values = field(default_factory=dict)  # for uniforms, which are then not parameters
+    includes: Sequence[Path] = field(default=(), kw_only=True)  # GLSL files that follow the source
     animate: Animate | None = None  # in place of an effect's own
 
 

@@ -49,6 +49,9 @@ class Font:
         self.ascent: int = extents.ascender
         self.descent: int = -extents.descender
         self.line_height: int = (self.ascent + self.descent + extents.line_gap) or face.upem
+        self.cap_height: int = (
+            self.shaper.get_metric_position_with_fallback(hb.OTMetricsTag.CAP_HEIGHT) or face.upem
+        )
         self._extents = functools.cache(self.shaper.get_glyph_extents)
 
     def ink(self, glyphs: Iterable[Glyph]) -> Box | None:

@@ -22,10 +22,14 @@ INDENTS = {"left": 0.0, "center": 0.5, "right": 1.0}
 class Layout:
     """The text's box has its top left corner at the origin."""
 
+    text: str  # as tidied, which is what a glyph's `letter` counts in
     width: float
     lines: int
     words: list[list[Glyph]]  # those of each line from left to right
     missing: str  # the letters that the font lacks
+
+    def line_of(self, glyph: Glyph) -> int:
+        return self.text.count("\n", 0, glyph.letter)
 
 
 class Run(NamedTuple):
@@ -49,7 +53,7 @@ def lay_out(text: str, font: Font, align: str = "center") -> Layout:
         x, y = INDENTS[align] * (widest - width), -font.ascent - row * font.line_height
         words += [_moved(word, x, y) for word in line]
     lacking = {text[glyph.letter] for word in words for glyph in word if not glyph.id}
-    return Layout(widest, len(lines), words, "".join(sorted(lacking)))
+    return Layout(text, widest, len(lines), words, "".join(sorted(lacking)))
 
 
 def _moved(glyphs: list[Glyph], x: float, y: float) -> list[Glyph]:

@@ -136,7 +136,9 @@ class Catalogue:
         item, shader = plain.item, plain.shader
         assert item.build
         if built.source is not None:
-            made = item.checked(parse_shader(built.source, shader.path.parent / f"<{item.name}>"))
+            includes = (f'#include "{path.absolute().as_posix()}"' for path in built.includes)
+            source = "\n".join([built.source, *includes])
+            made = item.checked(parse_shader(source, shader.path.parent / f"<{item.name}>"))
             headed = made if made.defaults else shader  # with the default camera and look
             shader = replace(made, path=headed.path, defaults=headed.defaults)
         if any(option.kind is Step for option in item.options.values()):
