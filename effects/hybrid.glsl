@@ -1,7 +1,7 @@
 // A fractal made from a list of formulas, which each iteration runs in order.
 // camera: {fov: 40}
 // look:
-//   sun: {direction: [-0.6, 0.65, 0.45], color: [1, 0.9, 0.78], intensity: 2.8}
+//   sun: {direction: [-0.6, 0.65, 0.45], color: [1, 0.9, 0.78], intensity: 2.2}
 //   ambient: {color: [0.3, 0.55, 1], ground: [0.45, 0.2, 0.2], intensity: 0.45}
 //   sky:
 //     zenith: [0.001, 0.002, 0.008]

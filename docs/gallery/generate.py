@@ -3,8 +3,10 @@
 Given names, it draws only those pictures.
 """
 
+import functools
 import sys
-from collections.abc import Callable
+import textwrap
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
+from marchline import Renderer, load
 from marchline.plugin import Registered, discover
 from marchline.testing import render_effect
 
@@ -37,6 +40,9 @@ values shown. `marchline effects NAME` gives each parameter's default, range and
 
 `uv run python docs/gallery/generate.py` writes this page and its pictures, or those named after it.
 """
+RECIPES = FOLDER.parents[1] / "timelines" / "hybrids.yaml"
+RECIPES_INTRODUCTION = """Each is the keys of one shot, as [hybrid fractals](hybrids.md) explains.
+`marchline play timelines/hybrids.yaml` plays them all."""
 
 
 def save(name: str, draw: Callable[[], NDArray[np.uint8]]) -> None:
@@ -56,6 +62,19 @@ def row(entry: Registered[Any], **shot: Any) -> str:
         for p in [*entry.item.options, *shader.parameters]
     )
     return f"| {image} | {link}<br>{shader.summary}<br><br>{parameters} |"
+
+
+def recipes() -> Iterator[str]:
+    """Saves a picture of each hybrid recipe, and gives its section."""
+    timeline = load(RECIPES)
+    texts = RECIPES.read_text("utf-8").split("  - name: ")[1:]
+    yield f"## Hybrid recipes\n\n{RECIPES_INTRODUCTION}\n"
+    with Renderer(timeline, SIZE, 4 * SAMPLES) as renderer:
+        for shot, text in zip(timeline.shots, texts, strict=True):
+            name = f"hybrid_{shot.name}"
+            save(name, functools.partial(renderer.frame, shot.start + MOMENT))
+            keys = textwrap.dedent(text.partition("\n")[2]).rstrip()
+            yield f"### {shot.name}\n\n![{shot.name}](gallery/{name}.jpg)\n\n```yaml\n{keys}\n```\n"
 
 
 def bundled(entries: dict[str, Registered[Any]]) -> list[Registered[Any]]:
@@ -79,6 +98,7 @@ def main() -> None:
             *rows,
             "",
         ]
+    lines += recipes()
     FOLDER.with_suffix(".md").write_text("\n".join(lines), encoding="utf-8")
 
 

@@ -4,7 +4,7 @@
 #pragma estimate logarithmic
 #pragma reach max(min(reach, 3.6), 1 + 1.2 / max(power - 1, 1))
 
-uniform float power = 8.0;  // [2, 12] [constant] The exponent; 8 is fastest.
+uniform float power = 8.0;  // [2, 12] The exponent; 8 is fastest.
 
 void formula(inout Orbit o) {
     float gain;

@@ -10,6 +10,6 @@ float limit = max(outer, 1e-3);
 void formula(inout Orbit o) {
     float gain = 1.0;
     foldSphere(vec3(o.z.xz, 0.0), min(max(radius, 1e-3), limit), limit, gain);
-    o.z.xz *= gain;
+    o.z *= gain;
     o.dz *= gain;
 }

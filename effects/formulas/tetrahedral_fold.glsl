@@ -1,4 +1,4 @@
-// Gives space a tetrahedron's symmetry. With `scale` it makes the Sierpinski tetrahedron.
+// Brings each corner of a tetrahedron onto (1, 1, 1). With `scale` it makes Sierpinski's.
 
 #include "fractals"
 
