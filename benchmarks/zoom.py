@@ -12,7 +12,7 @@ from speed import median_costs
 import marchline
 from marchline.testing import single_shot
 
-DEPTHS = (0, 3, 8, 14, 20, 22)
+DEPTHS = (0, 3, 8, 14, 20, 22, 29)
 DIVES = len(json.loads((Path(__file__).parents[1] / "effects/mandelbulb_zoom.json").read_bytes()))
 
 

@@ -1,4 +1,4 @@
-// A dive into the Mandelbulb, to a magnification of 10^24.
+// A dive into the Mandelbulb, to a magnification of 10^30.
 // camera: {fov: 55}
 // look:
 //   far: 6
@@ -11,7 +11,7 @@
 
 #include "palette"
 
-uniform float depth = -1.0;  // [0, 24] The magnification's power of ten; -1 dives by itself.
+uniform float depth = -1.0;  // [0, 30] The magnification's power of ten; -1 dives by itself.
 uniform int dive = 0;        // [0, 5] Which of the stored dives to take.
 uniform int iterations = 8;  // [5, 12] How fine the detail is, at every depth.
 
@@ -21,8 +21,9 @@ uniform vec3 core_color = vec3(1.0, 0.2, 0.02);  // The colour of the light in t
 uniform float core_light = 4.0;    // [0, 8] How brightly it shines.
 uniform float core_height = 0.79;  // [0.6, 1.1] Where it lies, from the hollows up to the buds.
 
-uniform vec3 target = vec3(0.0);       // A dive of your own, as the search prints it.
+uniform vec3 target = vec3(0.0);       // A dive of your own, as `marchline dive` prints it.
 uniform vec3 target_rest = vec3(0.0);  // The digits of it that `target` cannot hold.
+uniform float deepest = 24.0;          // [0, 30] The depth at which that dive stops.
 
 // From mandelbulb_zoom.py. A state is a point of an orbit, and in w its slope along p. The first
 // four give the state after the steps that all points in view share, as a quadratic in p.
@@ -31,6 +32,7 @@ uniform mat3x4 linear;
 uniform mat3x4 squares;
 uniform mat3x4 products;
 uniform mat4x3 toBulb;  // from p to the bulb's own space
+uniform vec3 rest;      // the digits that its offset lacks, for `marchline dive` to branch from
 uniform float unit;     // the length there of one unit here
 uniform float grown;    // how far the last step's detail has grown in, from 0 to 1
 

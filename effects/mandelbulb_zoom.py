@@ -1,132 +1,61 @@
-"""A dive into the Mandelbulb, far past the precision of the GPU's floats.
+"""A dive into the Mandelbulb, far past the precision of the GPU's floats. See docs/zoom.md."""
 
-Points near the dive's target share the first steps of its orbit. Those steps are taken here, once
-and with many digits, and reach the shader as a quadratic in the offset from the target. The shader
-goes on from where the offsets have grown large enough for float32. docs/zoom.md explains more.
-"""
-
-import decimal
 import functools
 import json
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from marchline import Clock, Effect, MarchlineError
+from marchline.dive.series import DEEPEST, TO_CAMERA, TO_SUN, WIDEST, Dive, unit
 
-Array: TypeAlias = NDArray[Any]
-
-DEEPEST = 24.0
-WIDEST = 2.8  # one unit at depth 0, in the bulb's own units
-ESCAPED = 4.0  # the squared radius past which an orbit never returns
-# How far apart two orbits that start one unit apart may be when the shader takes them over. More
-# bends distant shapes, as the quadratic runs out; less lets float32's rounding show.
-HANDOVER = 0.025
-TURN = math.radians(14)  # about the vertical, for each power of ten
-TO_CAMERA = np.array([0.0, 0.5, math.sqrt(0.75)])
-TO_SUN = np.array([-0.62, 0.76, 0.2])  # the search keeps both of these lines of sight clear
-# The quadratic's terms after 1, x, y and z, as pairs of axes: xx, yy, zz, xy, yz, zx.
-FIRST, SECOND = [0, 1, 2, 0, 1, 2], [0, 1, 2, 1, 2, 0]
+STORED_DEPTH = 24.0  # how deep the stored dives were searched
 
 
-def iterate(state: Array, c: Array) -> Array:
-    """One step of z^8 + c, on rows of x, y, z and slope. It takes floats and Decimals alike."""
-    x, y, z, slope = state
-    r2 = x * x + y * y + z * z
-    q = ring = np.sqrt(x * x + z * z)
-    x, z = x / q, z / q
-    for _ in range(3):
-        y, ring, z, x = y * y - ring * ring, 2 * y * ring, z * z - x * x, 2 * z * x
-    gain = np.maximum(8 * r2**3 * np.sqrt(r2), np.maximum(4 * abs(ring) / q, 2))  # as in the shader
-    return np.array([ring * x + c[0], y + c[1], ring * z + c[2], gain * slope + 1])
-
-
-@dataclass(frozen=True)
-class Dive:
-    """A target, and its orbit's Taylor series at each step. A state is x, y, z and slope."""
-
-    target: Array  # rounded to floats
-    states: Array  # (steps, 4)
-    jacobians: Array  # (steps, 4, 3)
-    hessians: Array  # (steps, 4, 3, 3)
-
-    @classmethod
-    def to(cls, target: Sequence[float], target_rest: Sequence[float]) -> "Dive":
-        """The dive to `target + target_rest`: two floats hold 32 digits between them."""
-        # Differences over so small a nudge are derivatives to well beyond a float's precision.
-        with decimal.localcontext(decimal.Context(prec=120)):
-            nudge, exact = decimal.Decimal("1e-45"), np.frompyfunc(decimal.Decimal, 1, 1)
-            axes = np.eye(3, dtype=int)
-            offsets = np.vstack([[0, 0, 0], axes, *(axes + axis for axis in axes)]).astype(object)
-            c = (exact(target) + exact(target_rest) + nudge * offsets).T
-            orbit = [np.vstack([c, np.ones(len(offsets), dtype=object)])]
-            while len(orbit) < 100 and sum(orbit[-1][:3, 0] ** 2) < ESCAPED:
-                orbit.append(iterate(orbit[-1], c))
-            states, once, twice = np.split(np.array(orbit), [1, 4], axis=2)
-            first = (once - states) / nudge
-            second = (twice.reshape(-1, 4, 3, 3) - once[..., None]) / nudge - first[:, :, None]
-            series = (states[..., 0], first, second / nudge)
-        return cls(np.array(target), *(part.astype(float) for part in series))
-
-    @functools.cached_property
-    def upright(self) -> Array:
-        """Axes, as columns, in which the target is straight above the bulb's middle."""
-        up = self.target / np.linalg.norm(self.target)
-        across = np.array([up[2], 0, -up[0]]) / math.hypot(up[0], up[2])
-        return np.column_stack([across, up, np.cross(across, up)])
-
-    def axes(self, depth: float) -> Array:
-        """The effect's axes in the bulb's space, as columns one unit long."""
-        cos, sin = math.cos(TURN * depth), math.sin(TURN * depth)
-        turn = np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
-        return np.asarray(self.upright @ turn * unit(depth))
-
-    def shared_steps(self, depth: float, handover: float = HANDOVER) -> float:
-        """How many steps the points in view share, as a number that grows smoothly with depth."""
-        growth = np.log10(self.states[:, 3])
-        return float(np.interp(math.log10(handover / unit(depth)), growth, range(len(growth))))
-
-    def series(self, depth: float, step: int) -> Array:
-        """The state at that step as a quadratic in p: a column for each of its ten terms."""
-        axes = self.axes(depth)
-        second = (axes.T @ self.hessians[step] @ axes)[:, FIRST, SECOND] * [0.5, 0.5, 0.5, 1, 1, 1]
-        return np.column_stack([self.states[step], self.jacobians[step] @ axes, second])
-
-
-def unit(depth: float) -> float:
-    """The length in the bulb's space of one unit in the effect's."""
-    return WIDEST * math.pow(10, -depth)
+class Route(NamedTuple):
+    dive: Dive
+    onward: Dive | None = None  # which branches from it at STORED_DEPTH, and goes to DEEPEST
 
 
 @functools.lru_cache(maxsize=32)
-def chosen_dive(number: int, target: Sequence[float], rest: Sequence[float]) -> Dive:
-    """The dive to the target if one is given, or else the stored one."""
+def chosen_route(number: int, target: Sequence[float], rest: Sequence[float]) -> Route:
+    """The way to the target if one is given, or else the stored one."""
     if any(target):
         if not (math.hypot(target[0], target[2]) > 0.01 and math.hypot(*target, *rest) < 2):
-            raise MarchlineError('"target" must be on the bulb and off its axis. Use the search.')
-        return Dive.to(target, rest)
+            raise MarchlineError(
+                '"target" must be on the bulb and off its axis. Use "marchline dive".'
+            )
+        return Route(Dive.to(target, rest))
     stored = json.loads(Path(__file__).with_suffix(".json").read_bytes())
     if not 0 <= number < len(stored):
         raise MarchlineError(f"There is no dive {number}. Choose from 0 to {len(stored) - 1}.")
-    return Dive.to(**stored[number])
+    onward = stored[number].pop("onward", None)
+    return Route(Dive.to(**stored[number]), onward and Dive.to(**onward))
 
 
 def animate(clock: Clock, params: Mapping[str, Any]) -> dict[str, Any]:
-    dive = chosen_dive(params["dive"], tuple(params["target"]), tuple(params["target_rest"]))
-    depth = min(params["depth"], DEEPEST)
+    dive, onward = chosen_route(
+        params["dive"], tuple(params["target"]), tuple(params["target_rest"])
+    )
+    deepest = min(max(params["deepest"], 0), DEEPEST) if any(params["target"]) else STORED_DEPTH
+    depth = min(params["depth"], DEEPEST if onward else deepest)
     if depth <= -1:
-        depth = DEEPEST * math.sin(clock.t * math.pi / 150) ** 2
-    skipped, grown = divmod(dive.shared_steps(depth), 1)
+        depth = deepest * math.sin(clock.t * math.pi / 150) ** 2
+    steps, shift = dive.shared_steps(depth), None
+    if onward and depth > STORED_DEPTH:
+        # The two targets are a few pixels apart where they branch, so the view glides across.
+        behind = math.exp(-4 * (depth - STORED_DEPTH) ** 2)
+        shift = behind * (dive.target - onward.target + (dive.rest - onward.rest))
+        dive, steps = onward, behind * steps + (1 - behind) * onward.shared_steps(depth)
+    skipped, grown = divmod(steps, 1)
     if skipped >= len(dive.states) - 1:
         raise MarchlineError(
-            f'At depth {depth:g} "target" is clear of the surface. Use the search.'
+            f'At depth {depth:g} "target" is clear of the surface. Use "marchline dive".'
         )
-    series = dive.series(depth, int(skipped))
+    series = dive.series(depth, int(skipped), shift)
     series[3] *= unit(depth)
     # The camera looks at the bulb's middle at first, and rises to the target as it closes in.
     drop = float(np.linalg.norm(dive.target)) / WIDEST * math.exp(-4 * max(depth, 0) ** 2)
@@ -137,6 +66,7 @@ def animate(clock: Clock, params: Mapping[str, Any]) -> dict[str, Any]:
         "squares": series[:, 4:7],
         "products": series[:, 7:],
         "toBulb": np.column_stack([dive.axes(depth), dive.target]),
+        "rest": dive.rest if shift is None else dive.rest + shift,
         "unit": unit(depth),
         "grown": grown,
         "camera": {"position": (aim + TO_CAMERA).tolist(), "target": aim.tolist()},

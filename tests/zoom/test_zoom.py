@@ -1,21 +1,22 @@
 """The deep zoom, through timelines and real GL, against the Mandelbulb in many-digit arithmetic."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import mpmath
 import numpy as np
 import pytest
+import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import marchline
+from marchline.dive.pointing import leads_at
 from marchline.testing import audit_effect
 
 EFFECTS = Path(__file__).parents[2] / "effects"
 STORED = json.loads((EFFECTS / "mandelbulb_zoom.json").read_text())
+ONWARD = STORED[0].pop("onward")
 SHOT = 100  # seconds; shot n is dive n, and its depth is its time
 each_dive = pytest.mark.parametrize("dive", range(len(STORED)))
 
@@ -173,23 +174,74 @@ def test_a_dive_that_cannot_be_taken_is_refused(tmp_path, params, message):
         load(tmp_path, shot(**params)).at(0)
 
 
-def search(*args):
-    command = [sys.executable, EFFECTS / "_mandelbulb_zoom_search.py", *args]
-    return subprocess.run(command, capture_output=True, text=True)
+@pytest.fixture(scope="module")
+def first(tmp_path_factory):
+    """Dive 0, whose depth is its time."""
+    timeline = load(tmp_path_factory.mktemp("first"), shot(depth="t"))
+    with marchline.Renderer(timeline, (64, 36)) as renderer:
+        yield renderer
 
 
-def test_the_search_prints_params_that_lead_to_the_surface(write):
-    found = search("3", "--depth", "3").stdout
-    header = "defaults: {effect: mandelbulb_zoom, duration: 1, params: {depth: 3}}\nshots:\n- "
+def test_dive_0_goes_on_to_30_without_a_jump(first):
+    def change(before, after):
+        return np.abs(first.frame(before).astype(int) - first.frame(after)).mean()
+
+    assert change(24, 24 + 1e-7) < change(24 - 0.001, 24)
+    for depth in range(25, 31):
+        assert np.abs(np.diff(first.frame(depth)[6:-6, 16:-16].mean(axis=2))).mean() > 8
+        assert first.distances(depth, [first.timeline.at(depth).scene.camera.position])[0] > 0.05
+    assert change(30, 90) == 0 < change(29.9, 30)
+
+
+@pytest.mark.parametrize("depth", [24.3, 30])
+def test_distances_beyond_24_are_those_of_mpmath(first, depth):
+    values = uniforms(first.timeline, depth)
+    points = np.random.default_rng(0).uniform(-0.5, 0.5, (20, 3))
+    origin = {"target": ONWARD["target"], "target_rest": values["rest"]}
+    true = [true_distance(origin, depth, values["toBulb"][:, :3], point) for point in points]
+    assert first.distances(depth, points).clip(min=0) == pytest.approx(true, abs=5e-4, rel=0.01)
+
+
+def test_the_command_finds_dive_0s_last_stretch_again(cli, tmp_path):
+    load(tmp_path, shot(depth=24))
+    found = yaml.safe_load(cli("dive", "zoom.yaml", "--at", 0, "--depth", 30).stdout)
+    assert found == {"params": {**ONWARD, "deepest": 30}}
+
+
+def test_a_dive_goes_in_on_the_side_that_is_asked_for(cli, write):
+    found = cli("dive", "--towards", "-1,0.3,0", "--depth", 1).stdout
+    header = "defaults: {effect: mandelbulb_zoom, duration: 1, params: {depth: 9}}\nshots:\n- "
     timeline = marchline.load(write("found.yaml", header + found))
-    assert any(uniforms(timeline, 0)["target"])
+    target = np.array(uniforms(timeline, 0)["target"])
+    assert target @ [-1, 0.3, 0] > 0.95 * np.linalg.norm(target) * np.hypot(1, 0.3)
     with marchline.Renderer(timeline, (33, 33)) as renderer:
         assert renderer.depth(0)[16, 16] == pytest.approx(1, abs=0.1)
 
 
-def test_the_search_refuses_a_depth_that_it_cannot_reach():
-    result = search("3", "--depth", "40")
-    assert result.returncode and "0 to 24" in result.stderr
+def test_a_pixel_leads_to_the_surface_that_the_picture_has_there(tmp_path):
+    timeline = load(tmp_path, shot(depth=5) | {"camera": {"roll": 40, "fov": 40}})
+    axes = uniforms(timeline, 0)["toBulb"]
+    with marchline.Renderer(timeline, (320, 180)) as renderer:
+        depths = renderer.depth(0)
+    for x, y in ((100, 40), (100, 140), (280, 40)):
+        (lead,), depth = leads_at(timeline, 0, (x + 0.5, y + 0.5), (320, 180))
+        point = np.linalg.solve(axes[:, :3], lead.place.astype(float) - axes[:, 3])
+        distance = np.linalg.norm(point - timeline.at(0).scene.camera.position)
+        assert (depth, distance) == (5, pytest.approx(depths[y, x], abs=0.02))
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["--towards", "0,1,0"], "y axis"),
+        (["--towards", "1,2"], "X,Y,Z"),
+        (["zoom.yaml", "--at", 0, "--pixel", "3,3"], "sky"),
+    ],
+)
+def test_a_place_with_no_way_in_is_refused(cli, tmp_path, args, message):
+    load(tmp_path, shot(depth=0))
+    result = cli("dive", *args)
+    assert result.returncode == 1 and message in result.stderr
 
 
 def test_no_false_wall_stands_behind_the_whole_bulb(tmp_path):

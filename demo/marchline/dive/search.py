@@ -1,20 +1,19 @@
-"""Finds a new dive for mandelbulb_zoom, and prints it as a shot's `params`.
+"""Finds a new dive for mandelbulb_zoom.
 
 Almost every point of the surface smears into streaks as it is magnified, or sinks out of sight.
 So the search zooms a little at a time, casts rays at the middle of the view, and moves the target
 to the hits that will look best next. It follows several such leads at once.
 """
 
-import argparse
-import json
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from random import Random
 
 import numpy as np
-from mandelbulb_zoom import (
-    DEEPEST,
+
+from marchline.dive.series import (
     ESCAPED,
     FIRST,
     SECOND,
@@ -25,8 +24,6 @@ from mandelbulb_zoom import (
     iterate,
     unit,
 )
-from rich.console import Console
-from rich.progress import track
 
 STAGE = 0.5  # powers of ten from one choice to the next
 LEADS = 6  # how many are followed at once
@@ -34,6 +31,7 @@ BRANCHES = 3  # how many each one offers for the next stage
 RAYS = 400
 REACH = 0.16  # about the furthest that one choice moves the target, in units
 TOUCH = 0.002  # a ray this near has hit
+GRID = 14  # a target moves by whole multiples of about one unit over 2 to this power
 STEPS = 12  # of each orbit, after those that the view shares
 # The sizes at which a hit's surroundings are judged: larger ones are settled, smaller still open.
 SIZES = np.array([1.4, 1.0, 0.7, 0.45, 0.3, 0.2, 0.13, 0.08])
@@ -50,9 +48,12 @@ class Lead:
     place: Array  # of Fractions
     faults: float = 0.0
 
-    @classmethod
-    def at(cls, point: Array) -> "Lead":
-        return cls(exact(point))
+    def moved(self, offset: Array, depth: float, faults: float = 0.0) -> "Lead":
+        """Each stage magnifies the last one's rounding errors, which differ between machines.
+        Keeping to a grid drops them, so that a seed gives one dive everywhere."""
+        pitch = Fraction(2) ** (math.frexp(unit(depth))[1] - GRID)
+        steps = np.array([pitch * round(part / pitch) for part in offset])
+        return Lead(self.place + steps, self.faults + faults)
 
     def params(self) -> dict[str, list[float]]:
         target = self.place.astype(float)
@@ -81,15 +82,22 @@ def distances(dive: Dive, depth: float, points: Array) -> Array:
     return np.asarray(0.5 * radius * np.log(radius) / (state[3] * unit(depth))).clip(min=0)
 
 
-def hits(dive: Dive, depth: float, random: np.random.Generator) -> Array:
-    """Points of the surface near the target that the camera can see."""
-    rays = normalized(REACH * normalized(random.normal(size=(RAYS, 3))) - TO_CAMERA)
-    points: Array = TO_CAMERA + 0.5 * rays
-    for _ in range(28):
+def marched(dive: Dive, depth: float, points: Array, rays: Array, steps: int) -> Array:
+    """Where rays from some points meet the surface. Those that miss are left out."""
+    for _ in range(steps):
         gaps = distances(dive, depth, points)
-        points += rays * gaps.clip(max=0.2)[:, None]
-    near = np.linalg.norm(points, axis=1) < 1.3 * REACH
-    return np.asarray(points[near & (gaps > 0) & (gaps < TOUCH)])
+        points = points + rays * np.where(gaps < TOUCH / 2, 0, gaps.clip(max=0.2))[:, None]
+    return np.asarray(points[(gaps > 0) & (gaps < TOUCH)])
+
+
+def hits(dive: Dive, depth: float, random: Random) -> Array:
+    """Points of the surface near the target that the camera can see."""
+    height, turn = np.reshape([random.random() for _ in range(2 * RAYS)], (2, RAYS))
+    ring, angle = 2 * np.sqrt(height * (1 - height)), math.tau * turn
+    around = np.column_stack([ring * np.sin(angle), 2 * height - 1, ring * np.cos(angle)])
+    rays = normalized(REACH * around - TO_CAMERA)
+    points = marched(dive, depth, TO_CAMERA + 0.5 * rays, rays, 28)
+    return np.asarray(points[np.linalg.norm(points, axis=1) < 1.3 * REACH])
 
 
 def normalized(vectors: Array) -> Array:
@@ -126,7 +134,7 @@ def view_faults(dive: Dive, depth: float, points: Array) -> Array:
     return np.asarray((12 * hidden**3 + 3 * shaded**2 + 0.5 * lonely**2).mean(axis=0))
 
 
-def branches(lead: Lead, depth: float, random: np.random.Generator) -> Iterator[Lead]:
+def branches(lead: Lead, depth: float, random: Random) -> Iterator[Lead]:
     """The best places to go next, well apart from each other."""
     dive = Dive.to(**lead.params())
     points = hits(dive, depth, random)
@@ -134,38 +142,39 @@ def branches(lead: Lead, depth: float, random: np.random.Generator) -> Iterator[
     for _ in range(BRANCHES):
         if len(points):
             best = faults.argmin()
-            yield Lead(
-                lead.place + exact(dive.axes(depth) @ points[best]), lead.faults + faults[best]
-            )
+            yield lead.moved(dive.axes(depth) @ points[best], depth, faults[best])
             apart = np.linalg.norm(points - points[best], axis=1) > 0.05
             points, faults = points[apart], faults[apart]
 
 
-def search(seed: int, deepest: float = DEEPEST) -> Lead | None:
-    """The best dive found near a spot that the seed picks, or None if every lead gave out."""
-    random = np.random.default_rng(seed)
-    height, angle = random.uniform(-0.8, 0.8), random.uniform(0, math.tau)
-    spot = normalized(np.array([math.sin(angle), math.tan(1.3 * height), math.cos(angle)]))
-    leads = [Lead.at(radius * spot) for radius in (0.8, 0.9, 1.0)]
-    stages = np.arange(STAGE, deepest + 2 * STAGE, STAGE).tolist()
-    for depth in track(stages, "Diving", console=Console(stderr=True), transient=True):
+def any_side(seed: int) -> Array:
+    """A direction from the bulb's middle, away from its poles."""
+    random = Random(f"side {seed}")
+    height, angle = 1.6 * random.random() - 0.8, math.tau * random.random()
+    return np.array([math.sin(angle), math.tan(1.3 * height), math.cos(angle)])
+
+
+def leads_towards(direction: Array) -> list[Lead]:
+    middle = Lead(exact(np.zeros(3)))
+    return [middle.moved(radius * normalized(direction), 0) for radius in (0.8, 0.9, 1.0)]
+
+
+def leads_along(dive: Dive, depth: float, eye: Array, ray: Array) -> list[Lead]:
+    """Where a ray in a dive's view meets the surface, if it does so near enough to branch."""
+    with np.errstate(all="ignore"):  # a ray that misses goes far beyond where the series holds
+        points = marched(dive, depth, eye[None], ray[None], 200)
+    target = Lead(exact(dive.target) + exact(dive.rest))
+    return [target.moved(dive.axes(depth) @ p, depth) for p in points if np.linalg.norm(p) < 3]
+
+
+def search(
+    leads: list[Lead], start: float, end: float, seed: int, report: Callable[[float], object]
+) -> Lead | None:
+    """The best dive from leads that are good at one depth to another, or None if all give out."""
+    random = Random(seed)
+    for stage in range(math.ceil((end - start) / STAGE) + 1):
+        depth = start + (stage + 1) * STAGE
         found = [branch for lead in leads for branch in branches(lead, depth, random)]
         leads = sorted(found, key=lambda lead: lead.faults)[:LEADS]
+        report(depth)
     return leads[0] if leads else None
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("seed", type=int, help="any whole number from 0; each gives another dive")
-    parser.add_argument("--depth", type=float, default=DEEPEST, help="how deep it must be good")
-    args = parser.parse_args()
-    if args.seed < 0 or not 0 <= args.depth <= DEEPEST:
-        parser.error(f"the seed cannot be negative, and the depth runs from 0 to {DEEPEST:g}")
-    lead = search(args.seed, args.depth)
-    if lead is None:
-        parser.exit(1, "Every lead from this seed gave out. Try another.\n")
-    print(f"params: {json.dumps(lead.params())}  # faults: {lead.faults:.1f}")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,0 +1,90 @@
+"""`dive`."""
+
+import json
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from marchline.cli.app import Plugins, app, open_timeline, parse_size
+from marchline.cli.recording import RELEASE
+from marchline.errors import MarchlineError
+
+
+@app.command()
+def dive(
+    path: Annotated[
+        Path | None,
+        typer.Argument(metavar="[TIMELINE]", help="Branch from the dive that this shows at --at."),
+    ] = None,
+    seed: Annotated[int, typer.Option(metavar="N", min=0, help="Each gives another dive.")] = 0,
+    depth: Annotated[
+        float, typer.Option(metavar="D", min=0, max=30, help="How deep it must be good.")
+    ] = 24,
+    towards: Annotated[
+        str | None,
+        typer.Option(metavar="X,Y,Z", help="The side of the bulb. Default: by the seed."),
+    ] = None,
+    at: Annotated[
+        str | None, typer.Option(metavar="T", help="12, 1:30.5, '8 bars' or a shot's name.")
+    ] = None,
+    pixel: Annotated[
+        str | None,
+        typer.Option(metavar="X,Y", help="Where to go in, from the top left. Default: the middle."),
+    ] = None,
+    size: Annotated[
+        str, typer.Option(metavar="WxH", help="Of the picture that --pixel is in.")
+    ] = RELEASE.size,
+    plugins: Plugins = None,
+) -> None:
+    """Find a new dive for mandelbulb_zoom, and print it as a shot's params."""
+    import numpy as np
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from marchline.dive import search
+
+    if math.isnan(depth):
+        raise MarchlineError("--depth must be from 0 to 30.")
+    if path or at or pixel:
+        from marchline.dive.pointing import leads_at
+
+        if towards or not (path and at):
+            raise MarchlineError(
+                "To point into a shot, give a timeline and --at, and no --towards."
+            )
+        timeline, (width, height) = open_timeline(path, plugins), parse_size(size)
+        place = _numbers("--pixel", pixel, "X,Y") if pixel else (width / 2, height / 2)
+        if not (0 <= place[0] <= width and 0 <= place[1] <= height):
+            raise MarchlineError(f"--pixel {pixel} is outside a picture of {width}x{height}.")
+        leads, start = leads_at(timeline, timeline.seconds(at), place, (width, height))
+        if depth <= start:
+            raise MarchlineError(f"The shot is at depth {start:g} already. Give a greater --depth.")
+    else:
+        side = (
+            np.array(_numbers("--towards", towards, "X,Y,Z")) if towards else search.any_side(seed)
+        )
+        if math.hypot(side[0], side[2]) <= 0.2 * abs(side[1]):
+            raise MarchlineError("The bulb is smeared round its y axis. Go in further from it.")
+        leads, start = search.leads_towards(side), 0.0
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Diving", total=depth - start)
+        best = search.search(
+            leads, start, depth, seed, lambda d: bar.update(task, completed=d - start)
+        )
+    if best is None:
+        raise MarchlineError("Every way in gave out. Try another seed, or another place.")
+    print(f"params: {json.dumps({**best.params(), 'deepest': depth})}  # faults: {best.faults:.1f}")
+
+
+def _numbers(option: str, text: str, form: str) -> tuple[float, ...]:
+    try:
+        numbers = tuple(map(float, text.strip("[]() ").replace(",", " ").split()))
+    except ValueError:
+        numbers = ()
+    if len(numbers) != form.count(",") + 1 or not all(abs(number) < 1e9 for number in numbers):
+        raise MarchlineError(f'Write {option} as the numbers {form}, not "{text}".')
+    return numbers
