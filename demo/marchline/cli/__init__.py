@@ -2,14 +2,27 @@
 
 import sys
 
-from marchline.cli import authoring, doctor, editing, listing, packing, parts, playing, recording
+from marchline.cli import (
+    authoring,
+    diving,
+    doctor,
+    editing,
+    exploring,
+    listing,
+    packing,
+    parts,
+    playing,
+    recording,
+)
 from marchline.cli.app import app, prepare_console
 from marchline.errors import MarchlineError
 
 __all__ = [
     "authoring",
+    "diving",
     "doctor",
     "editing",
+    "exploring",
     "listing",
     "main",
     "packing",

@@ -5,9 +5,9 @@ import itertools
 import logging
 import math
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import pygame
 
@@ -26,6 +26,12 @@ log = logging.getLogger("marchline")
 GAP = 8
 OVERSIZE = 4  # labels are drawn large and shrunk, since small letters are spaced unevenly
 PAPER, INK, FAINT_INK = (22, 22, 26), (235, 235, 235), (150, 152, 160)
+
+
+class Cell(NamedTuple):
+    picture: pygame.Surface
+    name: str
+    note: str  # fainter, and on the right
 
 
 def open_renderer(
@@ -68,9 +74,7 @@ def choose_moments(timeline: Timeline, start: float, end: float, count: int) -> 
 
 
 def contact_sheet(renderer: Renderer, shots: list[Moments], columns: int | None) -> pygame.Surface:
-    cells, moments, cell = list(itertools.chain(*shots)), len(shots[0]), renderer.size
-    font = label_font(max(20, cell[0] // 22))
-    pitch = cell[0] + GAP, cell[1] + font.get_linesize() // OVERSIZE + 2 * GAP
+    cells, moments = list(itertools.chain(*shots)), len(shots[0])
     if columns is None:  # about as many as rows, and if it can be, with no shot split over two
         columns = math.ceil(math.sqrt(len(cells)))
         columns = (
@@ -78,26 +82,37 @@ def contact_sheet(renderer: Renderer, shots: list[Moments], columns: int | None)
             if moments > 2 * columns or len(shots) == 1
             else moments * max(round(columns / moments), 1)
         )
-    columns = min(columns, len(cells))
-    size = columns * pitch[0] + GAP, math.ceil(len(cells) / columns) * pitch[1] + GAP
+    drawn = (
+        Cell(still(renderer, seconds), f"{shot.index + 1}  {shot.name[:200]}", format_time(seconds))
+        for shot, seconds in cells
+    )
+    return grid(drawn, len(cells), renderer.size, columns)
+
+
+def grid(cells: Iterable[Cell], count: int, cell: tuple[int, int], columns: int) -> pygame.Surface:
+    """Up to `count` cells in rows. They are drawn only once the sheet is known to fit."""
+    font = label_font(max(20, cell[0] // 22))
+    pitch = cell[0] + GAP, cell[1] + font.get_linesize() // OVERSIZE + 2 * GAP
+    columns = min(columns, count)
+    size = columns * pitch[0] + GAP, math.ceil(count / columns) * pitch[1] + GAP
     if max(size) > MAX_SIDE:
         raise MarchlineError(
             f"The sheet would be {size[0]}x{size[1]}, and can be at most {MAX_SIDE} pixels a side. "
-            "Choose a smaller --size or fewer --moments."
+            "Choose a smaller --size or fewer pictures."
         )
 
     sheet = pygame.Surface(size, depth=24)
     sheet.fill(PAPER)
-    with progress(0, len(cells)) as advance:
-        for place, (shot, seconds) in enumerate(cells):
+    with progress(0, count) as advance:
+        for place, each in enumerate(cells):
             row, column = divmod(place, columns)
             box = pygame.Rect(GAP + column * pitch[0], GAP + row * pitch[1], *cell)
-            sheet.blit(still(renderer, seconds), box)
+            sheet.blit(each.picture, box)
             top = box.bottom + GAP // 2
-            time = label(font, format_time(seconds), FAINT_INK)
-            sheet.blit(time, time.get_rect(topright=(box.right, top)))
-            name = label(font, f"{shot.index + 1}  {shot.name[:200]}", INK)
-            sheet.blit(name, (box.left, top), (0, 0, box.width - time.width - GAP, name.height))
+            note = label(font, each.note, FAINT_INK)
+            sheet.blit(note, note.get_rect(topright=(box.right, top)))
+            name = label(font, each.name, INK)
+            sheet.blit(name, (box.left, top), (0, 0, box.width - note.width - GAP, name.height))
             advance(1)
     return sheet
 
