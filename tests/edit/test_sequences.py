@@ -2,7 +2,6 @@
 
 import contextlib
 import math
-import os
 import random
 import re
 
@@ -117,20 +116,24 @@ def edit_at_random(session, chance):
         arranging.retime_overlay(session, shot, 0, start, start + 0.25)
     else:
         session.selected = (setting := chance.choice(keyed)).path
-        ids = [KeyId(t, n) for t, keys in tracks(setting.curve).items() for n in range(len(keys.times))]
+        ids = [
+            KeyId(t, n) for t, keys in tracks(setting.curve).items() for n in range(len(keys.times))
+        ]
         ids = chance.sample(ids, chance.randint(1, len(ids)))
         ease = chance.choice([None, "out_back", Bezier(0.1, 0.2, 0.3, 1)])
         if verb == "remove keys":
             tuning.remove_keys(session, ids)
         else:
-            tuning.edit_keys(session, {key: KeyEdit(moment(), Adjustment(0.125), ease) for key in ids})
+            tuning.edit_keys(
+                session, {key: KeyEdit(moment(), Adjustment(0.125), ease) for key in ids}
+            )
 
 
 def comments(text):
     return set(re.findall(r"(?:^ *|  )(# [^\r\n]*)", text, re.MULTILINE))
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("EDIT_SEEDS", 6))))
+@pytest.mark.parametrize("seed", range(6))
 def test_any_sequence_of_edits(open_session, seed):
     text = (ANCHORED, TANGLED, BRACKETED)[seed % 3].replace("\n", "\r\n" if seed % 2 else "\n")
     session, chance = open_session(text), random.Random(seed)
@@ -140,7 +143,6 @@ def test_any_sequence_of_edits(open_session, seed):
         try:
             edit_at_random(session, chance)
         except MarchlineError as refusal:
-            print("REFUSED", refusal.message)
             assert refusal.message != CANNOT_BE_WRITTEN, before.decode()
             assert path.read_bytes() == before
             session.revert()

@@ -56,7 +56,7 @@ def additions(session: Session) -> list[Addition]:
                 found += [Addition(kind, name, summary) for kind in kinds]
     found.append(Addition("light", "point light", "Near the camera, and above it."))
     found += [Addition("overlay", name, summary) for name, summary in OVERLAYS.items()]
-    unfit = {"formula"} if not _formula_list(session) else set()
+    unfit = {"formula"} if not _formula_list(session)[0] else set()
     unfit |= {"layer", "light"} if session.shot.is_shadertoy else set()
     unfit |= {"transition"} if session.shot.index == 0 else set()
     return sorted(
@@ -74,7 +74,8 @@ def add(session: Session, addition: Addition) -> None:
     elif kind == "transition":
         path = _set_transition(session, name)
     elif kind == "formula":
-        path = _append(session, _formula_list(session), name, name)
+        listing, default = _formula_list(session)
+        path = _append(session, listing, name, name, default)
     elif kind == "filter":
         path = _append(session, ("post",), name, name)
     elif kind == "overlay":
@@ -123,20 +124,24 @@ def _nearby(folder: Path, plural: str, used: tuple[Path, ...]) -> Iterator[tuple
                 yield path.relative_to(root).as_posix(), item
 
 
-def _formula_list(session: Session) -> KeyPath:
-    """That of the chosen layer, or else of the first that has one. Empty if none has."""
+def _formula_list(session: Session) -> tuple[KeyPath, Data]:
+    """Its path and its default, in the chosen layer or else the first that has one."""
     lists = [
-        (*path, "params", option.name)
+        ((*path, "params", option.name), [*(option.default or ())])
         for path, part in layers(session.shot).items()
         for option in part.effect.options
         if option.kind is Step and option.is_list
     ]
     chosen = session.selected or ()
-    return min(lists, key=lambda each: chosen[: len(each) - 2] != each[:-2], default=())
+    return min(
+        lists, key=lambda each: chosen[: len(each[0]) - 2] != each[0][:-2], default=((), None)
+    )
 
 
-def _append(session: Session, listing: KeyPath, item: Data, what: str) -> KeyPath:
-    old = session.snapshot.written(session.shot, listing)
+def _append(
+    session: Session, listing: KeyPath, item: Data, what: str, default: Data = None
+) -> KeyPath:
+    old = session.snapshot.written(session.shot, listing) or default
     is_many_filters = listing == ("post",) and isinstance(old, dict)
     items = [{name: each} for name, each in old.items()] if is_many_filters else listed(old)
     set_values(session, {listing: [*items, item]}, what)

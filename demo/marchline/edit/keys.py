@@ -1,5 +1,6 @@
 """Edits to a value's keys: in its text, and in its curve to show a drag before it is written."""
 
+import itertools
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -121,6 +122,9 @@ class KeyWriter:
             keys = change(track, [*map(Key, curve.times, old["keys"])])
             units = [key["at"] for key in old["keys"] if key["at"] != "0"]
             spelt = [_timed(key, span, units) for key in sorted(keys, key=lambda key: key.time)]
+            for before, key in itertools.pairwise(spelt):  # rounding must not swap two at one time
+                if span.seconds(key["at"], None) < span.seconds(before["at"], None):
+                    key["at"] = before["at"]
             new = old | {"keys": spelt} if keys else old["keys"][-1]["value"]
             data = new if track == WHOLE else [*data[:track], new, *data[track + 1 :]]
         return data
@@ -130,7 +134,7 @@ def _timed(key: Key, span: Span, others: list[str]) -> Data:
     """A key at 0 has no unit of its own, so it takes its neighbours'."""
     text = key.data["at"]
     if abs(span.seconds(text, None) - key.time) < SAME_KEY:
-        return key.data
+        return key.data.copy()
     simple = (each for each in others if TERM.fullmatch(each))
     return key.data | {
         "at": spelt_time(span, key.time, next(simple, None) if text == "0" else text)

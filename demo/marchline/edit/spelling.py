@@ -53,7 +53,8 @@ def spelt_time(span: Span, seconds: float, like: str | None = None) -> str:
     amount = _amount(span, start, seconds, unit)
     gap = " " * (unit in MUSICAL if is_zero else bool(re.search(r"\d\s+[a-z%]", last[0])))
     for number in _numbers(abs(amount), unit in MUSICAL, bool(last["divisor"])):
-        name = unit.rstrip("s") + "s" * (Fraction(number) > 1) if unit in MUSICAL else unit
+        is_plural = Fraction(number) > 1 or "." in number
+        name = unit.rstrip("s") + "s" * is_plural if unit in MUSICAL else unit
         text = _sum(head, amount < 0, f"{number}{gap}{name}")
         if abs(span.seconds(text, None) - seconds) < CLOSE:
             return text

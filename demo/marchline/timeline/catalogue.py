@@ -8,6 +8,7 @@ from marchline.errors import MarchlineError, Position, did_you_mean, raise_all
 from marchline.glsl import Shader, Text, parse_shader
 from marchline.plugin import Built, Formula, Option, Shaded, Step, linking
 from marchline.plugin.build import defined_at
+from marchline.plugin.nearby import plugins_hint
 from marchline.timeline.animator import conformed
 from marchline.timeline.document import Node, quoted
 from marchline.timeline.moment import NOTES, KeyPath
@@ -202,7 +203,9 @@ class Catalogue:
         beside = [path.name for path in node.position.file.parent.glob("*.glsl")]
         meant = f"{name}.glsl" if f"{name}.glsl" in beside else name
         hint = (
-            did_you_mean(meant, [*registered, *beside]) or f" Choose {listed(sorted(registered))}."
+            plugins_hint(node.position.file, f"{noun}s", name)
+            or did_you_mean(meant, [*registered, *beside])
+            or f" Choose {listed(sorted(registered))}."
         )
         raise MarchlineError(f"There is no {noun} {quoted(name)}.{hint}", node.position)
 

@@ -8,7 +8,7 @@ from slimgui import imgui
 from marchline.edit.text.data import ABSENT, Data, listed
 from marchline.edit.ui import theme
 from marchline.glsl import Uniform, Value
-from marchline.plugin import File, Option
+from marchline.plugin import File, Option, Step
 from marchline.texture import Texture
 from marchline.timeline.colors import parse_color, to_srgb
 from marchline.timeline.functions import vec
@@ -29,6 +29,8 @@ def option_widget(option: Option, written: Data, width: float, folder: Path) -> 
     items = [str(each) for each in (value if isinstance(value, tuple) else listed(value))]
     text = "\n".join(items)
     imgui.set_next_item_width(width)
+    if option.kind is Step:
+        return [*items] if imgui.button("Write out, to tune", (width, 0)) else None
     if option.kind is bool and not option.is_list:
         changed, is_on = imgui.checkbox("##switch", SWITCH.get(text.lower(), False))
         return str(is_on).lower() if changed else None
