@@ -156,7 +156,7 @@ def test_a_shader_reads_each_recent_note(load, write, refusal, caplog):
     assert seen == pytest.approx(np.array([(0.5, 67, 0.5), (1.5, 60, 1)]), rel=0.03)
     assert refusal(load, text.replace("Lead", "Led")).startswith("demo.yaml:2:")
     unnamed = load(text.replace("melody: Lead", ""))
-    assert not unnamed.at(3).scene.layers[0].effect.values["melody"][:, 2].any()
+    assert not unnamed.at(3).scene.image.effect.values["melody"][:, 2].any()
     assert 'until "melody: PART"' in caplog.text
 
 
