@@ -1,0 +1,74 @@
+"""Numbers that change from frame to frame: one row a frame, and one column a track.
+
+Each row is predicted from the rows around it, coarse to fine, and only the error is stored. For
+smooth motion that is mostly zero. (Zhao and others, 2021: the interpolating predictor of SZ3.)
+"""
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float32]
+
+JUMP = 3.0  # how many times its neighbours a change must be to count as a jump
+
+
+def encode(rows: Floats, tolerance: Floats) -> Floats:
+    """Each number will come back to within its own tolerance."""
+    known, errors = np.zeros_like(rows), []
+    # A power of two leaves an error few bits.
+    unit = np.exp2(np.floor(np.log2(np.maximum(tolerance, 1e-37))))
+    for frames, guess in _predictions(known):
+        error = rows[frames].astype(float) - guess
+        rounded = (np.round(error / unit[frames]) * unit[frames]).astype(np.float32)
+        errors.append(np.where(abs(error) <= tolerance[frames], np.float32(0), rounded))
+        known[frames] = guess + errors[-1]
+    return np.concatenate(errors)
+
+
+def decode(errors: Floats) -> Floats:
+    known, done = np.zeros_like(errors), 0
+    for frames, guess in _predictions(known):
+        known[frames] = guess + errors[done : done + len(frames)]
+        done += len(frames)
+    return known
+
+
+def jumps(rows: Floats) -> list[int]:
+    """The frames after which some track leaps, as at a step key, a beat or an angle's wrap."""
+    changes = np.pad(abs(np.diff(rows, axis=0)), ((1, 1), (0, 0)))
+    noise = 1e-5 * abs(rows).max(0)
+    leaps = changes[1:-1] > JUMP * np.maximum(changes[:-2], changes[2:]) + noise
+    return list(map(int, np.flatnonzero(leaps.any(1))))
+
+
+def slopes(rows: Floats, frame: int, is_jump: bool) -> Floats:
+    """How far each track moves before the next frame.
+
+    Halfway through a jump is nowhere that the demo goes, so up to one, each track goes on as it
+    was going, though never past where it is due next.
+    """
+    ahead: Floats = rows[min(frame + 1, len(rows) - 1)] - rows[frame]
+    if not is_jump:
+        return ahead
+    behind = rows[frame] - rows[max(frame - 1, 0)]
+    return np.clip(behind, np.minimum(ahead, 0), np.maximum(ahead, 0))
+
+
+def _predictions(known: Floats) -> Iterator[tuple[NDArray[np.intp], Floats]]:
+    """Some frames and a guess at them. Fill those rows of `known` before asking for more."""
+    count = len(known)
+    yield np.array([0]), np.zeros_like(known[:1])
+    for level in reversed(range((count - 1).bit_length())):
+        gap = 1 << level
+        frames = np.arange(gap, count, 2 * gap)
+        a, b, c, d = (
+            known[np.clip(frames + gaps * gap, 0, count - 1)].astype(float)
+            for gaps in (-3, -1, 1, 3)
+        )
+        has_four = (frames >= 3 * gap) & (frames + 3 * gap < count)
+        guess = np.where((frames + gap < count)[:, None], (b + c) / 2, b)
+        guess = np.where(has_four[:, None], (9 * (b + c) - (a + d)) / 16, guess)
+        yield frames, guess.astype(np.float32)
