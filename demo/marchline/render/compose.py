@@ -27,6 +27,10 @@ FULL_FLOAT_PIXELS = 2**24  # larger pictures stay in half floats, to fit in memo
 def compose(frame: Frame, options: Options, target: Buffer, nearby: Nearby | None = None) -> Plan:
     """A whole frame. The target has the output's size, or is the screen."""
     plan: Plan = []
+    if is_stepped(frame.scene) and not (frame.scene.filters or frame.handover):
+        # Its colours are final, so it costs no more than its own passes.
+        plan += Shadertoy(View(frame.scene), options, 0).show(target, frame.fade)
+        return plan + _overlays(frame, options, target)
     pictures = []
     for slot in range(len(views(frame))):
         picture, steps = accumulate(frame, slot, options, nearby)
@@ -118,9 +122,11 @@ def present(frame: Frame, pictures: Sequence[Picture], options: Options, target:
         plan.append(Draw(engine_program("post/upscale"), (target,), {"source": small}))
     else:
         plan.append(develop(frame, shown, options, target))
-    if not options.mode.is_view:
-        plan += overlay_draws(frame, options.size, target)
-    return plan
+    return plan + _overlays(frame, options, target)
+
+
+def _overlays(frame: Frame, options: Options, target: Buffer) -> Plan:
+    return [] if options.mode.is_view else [*overlay_draws(frame, options.size, target)]
 
 
 def output_buffer(bits: int) -> Buffer:

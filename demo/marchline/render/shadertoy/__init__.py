@@ -1,5 +1,6 @@
 """2D shaders, drawn as Shadertoy draws them: a shot's picture, and its buffers."""
 
+import enum
 import functools
 from collections.abc import Iterable, Iterator
 
@@ -26,6 +27,15 @@ EMPTY = Texture(np.array([[[0, 0, 0, 255]]], np.uint8), filter="nearest")
 SAMPLER_TYPES = {"flat": "sampler2D", "volume": "sampler3D", "cube": "samplerCube"}
 
 
+class Result(enum.Enum):
+    """What is made of the colour that a shader gives. See image.glsl."""
+
+    NUMBERS = enum.auto()
+    LIGHT = enum.auto()
+    SAMPLE = enum.auto()
+    SCREEN = enum.auto()
+
+
 def is_stepped(scene: Scene) -> bool:
     """A picture that reads buffers shows their step, pixel for pixel, so it takes one sample."""
     return bool(scene.image and scene.past and scene.past.buffers)
@@ -43,6 +53,13 @@ class Shadertoy:
         yield from ()
 
     def sample(self, sample: Sample, into: Accumulation) -> Iterator[Draw]:
+        return self._draw(Result.SAMPLE, sample, into)
+
+    def show(self, target: Buffer, fade: float) -> Iterator[Draw]:
+        """The finished picture, in one draw."""
+        return self._draw(Result.SCREEN, Sample(), Accumulation(target, fade, Blend.REPLACE))
+
+    def _draw(self, result: Result, sample: Sample, into: Accumulation) -> Iterator[Draw]:
         scene, image = self._scene, self._scene.image
         assert image
         t, frame = image.t, round(image.t * STEP_RATE)
@@ -53,7 +70,7 @@ class Shadertoy:
         values |= {"marchlineJitter": sample.jitter, "marchlineWeight": into.weight}
         if into.blend is Blend.REPLACE and image.effect.shader.discards:
             yield Draw(engine_program("shadertoy/clear"), (into.target,), {})
-        yield Draw(_program_of(image, self._bake), (into.target,), values, into.blend)
+        yield Draw(_program_of(image, self._bake, result), (into.target,), values, into.blend)
 
     def probe(self, points: Texture, target: Buffer) -> Iterator[Draw]:
         yield from ()
@@ -68,7 +85,9 @@ def draw_buffers(
     """One step. `frame` counts those that have been drawn, and `delta` is since the last."""
     return [
         Draw(
-            _program_of(each, bake), (buffer_of(each.target),), _values(each, each.t, frame, delta)
+            _program_of(each, bake, Result.LIGHT if each.is_light else Result.NUMBERS),
+            (buffer_of(each.target),),
+            _values(each, each.t, frame, delta),
         )
         for each in passes
         if each.target
@@ -94,12 +113,10 @@ def _values(given: Pass, t: float, frame: int, delta: float) -> dict[str, Value]
     }
 
 
-def _program_of(given: Pass, bake: bool) -> Program:
+def _program_of(given: Pass, bake: bool, result: Result) -> Program:
     kinds = tuple([_kind(channel) for channel in given.channels])
     is_cube = bool(given.target and given.target.is_cube)
-    # The picture's alpha is inverse depth, and a texture's is opacity.
-    alpha = 0 if not given.target else 1 if given.is_light else None
-    return _program(Baked.of(given.effect, bake), kinds, is_cube, alpha)
+    return _program(Baked.of(given.effect, bake), kinds, is_cube, result)
 
 
 def _kind(channel: Texture | BufferRead | None) -> str:
@@ -109,7 +126,7 @@ def _kind(channel: Texture | BufferRead | None) -> str:
 
 
 @functools.lru_cache(maxsize=256)
-def _program(baked: Baked, kinds: tuple[str, ...], is_cube: bool, alpha: int | None) -> Program:
+def _program(baked: Baked, kinds: tuple[str, ...], is_cube: bool, result: Result) -> Program:
     """The engine's macros are out of the way before the author's text, which may use any name."""
     types = {f"CHANNEL{index}": SAMPLER_TYPES[kind] for index, kind in enumerate(kinds)}
     before = {**types, "IS_CUBE": is_cube}
@@ -118,7 +135,7 @@ def _program(baked: Baked, kinds: tuple[str, ...], is_cube: bool, alpha: int | N
         engine("shadertoy/inputs"),
         define({name: name for name in before}),
         from_webgl(baked.shader, dict(baked.constants)),
-        define({"AS_LIGHT": alpha is not None, "ALPHA": alpha}),
+        define({f"FOR_{each.name}": each is result for each in Result}),
         engine("shadertoy/cube" if is_cube else "shadertoy/image"),
     ]
     return Program("shadertoy", Source.join(parts), baked.shader.path)

@@ -10,6 +10,7 @@ uniform int iFrame;
 uniform vec4 iDate;
 
 uniform vec2 resolution;
+uniform vec4 viewport;
 uniform vec4 marchlineMouse;     // in shares of the picture
 uniform vec4 marchlineChannels;  // 1 for each that is not empty
 uniform vec2 marchlineJitter;
@@ -24,7 +25,7 @@ vec3 iResolution = vec3(resolution.xx, 1.0);
 vec2 marchlineShift = vec2(0.0, -resolution.x * floor(gl_FragCoord.y / resolution.x));
 #else
 vec3 iResolution = vec3(resolution, 1.0);
-vec2 marchlineShift = marchlineJitter;
+vec2 marchlineShift = marchlineJitter - viewport.xy;
 #endif
 vec4 iMouse = marchlineMouse * iResolution.xyxy;
 vec3 iChannelResolution[4] = vec3[](
