@@ -1,6 +1,5 @@
 import os
 import signal
-import sys
 from pathlib import Path
 
 import numpy as np
@@ -11,23 +10,25 @@ from marchline.record import recorder
 from recordings import GATED_OPTIONS, PAINT, frames_of, names_in, painted, start, wait_for
 from sounds import tone, write_wav
 
-posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs signals and limits")
 COMMAND = ("record", *GATED_OPTIONS, "-o", "a.mp4")
 
 
-@posix_only
-@pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("how", [pytest.param("SIGINT", marks=pytest.mark.posix), "SIGKILL"])
 def test_the_same_command_goes_on_after_a_signal(run, unbroken, tmp_path, caplog, how):
     def heed_interrupts():  # a shell's background jobs ignore them
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    with start(tmp_path, "marchline", *COMMAND, preexec_fn=heed_interrupts) as first:
+    options = {"preexec_fn": heed_interrupts} if how == "SIGINT" else {}
+    with start(tmp_path, "marchline", *COMMAND, **options) as first:
         try:
             wait_for(lambda: any(tmp_path.glob("held-*")), first)
             wait_for(lambda: len(list(tmp_path.glob("a.mp4.pieces/*.mov"))) == 2, first)
             with pytest.raises(MarchlineError, match="Another run is recording"):
                 run(*COMMAND)
-            first.send_signal(getattr(signal, how))
+            if how == "SIGINT":
+                first.send_signal(signal.SIGINT)
+            else:
+                first.kill()
             said = first.communicate(timeout=100)[1]
         finally:
             first.kill()
@@ -43,7 +44,7 @@ def test_the_same_command_goes_on_after_a_signal(run, unbroken, tmp_path, caplog
     assert not (tmp_path / "a.mp4.pieces").exists()
 
 
-@posix_only
+@pytest.mark.posix
 def test_running_out_of_room_loses_nothing(run, unbroken, tmp_path, caplog):
     """A limit on the size of files fails writes as a full disk does: in a piece, then the join."""
     import resource

@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import re
 import sys
 from pathlib import Path
@@ -47,7 +48,7 @@ def prepare_console() -> None:
     log.addHandler(logging.StreamHandler())
     log.setLevel(logging.INFO)
     # On Windows a pipe or a file would get an 8-bit code page, unlike the console.
-    encoding = "utf-8" if sys.platform == "win32" else None
+    encoding = "utf-8" if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ else None
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=encoding, errors="backslashreplace")
