@@ -83,6 +83,9 @@ def _readme(timeline: Timeline, program: str, about: str) -> str:
     system = f"{platform.system().replace('Darwin', 'macOS')} on {platform.machine()}"
     library, version = platform.libc_ver()
     template = Path(__file__).with_name("readme.txt").read_text("utf-8")
+    credits = dict.fromkeys(credit for shot in timeline.shots for credit in shot.passes.credits)
+    if credits:
+        about += "Shaders from Shadertoy:\n" + "".join(f"  {each}\n" for each in credits) + "\n"
     return template.format(
         title=timeline.title,
         about=about,

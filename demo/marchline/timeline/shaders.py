@@ -96,9 +96,9 @@ def read_blueprint(
     parameters = {name: own[name] for name in shader.parameters if name in own}
     images = {n: u for n, u in own.items() if is_image(u) and not n.startswith("iChannel")}
     parameters |= images
-    needed = frozenset(() if is_shadertoy(shader) else images)
+    needed = frozenset(() if shader.is_2d else images)
     unset = own.keys() - parameters.keys() - clocked.keys()
-    owed = frozenset(() if is_shadertoy(shader) else unset)
+    owed = frozenset(() if shader.is_2d else unset)
     notes = [name for name in own if follows_notes(own[name])]
     for name in notes:
         if (own[name].type, own[name].is_array) != ("vec4", True):
@@ -125,10 +125,6 @@ def read_blueprint(
             reader.mistakes.add(message, own[name].position)
     extras = ((Group({}, dict(fixed)), ""),) if fixed else ()
     return Blueprint(item, shader, form, header, clocked, animator, extras=extras, needed=needed)
-
-
-def is_shadertoy(shader: Shader) -> bool:
-    return "mainImage" in shader.functions
 
 
 def follows_notes(uniform: Uniform) -> bool:
