@@ -1,6 +1,7 @@
 """`dive`."""
 
 import json
+import logging
 import math
 from pathlib import Path
 from typing import Annotated
@@ -61,13 +62,13 @@ def dive(
         leads, start = leads_at(timeline, timeline.seconds(at), place, (width, height))
         if depth <= start:
             raise MarchlineError(f"The shot is at depth {start:g} already. Give a greater --depth.")
-    else:
-        side = (
-            np.array(_numbers("--towards", towards, "X,Y,Z")) if towards else search.any_side(seed)
-        )
-        if math.hypot(side[0], side[2]) <= 0.2 * abs(side[1]):
+    elif towards:
+        x, y, z = _numbers("--towards", towards, "X,Y,Z")
+        if math.hypot(x, z) <= 0.2 * abs(y):
             raise MarchlineError("The bulb is smeared round its y axis. Go in further from it.")
-        leads, start = search.leads_towards(side), 0.0
+        leads, start = search.leads_towards(np.array([x, y, z])), 0.0
+    else:
+        leads, start = search.leads_anywhere(seed), 0.0
 
     console = Console(stderr=True)
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
@@ -77,6 +78,10 @@ def dive(
         )
     if best is None:
         raise MarchlineError("Every way in gave out. Try another seed, or another place.")
+    if best.faults > 10 + (depth - start) / 2:
+        logging.getLogger("marchline").warning(
+            "Expect ribbons or shade. Try another seed or place."
+        )
     print(f"params: {json.dumps({**best.params(), 'deepest': depth})}  # faults: {best.faults:.1f}")
 
 

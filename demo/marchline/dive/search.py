@@ -26,6 +26,7 @@ from marchline.dive.series import (
 )
 
 STAGE = 0.5  # powers of ten from one choice to the next
+SIDES = 3  # of the bulb, that a seed picks
 LEADS = 6  # how many are followed at once
 BRANCHES = 3  # how many each one offers for the next stage
 RAYS = 400
@@ -147,11 +148,13 @@ def branches(lead: Lead, depth: float, random: Random) -> Iterator[Lead]:
             points, faults = points[apart], faults[apart]
 
 
-def any_side(seed: int) -> Array:
-    """A direction from the bulb's middle, away from its poles."""
-    random = Random(f"side {seed}")
-    height, angle = 1.6 * random.random() - 0.8, math.tau * random.random()
-    return np.array([math.sin(angle), math.tan(1.3 * height), math.cos(angle)])
+def leads_anywhere(seed: int) -> list[Lead]:
+    """On a few sides of the bulb, away from its poles. Some sides have no good way in."""
+    random, leads = Random(f"sides {seed}"), []
+    for _ in range(SIDES):
+        height, angle = 1.6 * random.random() - 0.8, math.tau * random.random()
+        leads += leads_towards(np.array([math.sin(angle), math.tan(1.3 * height), math.cos(angle)]))
+    return leads
 
 
 def leads_towards(direction: Array) -> list[Lead]:
