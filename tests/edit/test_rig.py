@@ -115,6 +115,17 @@ def test_keys_build_a_flight_through_each_view(open_session):
     assert points(flown) == pytest.approx(points(views.values()), abs=2e-3)
 
 
+def test_a_key_on_an_orbit_leaves_the_start_of_the_shot(open_session):
+    session = open_session(RIGS["speed"])
+    views = [steady_camera(session)]
+    session.playhead.seek(3)
+    move_camera(session, MOVES["wheel"](MOVES["orbit"](steady_camera(session))))
+    views.append(steady_camera(session))
+    write_keys(session)
+    flown = [load(session.project.path).at(seconds).scene.camera for seconds in (0, 3)]
+    assert points(flown) == pytest.approx(points(views), abs=2e-3)
+
+
 def test_aiming_refocuses_a_lens_that_has_a_focus(open_session):
     session = open_session(HEAD + "  - camera: {focus: 9 + t}\n")
     move_camera(session, replace(steady_camera(session), target=(0, 0, 1)), refocus=True)

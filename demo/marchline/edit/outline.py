@@ -123,10 +123,11 @@ def _shader(
             options[*path, name] = Option(
                 name, str, parts, False, False, None, "The part whose notes it follows."
             )
-    yield (
-        path,
-        Section(binding.name, item, {p: o for p, o in options.items() if o.kind is not Step}),
-    )
+    # Formulas have sections of their own, once their list is written.
+    plain = {
+        p: o for p, o in options.items() if o.kind is not Step or snapshot.written(shot, p) is None
+    }
+    yield path, Section(binding.name, item, plain)
     for listing, option in options.items():
         if option.kind is Step and option.is_list:
             for index, entry in enumerate(listed(snapshot.written(shot, listing))):

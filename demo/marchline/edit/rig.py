@@ -47,6 +47,17 @@ def move_camera(session: Session, to: Camera, gap: float = math.inf, refocus: bo
         session.changes.add(session.shot, FOCUS, Adjustment(scale=distance(to) / now))
 
 
+def implied(snapshot: Snapshot, shot: Shot, path: KeyPath) -> float | None:
+    """An orbit's angle, elevation or radius that is not given, as it is when the shot starts."""
+    settings, start = snapshot.settings(shot), shot.origin.clock[0]
+    if path not in (ANGLE, ELEVATION, RADIUS):
+        return None
+    eye, aim = (
+        snapshot.timeline.value(shot, settings[each], start) or 0.0 for each in (POSITION, TARGET)
+    )
+    return float(f"{_spherical(np.subtract(eye, aim))[path]:.5g}")
+
+
 def inherited_motion(
     snapshot: Snapshot, shot: Shot, written: Collection[KeyPath], scope: Scope
 ) -> tuple[KeyPath, list[KeyPath]]:

@@ -25,7 +25,7 @@ class Thumbnails:
         self._viewport = viewport
         self.atlas: NDArray[np.uint8] = np.zeros((COLUMNS * HEIGHT, COLUMNS * WIDTH, 3), np.uint8)
         self._cells: OrderedDict[Key, int] = OrderedDict()
-        self._latest: dict[str, Key] = {}  # by a shot's name, to show until a newer is drawn
+        self._latest: dict[str, dict[int, Key]] = {}  # by name and moment, to stand in for a newer
         self._wanted: dict[Key, Shot] = {}
         self._snapshot: Snapshot | None = None
         self._identities: dict[int, Hashable] = {}
@@ -45,7 +45,8 @@ class Thumbnails:
         key = self._identity(shot), min(int(share * MOMENTS), MOMENTS - 1)
         if key not in self._cells:
             self._wanted[key] = shot
-            if (key := self._latest.get(shot.name, key)) not in self._cells:
+            older, moment = self._latest.get(shot.name) or {0: key}, key[1]
+            if (key := older[min(older, key=lambda each: abs(each - moment))]) not in self._cells:
                 return None
         self._cells.move_to_end(key)
         row, column = divmod(self._cells[key], COLUMNS)
@@ -54,14 +55,12 @@ class Thumbnails:
     def draw_one(self) -> None:
         """First for the shots that have none."""
         assert self._snapshot
-        key = min(
-            self._wanted, key=lambda key: self._latest.get(self._wanted[key].name, [0])[0] == key[0]
-        )
+        key = min(self._wanted, key=lambda key: self._wanted[key].name in self._latest)
         shot, is_full = self._wanted.pop(key), len(self._cells) == COLUMNS**2
         cell = self._cells[key] = (
             self._cells.popitem(last=False)[1] if is_full else len(self._cells)
         )
-        self._latest[shot.name] = key
+        self._latest.setdefault(shot.name, {})[key[1]] = key
         row, column = divmod(cell, COLUMNS)
         pixels = self.atlas[row * HEIGHT :, column * WIDTH :][:HEIGHT, :WIDTH]
         try:

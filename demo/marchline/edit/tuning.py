@@ -9,7 +9,7 @@ from marchline.edit.adjustment import Adjustment
 from marchline.edit.changes import Change, previewed
 from marchline.edit.keys import SAME_KEY, WHOLE, KeyEdit, KeyId, KeyWriter, tracks
 from marchline.edit.playhead import FRAME
-from marchline.edit.rig import POSITION, TARGET, inherited_motion
+from marchline.edit.rig import ANGLE, POSITION, TARGET, implied, inherited_motion
 from marchline.edit.session import Session
 from marchline.edit.snapshot import Scope, label
 from marchline.edit.spelling import spelt_time, spelt_value
@@ -128,6 +128,10 @@ class _Writer:
         """What was not keyed gets a second key, so that the shot starts as it did."""
         old, span = self._data(setting), self.keys(setting).span
         seen = _tidy(self._value(previewed(setting, change)), change)
+        if old is None and (start := implied(self._snapshot, self._shot, setting.path)) is not None:
+            old = spelt_value(setting, start)
+            if setting.path == ANGLE:  # the short way round
+                change = Constant(start + (seen - start + 180) % 360 - 180)
         if not (keyed := tracks(setting.curve)):
             key = {"at": spelt_time(span, seconds), "value": self._changed(setting, old, change)}
             is_later = seconds > span.start + SAME_KEY and old is not None

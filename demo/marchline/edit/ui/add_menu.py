@@ -5,9 +5,10 @@ from slimgui import imgui
 from marchline.edit import adding
 from marchline.edit.adding import KINDS, Addition
 from marchline.edit.ui import theme
+from marchline.edit.ui.theme import MARGIN
 from marchline.edit.ui.workspace import Workspace
 
-SIZE = 560, 380
+WIDTH, HEIGHT_SHARE = 720, 0.5
 NAME_COLUMN, SUMMARY_COLUMN = 84, 250
 
 
@@ -29,8 +30,9 @@ class AddMenu:
                 )
                 self._kind = ""
                 imgui.open_popup("add")
-        imgui.set_next_window_pos((width / 2, height / 2), pivot=(0.5, 0.5))
-        imgui.set_next_window_size((min(SIZE[0], width - 20), min(SIZE[1], height - 20)))
+        # At the top, so that a second click on the button that opened it chooses nothing.
+        imgui.set_next_window_pos((width / 2, MARGIN), pivot=(0.5, 0))
+        imgui.set_next_window_size((min(WIDTH, width - 2 * MARGIN), HEIGHT_SHARE * height))
         if not imgui.begin_popup("add"):
             return
         if chosen := self._choose():

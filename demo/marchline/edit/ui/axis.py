@@ -15,7 +15,9 @@ LABEL_GAP = 56  # points: the least room between the ruler's labels
 class TimeAxis:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._zoomed: tuple[float, float] | None = None  # the seconds in view, if not all
+        self._zoomed: tuple[float, float] | None = (
+            None  # the seconds in view, if not the whole demo
+        )
         self.left, self.width = 0.0, 1.0  # in the window
 
     @property
@@ -40,16 +42,25 @@ class TimeAxis:
         first, last = self.view
         about = clamp(self._session.playhead.seconds, first, last) if about is None else about
         length = max((last - first) / factor, SHORTEST_VIEW)
-        self.show(about - (about - first) / (last - first) * length, length)
+        if min(length, last - first) < self._whole < max(length, last - first):
+            self.fit()  # on the way out or in, stop at the view of the whole demo
+        else:
+            self.show(about - (about - first) / (last - first) * length, length)
+
+    def fit(self) -> None:
+        self._zoomed = None
 
     def slide(self, seconds: float) -> None:
         first, last = self.view
         self.show(first + seconds, last - first)
 
     def show(self, first: float, length: float) -> None:
-        spare = self._whole - length
-        first = clamp(first, 0, spare)
-        self._zoomed = (first, first + length) if spare > 1e-9 else None
+        """The view can go on past the last shot, over the music that has no shots yet."""
+        timeline = self._session.timeline
+        limit = max(2 * timeline.duration, timeline.music.duration if timeline.music else 0)
+        length = min(length, limit)
+        first = clamp(first, 0, limit - length)
+        self._zoomed = None if (first, length) == (0, self._whole) else (first, first + length)
 
     def ticks(self) -> Iterator[tuple[float, str]]:
         """The grid's lines, each with its label or none."""

@@ -11,7 +11,7 @@ from marchline.edit.ui.workspace import Workspace
 from marchline.errors import MarchlineError, Position
 from marchline.files import read_text
 
-HELP = 860, 480  # points
+HELP = 800, 510  # points
 MOST_MISTAKES = 4
 
 
@@ -35,6 +35,8 @@ class Cards:
                 theme.text(session.notice, theme.ERROR if session.notice_is_refusal else theme.TEXT)
         if "help" in workspace.open:
             _help((width / 2, height / 2))
+            if imgui.is_mouse_clicked(imgui.MouseButton.LEFT):
+                workspace.toggle("help")
         if "quit" in workspace.open:
             self._question((width / 2, height / 2))
 

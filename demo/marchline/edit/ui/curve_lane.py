@@ -22,6 +22,7 @@ from marchline.timeline.functions import clamp, mix, vec
 from marchline.timeline.timing import INSIDE
 
 DEAD_ZONE = 5  # points up or down within which a dragged key keeps its value
+CHOOSE = "Choose a value to see its curve and its keys."
 USUAL_BEZIER = Bezier(0.42, 0.0, 0.58, 1.0)
 
 
@@ -53,7 +54,7 @@ class CurveLane(Lane):
     def draw(self) -> None:
         session, draw, box = self.session, imgui.get_window_draw_list(), self.box
         if not ((setting := session.setting) and (plot := self._plot())):
-            hint = "Choose a value to see its curve and its keys."
+            hint = f"{label(setting.path)} has no curve here." if setting else CHOOSE
             theme.caption(box._replace(top=box.top + 4), hint, theme.FAINT)
             return
         draw.push_clip_rect(box[:2], box[2:], True)
@@ -110,8 +111,9 @@ class CurveLane(Lane):
         session = self.session
         if not (setting := session.setting):
             return None
-        state = self.workspace.revision, id(session.snapshot), session.shot.index, setting.path
-        if self._plotted[0] != (wanted := (*state, self.axis.view, self._edits)):
+        change = session.changes.of(session.shot).get(setting.path)
+        state = self.workspace.revision, session.snapshot, session.shot.index, setting.path
+        if self._plotted[0] != (wanted := (*state, change, self.axis.view, self._edits)):
             # The scale stays during a drag, or the key would run away from the pointer.
             fixed = self._plotted[1] if self._edits else None
             self._plotted = wanted, Plot.of(session, setting, self._edits, self.axis.view, fixed)

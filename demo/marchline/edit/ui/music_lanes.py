@@ -51,7 +51,9 @@ class WaveLane(Lane):
     def draw(self) -> None:
         peaks, box = self.session.project.sound.peaks, self.box
         assert peaks is not None
-        edges = (np.linspace(*self.axis.view, int(box.width) // 2 + 1) * PEAKS_A_SECOND).astype(int)
+        edges = (
+            np.linspace(*self.axis.view, int(self.axis.width) // 2 + 1) * PEAKS_A_SECOND
+        ).astype(int)
         if len(edges := edges[edges < len(peaks)]) < 2:
             return
         seen = peaks[: edges[-1] + 1]
@@ -61,7 +63,7 @@ class WaveLane(Lane):
         gain = (box.height / 2 - 2) / max(float(swing.max()), QUIETEST)
         for heights, color in (swing, theme.HOVERED), (np.sqrt(power), theme.FAINT):
             for column, height in enumerate((heights * gain + 0.5).tolist()):
-                x = box.left + 2 * column
+                x = self.axis.left + 2 * column
                 draw.add_rect_filled((x, middle - height), (x + 2, middle + height), color)
 
 
@@ -130,7 +132,9 @@ class PartsLane(Lane):
         # Zoomed out, many notes fall on the same pixels.
         shown = np.unique(lefts * 64 + tops, return_index=True)[1]
         shown = shown[:: 1 + len(shown) // int(row.width)]
-        boxes = np.column_stack([lefts, tops, rights, bottoms])[shown] + row[:2] * 2
+        boxes = (
+            np.column_stack([lefts, tops, rights, bottoms])[shown] + (self.axis.left, row.top) * 2
+        )
         draw = imgui.get_window_draw_list()
         for left, top, right, bottom in boxes.tolist():
             draw.add_rect_filled((left, top), (right, bottom), color)

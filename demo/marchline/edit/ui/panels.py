@@ -15,7 +15,7 @@ from marchline.timeline.functions import clamp
 
 INSPECTOR, TOOLBAR, STATUS = 340, 33, 25  # points
 STRIP_SHARE = 0.34  # of the window's height at most, until its border is dragged
-LOWEST_STRIP = 70
+LOWEST_STRIP, USUAL_STRIP = 70, 216  # with room to spare, so that a new lane moves no button
 
 
 class Panels:
@@ -29,7 +29,9 @@ class Panels:
         """Lay out everything but the picture, and return the place for that."""
         workspace, (width, height) = self._workspace, imgui.get_io().display_size
         workspace.hint, is_bare = "", "bare" in workspace.open
-        strip = self._strip_height or min(self._strip.height, STRIP_SHARE * height)
+        strip = self._strip_height or min(
+            max(self._strip.height, USUAL_STRIP), STRIP_SHARE * height
+        )
         top = height - STATUS - TOOLBAR - round(clamp(strip, LOWEST_STRIP, 0.7 * height))
         area = Box(0, 0, width - round(min(INSPECTOR, 0.4 * width)), top)
         area = Box(0, 0, width, height) if is_bare else area

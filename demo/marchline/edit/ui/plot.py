@@ -1,5 +1,6 @@
 """A value's curve and keys as points, for the stretch of time that is in view."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -61,11 +62,14 @@ class Plot:
         values = np.array([parts for _, parts in rows], float)
         low, high = float(values.min()), float(values.max())
         summary = f"{low:.4g}" + f" to {high:.4g}" * (high > low)
+        if setting.path in session.changes.of(shot):  # whose value the lane shows too
+            changed = vec(session.shown(setting) or 0.0)
+            low, high = min(low, *changed), max(high, *changed)
         if scale_of:
             low, high = scale_of.low, scale_of.high
         elif high - low <= 1e-9 * abs(high):
             least, most = setting.declaration.range or (0.0, 4 * (abs(low) or 1))
-            half = min((most - least) / 4 or 1, abs(low) or 1)
+            half = min((most - least) / 4 or 1, abs(low) or math.inf)
             low, high = low - half, high + half
         return Plot([time for time, _ in rows], values, dots, low, high, summary)
 

@@ -52,7 +52,7 @@ class ShotLane(Lane):
         for shot in shots[:: 1 + len(shots) // round(2 * self.box.width)]:
             start, end = dragged.ends(shot) if dragged else (shot.start, shot.end)
             if end > first and start < last:
-                left, right = (self.box.left + (time - first) * scale for time in (start, end))
+                left, right = (axis.left + (time - first) * scale for time in (start, end))
                 self._draw_shot(shot, left, right, shot is current)
 
     def handle(self, pointer: Pointer) -> Handle:
@@ -82,7 +82,7 @@ class ShotLane(Lane):
         start = shot.start if is_inner else shot.origin.entry_span[0]
 
         def drag(pointer: Pointer) -> None:
-            rolls = bool(following) and (pointer.shift or is_inner)
+            rolls = bool(following) and (pointer.shift != self.workspace.rolls or is_inner)
             latest = math.inf
             if rolls and following:
                 latest = following.origin.entry_span[1] - arranging.shortest(
@@ -109,6 +109,8 @@ class ShotLane(Lane):
         hint = (
             "Drag to change the length, and the later shots move. With Shift only this cut moves."
         )
+        if self.workspace.rolls:
+            hint = "Drag to move this cut. With Shift the later shots move too."
         if is_inner:
             hint = 'Drag to change this length in "every", wherever it repeats.'
         return Handle(hint, SIDEWAYS, drag=drag, drop=self._drop, click=lambda: self.seek(shot.end))
@@ -158,10 +160,10 @@ class ShotLane(Lane):
 
         def zoom() -> None:
             first, last = self.axis.view
-            is_zoomed = last - first < 1.3 * (end - start)
-            self.axis.show(
-                start - 0.1 * (end - start), math.inf if is_zoomed else 1.2 * (end - start)
-            )
+            if last - first < 1.3 * (end - start):
+                self.axis.fit()
+            else:
+                self.axis.show(start - 0.1 * (end - start), 1.2 * (end - start))
 
         def add() -> None:
             self.seek(grabbed.seconds)

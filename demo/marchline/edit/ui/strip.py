@@ -13,6 +13,7 @@ from marchline.edit.ui.theme import Box
 from marchline.edit.ui.workspace import Workspace
 
 LEFT, RIGHT = imgui.MouseButton.LEFT, imgui.MouseButton.RIGHT
+INSET = 7  # points before the demo's start, so that a key there is seen whole
 DRAG = 3  # points that the pointer must move for a press to become a drag
 EDGE_SCROLL = 6.0  # points a second that the strip slides, for each point that a drag is outside it
 
@@ -68,7 +69,7 @@ class Strip:
 
     def _lay_out(self, box: Box) -> None:
         """Short of room, all lanes but the ruler shrink. The last one takes any to spare."""
-        self._axis.left, self._axis.width = box.left, box.width
+        self._axis.left, self._axis.width = box.left + INSET, box.width - INSET
         ruler, top = self._lanes[0].height(), box.top
         share = min((box.height - ruler) / (self.height - ruler), 1.0)
         for index, lane in enumerate(self._lanes):

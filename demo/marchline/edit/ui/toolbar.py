@@ -118,7 +118,12 @@ def _scope_menu(workspace: Workspace) -> None:
     hint = (
         "Who gets a value that comes from a scene, the defaults or an anchor, when it is written."
     )
-    if (chosen := _menu(workspace, [*scopes], current, hint)) != current:
+    imgui.push_style_color(
+        imgui.Col.TEXT, theme.CHANGED if session.scope is Scope.ALL else theme.TEXT
+    )
+    chosen = _menu(workspace, [*scopes], current, hint)
+    imgui.pop_style_color()
+    if chosen != current:
         session.scope = [*scopes.values()][chosen]
 
 
@@ -131,6 +136,7 @@ def _more_menu(workspace: Workspace) -> None:
     for label, chord in {"Redo": "ctrl+shift+z", "Frame time by pass": "p", "Help": "h"}.items():
         if imgui.menu_item(label, chord.title())[0]:
             press(workspace, chord)
+    workspace.rolls = imgui.menu_item("Roll shots' edges", "Shift", workspace.rolls)[1]
     imgui.separator_text("View")
     for view in viewport.views:
         if imgui.menu_item(view or "picture", None, view == viewport.view)[0]:

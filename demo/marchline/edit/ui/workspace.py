@@ -24,6 +24,7 @@ class Workspace:
         self.revision = 0  # counts the changes to the files and to Rocket's tracks
         self.hint = ""  # about what is under the pointer
         self.readout = ""  # what the drag that is under way would write
+        self.rolls = False  # whether a shot's edge rolls without Shift, and ripples with it
         self.cancelled = False  # whether Esc has ended the drag that is under way
         self.is_scrolling = False  # a drag past the strip's end, which goes on without events
         self.mistakes: list[MarchlineError] = []
