@@ -99,6 +99,14 @@ def test_arcs_follow_a_parabola_without_a_kink():
     assert np.count_nonzero(np.abs(arcs[:, 6]) > 1e-6) == 2
 
 
+def test_the_space_beyond_a_cusp_is_outside():
+    tips = np.array([[1, 0], [0, 1], [-1, 0], [0, -1]], float)
+    arcs = arcs_of([np.stack([tips, 0 * tips, np.roll(tips, -1, axis=0)], axis=1)])
+    for point in np.outer([1, 1j, -1, -1j], [1.01 + 0.01j, 1.01 - 0.01j]).ravel():
+        distances = signed_distance(arcs, np.array(point))
+        assert distances[np.abs(distances) < 0.0142].min() > 0
+
+
 def test_a_letter_has_sharp_corners_and_the_bevel_asked_for(timeline):
     left, bottom, right, top = np.divide(
         Font().ink(lay_out("I", Font()).words[0]), Font().cap_height

@@ -100,7 +100,9 @@ def test_a_16_bit_height_map_keeps_its_steps():
 
 
 @pytest.mark.parametrize("sun", [1024, 2**20])
-@pytest.mark.parametrize("write", [radiance, exr])
+@pytest.mark.parametrize(
+    "write", [radiance, exr, lambda light: radiance(light).replace(b"RADIANCE", b"RGBE")]
+)
 def test_light_beyond_white_is_kept(write, sun):
     light = np.full((3, 5, 3), [0.25, 0.5, 1.0])
     light[0, 1] = sun, sun / 2, sun / 4

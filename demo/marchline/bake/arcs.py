@@ -18,6 +18,7 @@ TOLERANCE = 3e-4  # how far an arc may stray from its curve, in a shape one unit
 SHORTEST = 2e-5  # below this, float32 has lost a curve's direction
 # Fonts round their points to a grid, which leaves kinks up to this angle where curves should flow.
 KINK = np.radians(4)
+CUSP = np.radians(178)
 
 
 def arcs_of(contours: Contours) -> Floats:
@@ -36,6 +37,14 @@ def signed_distance(arcs: Floats, points: Points) -> Floats:
     to_circle = (curvature * np.abs(q) ** 2 - 2 * q.imag) / (1 + np.abs(1 + 1j * curvature * q))
     to_end = np.copysign(np.abs(beyond), turn * beyond.real - beyond.imag)
     return np.where(beyond.real > 0, to_end, to_circle)
+
+
+def polylines(arcs: Floats, pieces: int) -> Points:
+    """A row of points along each arc."""
+    middle, direction, end = (arcs[:, i] + 1j * arcs[:, i + 1] for i in (0, 2, 4))
+    share, angle = np.linspace(-1, 1, pieces + 1)[:, np.newaxis], np.angle(end)
+    chord = share * np.abs(end) * np.sinc(share * angle / np.pi) / np.sinc(angle / np.pi)
+    return (middle + direction * chord * np.exp(1j * share * angle)).T
 
 
 def _smoothed(curves: Points) -> Points:
@@ -102,7 +111,10 @@ def _closed(start: Points, leaving: Points) -> Floats:
     end = np.abs(chord) / 2 * (1 + 1j * np.tan(half_sweep / 2))
     middle = start + end.conj() * direction
     arriving = np.roll(direction * np.exp(1j * half_sweep), 1)
-    turn = np.tan(np.angle(leaving * arriving.conj()) / 2).clip(-1e4, 1e4)
+    angle = np.angle(leaving * arriving.conj())
+    # At a cusp the line turns right round, and only the arcs' chords tell which way.
+    chords = np.angle(chord * np.roll(chord, 1).conj())
+    turn = np.tan(np.where(np.abs(angle) > CUSP, np.copysign(CUSP, chords), angle) / 2)
     parts = [part for point in (middle, direction, end) for part in (point.real, point.imag)]
     return np.stack([*parts, turn, np.roll(turn, -1)], axis=1)
 

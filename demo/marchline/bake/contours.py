@@ -1,5 +1,6 @@
 """Closed contours of quadratic Bézier curves, each an array of shape (curves, 3 points, 2)."""
 
+import contextlib
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
@@ -42,14 +43,19 @@ def _without_jogs(curves: Floats, shortest: float) -> Floats:
 
 
 def untangled(contours: Contours) -> Contours:
-    """The outline of all that the contours enclose. Lengths should be like pixels or font units."""
+    """Contours in pixels, without the slight overlaps that fitting them has left."""
     path = pathops.Path()
     for contour in contours:
         path.moveTo(*contour[0, 0])
         for _, control, end in contour.tolist():
             path.quadTo(*control, *end)
         path.close()
-    return _contours(_merged(path))
+    # Now and then Skia loses a whole contour, which is worse than an overlap.
+    with contextlib.suppress(ValueError):
+        merged = _merged(path)
+        if abs(merged.area - path.area) < 0.002 * path.area + 4 * len(contours):
+            return _contours(merged)
+    return contours
 
 
 def _merged(path: pathops.Path) -> pathops.Path:

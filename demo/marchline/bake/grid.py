@@ -18,14 +18,16 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from marchline.bake.arcs import Points, signed_distance
+from marchline.bake.arcs import Points, polylines, signed_distance
 from marchline.bake.contours import Floats
 from marchline.texture import Texture
 
 Indices: TypeAlias = NDArray[np.integer[Any]]
+Switches: TypeAlias = NDArray[np.bool_]
 
 MAX_CELLS = 300_000
 MAX_ARCS = 200_000
+SAG = 1e-3  # the most that an arc bulges between 16 points on it
 CELLS_AN_ARC = 40
 TEXTURE_WIDTH = 2048  # as in effects/_extrusion.glsl
 MAX_ROWS = 2**24  # float32 counts no further
@@ -39,11 +41,14 @@ def table_of(arcs: Floats, margin: float) -> NDArray[np.float32]:
         raise ValueError("part of it is too small to see")
     if len(arcs) > MAX_ARCS:
         raise ValueError(f"its outline has over {MAX_ARCS:,} pieces")
-    low, high = _bounds(arcs)
+    outline = polylines(arcs, 16)
+    low, high = (complex(end(outline.real), end(outline.imag)) for end in (np.min, np.max))
     low, extent = low - margin * (1 + 1j), high - low + margin * (2 + 2j)
     cell = math.sqrt(extent.real * extent.imag / min(CELLS_AN_ARC * len(arcs), MAX_CELLS))
     columns, rows = math.ceil(extent.real / cell), math.ceil(extent.imag / cell)
-    cells, members, sides = _candidates(arcs, low, cell, columns, rows)
+    cells, members, is_clear = _candidates(arcs, low, cell, columns, rows)
+    # Counting crossings is surer than the side of the nearest arc, which a hair's overlap can flip.
+    sides = is_clear * np.where(_inside((outline - low) / cell, columns, rows), -1, 1)
 
     # Neighbouring cells often have the same list, which is then stored once.
     starts: dict[bytes, int] = {}
@@ -55,21 +60,10 @@ def table_of(arcs: Floats, margin: float) -> NDArray[np.float32]:
     lists = arcs[np.frombuffer(b"".join(starts), members.dtype)].reshape(-1, 4)
     head = [
         [low.real, low.imag, low.real + columns * cell, low.imag + rows * cell],
-        [1 / cell, columns, rows, margin],
+        [1 / cell, columns, rows, margin - SAG],
     ]
     body = np.column_stack([entries, sides, np.zeros(len(sides))])
     return np.concatenate([head, body, lists], dtype=np.float32)
-
-
-def _bounds(arcs: Floats) -> tuple[complex, complex]:
-    """The corners of a box round the arcs: round their ends, and where their tangents cross."""
-    middle, direction, end = (arcs[:, i] + 1j * arcs[:, i + 1] for i in (0, 2, 4))
-    across = np.abs(end) ** 2 / (2 * end.real)
-    points = middle + direction * np.stack([end, -end.conj(), across, -across])
-    return (
-        complex(points.real.min(), points.imag.min()),
-        complex(points.real.max(), points.imag.max()),
-    )
 
 
 def cell_centres(table: Floats) -> Points:
@@ -87,8 +81,8 @@ def as_texture(table: Floats) -> Texture:
 
 def _candidates(
     arcs: Floats, low: complex, cell: float, columns: int, rows: int
-) -> tuple[Indices, Indices, Floats]:
-    """Pairs of a cell and an arc, in the cells' order, and each cell's side.
+) -> tuple[Indices, Indices, Switches]:
+    """Pairs of a cell and an arc, in the cells' order, and which cells no arc touches.
 
     It starts from one cell that lists all arcs. Each is then quartered, and its parts drop the arcs
     that another beats all over them.
@@ -101,21 +95,19 @@ def _candidates(
         within = (places.real * 2**level < columns) & (places.imag * 2**level < rows)
         order = np.flatnonzero(within)[np.argsort(cells[within], kind="stable")]
         members, places, cells = members[order], places[order], cells[order]
-        kept, sides = _pruned(arcs[members], cells, low + size * (places + 0.5 + 0.5j), size)
+        kept, is_clear = _pruned(arcs[members], cells, low + size * (places + 0.5 + 0.5j), size)
         members, places, cells = members[kept], places[kept], cells[kept]
-    return cells, members, sides
+    return cells, members, is_clear
 
 
-def _pruned(arcs: Floats, cells: Indices, centres: Points, size: float) -> tuple[Indices, Floats]:
-    signed = signed_distance(arcs, centres)
-    distance = np.abs(signed)
+def _pruned(arcs: Floats, cells: Indices, centres: Points, size: float) -> tuple[Indices, Switches]:
+    distance = np.abs(signed_distance(arcs, centres))
     is_first = np.diff(cells, prepend=-1) > 0
     group = np.cumsum(is_first) - 1
     least = np.minimum.reduceat(distance, np.flatnonzero(is_first))[group]
     winners = np.flatnonzero(distance == least)
     winners = winners[np.diff(group[winners], prepend=-1) > 0]
     radius = size * math.sqrt(0.5) * 1.001
-    sides = np.sign(signed[winners]) * (distance[winners] > radius)
     kept = np.flatnonzero(distance <= least + 2 * radius)
 
     # Away from the outline, the gap between two arcs' distances is nearly linear across a cell. So
@@ -127,4 +119,18 @@ def _pruned(arcs: Floats, cells: Indices, centres: Points, size: float) -> tuple
         points = centres[kept[open_]] + offset
         own, best = (np.abs(signed_distance(arcs[each[open_]], points)) for each in (kept, rivals))
         stays[open_] = own < best + 0.02 * size**2 / best
-    return kept[stays], sides
+    return kept[stays], distance[winners] > radius
+
+
+def _inside(outline: Points, columns: int, rows: int) -> Switches:
+    """Whether lines of points, measured in cells, wind round each cell's centre."""
+    # Just off the centres, where symmetrical shapes tend to have vertices.
+    start, end = (each.ravel() - (0.5 + 0.5137j) for each in (outline[:, :-1], outline[:, 1:]))
+    first, last = np.sort(np.ceil([start.imag, end.imag]).astype(int), axis=0)
+    piece = np.repeat(np.arange(len(start)), last - first)
+    row = first[piece] + np.arange(len(piece)) - np.searchsorted(piece, piece)
+    start, step = start[piece], (end - start)[piece]
+    column = np.ceil(start.real + step.real * (row - start.imag) / step.imag).astype(int)
+    crossings = np.zeros((rows + 1, columns + 1), int)
+    np.add.at(crossings, (row, column), np.where(step.imag > 0, 1, -1))
+    return crossings.cumsum(axis=1)[:-1, :-1].ravel() != 0

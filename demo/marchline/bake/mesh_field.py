@@ -29,6 +29,9 @@ class MeshField:
         solids, sheets = closed[is_solid[owners]], faces[~is_solid[parts]]
         self._solids = Surface(vertices, solids, smooth) if len(solids) else None
         self._sheets = Surface(vertices, sheets, smooth) if len(sheets) else None
+        self._windings = igl.FastWindingNumberBVH()
+        if self._solids:
+            self._windings.init(vertices, solids)
 
     def __call__(self, points: Floats) -> Floats:
         batches = np.array_split(points, len(points) // BATCH + 1)
@@ -37,7 +40,7 @@ class MeshField:
     def _distances(self, points: Floats) -> Floats:
         distances = np.full(len(points), np.inf)
         if self._solids and len(points):
-            winding = igl.fast_winding_number(self._solids.vertices, self._solids.faces, points)
+            winding = self._windings.winding_number(points)
             distances = self._solids.distances(points) * np.where(np.abs(winding) > 0.5, -1, 1)
         if self._sheets and len(points):
             distances = np.minimum(distances, np.abs(self._sheets.distances(points)) - SHEET)

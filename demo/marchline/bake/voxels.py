@@ -43,7 +43,7 @@ def voxelise(vertices: Floats, faces: Indices, resolution: int, smooth: float) -
         distances[is_unsure] = field(points(is_unsure, step))
 
     # One sample a voxel would make a saw of each sharp edge, so take the mean of several there.
-    is_edge = (np.abs(distances) < 3) & (np.abs(ndimage.laplace(distances)) > 0.2)
+    is_edge = (np.abs(distances) < 3) & (np.abs(ndimage.laplace(distances)) > 0.35)
     is_edge = ndimage.binary_dilation(is_edge)
     distances[is_edge] = np.mean([field(points(is_edge, 1) + each) for each in SPREAD], axis=0)
 

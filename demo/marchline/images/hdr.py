@@ -31,6 +31,7 @@ def decode(data: bytes) -> NDArray[Any]:
 def _radiance(data: bytes) -> list[NDArray[Any]]:
     import av
 
+    data = b"#?RADIANCE" + data.removeprefix(b"#?RADIANCE").removeprefix(b"#?RGBE")
     decoder: Any = av.CodecContext.create("hdr", "r")
     decoder.options = {"max_pixels": str(MAX_PIXELS)}
     try:
