@@ -3,11 +3,13 @@
 import subprocess
 
 import marchline
-from marchline.plugin import discover
+from marchline.plugin import BUNDLED, discover
 from marchline.render import key_frames
-from marchline.render.compose import compose, output_buffer
-from marchline.render.gpu.program import Driver, variants
-from marchline.render.plan import Buffer
+from marchline.render.compose import compose, output_buffer, source_of, views
+from marchline.render.feedback import rehearsal
+from marchline.render.gpu.portability import check_names
+from marchline.render.gpu.program import Driver, variants, vertex_text
+from marchline.render.plan import SCREEN, Buffer
 from marchline.render.source import Mode, Options
 
 RICH = (
@@ -25,6 +27,7 @@ def everything(write):
     layers = "layers: [blobs, {effect: csg, combine: subtract, blend: 0.1, scale: 2}]"
     shots = [f"{layers}, {RICH}, post: [{', '.join(found.filters)}], overlays: [{{title: A}}]"]
     shots += [f"effect: {name}" for name in found.effects]
+    shots += [f"effect: hybrid, params: {{formulas: [{', '.join(found.formulas)}]}}"]
     shots += [f"effect: csg, transition: {{type: {t}, duration: 1}}" for t in found.transitions]
     text = "shots:\n" + "".join(f"  - {{duration: 2, {shot}}}\n" for shot in shots)
     return marchline.load(write("all.yaml", text))
@@ -50,23 +53,34 @@ def test_no_draw_reads_its_own_target_or_what_an_earlier_frame_left(write):
         for draw in plan(frame, samples=2):
             text = draw.program.body.text
             read = {v for name, v in draw.values.items() if isinstance(v, Buffer) and name in text}
+            read = {buffer for buffer in read if not buffer.is_state}  # feedback is meant to
             assert read <= drawn - set(draw.targets), draw.program.name
             drawn |= set(draw.targets)
 
 
+def programs_of(frame, **options):
+    options = Options((16, 9), **options)
+    return {draw.program for draw in rehearsal(frame, options) + compose(frame, options, SCREEN)}
+
+
 def test_every_shader_is_valid_for_glslang(write, needs):
     needs("glslangValidator")
-    frames = list(key_frames(everything(write)))
-    plans = [plan(frame) for frame in frames] + [plan(frames[1], samples=4)]
-    plans += [plan(frames[0], mode=mode, samples=2) for mode in Mode]
-    programs = {draw.program for each in plans for draw in each}
-    shaders = {v.source.text: v.compute for p in programs for v in variants(p, Driver())}
-    for program in {draw.program for draw in plans[0]}:
-        shaders |= {v.source.text: v.compute for v in variants(program, Driver(compute=True))}
-    files = [
-        write(f"{index}.{'comp' if compute else 'frag'}", text)
-        for index, (text, compute) in enumerate(shaders.items())
-    ]
+    bundled = sorted((BUNDLED / "timelines").rglob("*.yaml"))
+    timelines = [everything(write), *map(marchline.load, bundled)]
+    frames = [frame for timeline in timelines for frame in key_frames(timeline)]
+    programs = set().union(*map(programs_of, frames), programs_of(frames[1], samples=4))
+    programs = programs.union(*(programs_of(frames[0], mode=mode, samples=2) for mode in Mode))
+    source, target = source_of(views(frames[0])[0], Options((16, 9))), output_buffer(8)
+    programs |= {draw.program for draw in [*source.probe(None, target), *source.pick(None, target)]}
+    shaders = {
+        variant.source.text: "comp" if variant.compute else "frag"
+        for program in programs
+        for variant in variants(program, Driver(compute=True))
+    }
+    for program in programs:
+        check_names(program.body)
+        shaders[vertex_text(program.vertex)] = "vert"
+    files = [write(f"{index}.{kind}", text) for index, (text, kind) in enumerate(shaders.items())]
     result = subprocess.run(["glslangValidator", *files], capture_output=True, text=True)
-    assert len(shaders) > 50 and not any("##" in text for text in shaders)
+    assert len(shaders) > 100 and not any("##" in text for text in shaders)
     assert result.returncode == 0, result.stdout

@@ -101,6 +101,12 @@ class Compiled:
         self.shader.release()
 
 
+def vertex_text(vertex: Source | None, declarations: str = "", copies: str = "") -> str:
+    """The last two are for the uniforms that it hands on to the fragment shader."""
+    relay = define({"RELAY_DECLARATIONS": declarations, "RELAY": copies})
+    return Source.join([_version(330), relay, vertex or engine("gpu/triangle")]).text
+
+
 def _version(number: int) -> Source:
     return Source.of(f"#version {number} core", Path(__file__))
 
@@ -109,9 +115,7 @@ def _compile(
     gl: moderngl.Context, variant: Variant, vertex: Source | None, software: bool
 ) -> moderngl.Program | moderngl.ComputeShader:
     def link(fragment: str, declarations: str = "", copies: str = "") -> moderngl.Program:
-        relay = define({"RELAY_DECLARATIONS": declarations, "RELAY": copies})
-        whole = Source.join([_version(330), relay, vertex or engine("gpu/triangle")])
-        return gl.program(whole.text, fragment)
+        return gl.program(vertex_text(vertex, declarations, copies), fragment)
 
     text = variant.source.text
     if variant.compute:
