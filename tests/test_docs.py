@@ -67,7 +67,7 @@ def test_the_examples_run(page, write, tmp_path, monkeypatch):
     write_wav(tmp_path / "tune.ogg", tone(220, 2))  # a decoder goes by content
     shutil.copy(ROOT / "timelines" / "soundtrack.mid", tmp_path / "tune.mid")
     pygame.image.save(pygame.Surface((8, 8)), tmp_path / "logo.png")
-    blocks = BLOCK.findall(page.read_text())
+    blocks = BLOCK.findall(page.read_text("utf-8"))
     plugins = set()
     for language, text in blocks:
         if named := FILE_NAME.match(text):
@@ -88,11 +88,11 @@ def test_the_examples_run(page, write, tmp_path, monkeypatch):
 
 @each_page
 def test_the_links_lead_somewhere(page):
-    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", BLOCK.sub("", page.read_text()))
+    links = re.findall(r"\]\((?!https?:|#)([^)#]+)", BLOCK.sub("", page.read_text("utf-8")))
     assert [link for link in links if not (page.parent / link).exists()] == []
 
 
 def test_the_look_page_lists_every_setting():
-    page = (ROOT / "docs" / "look.md").read_text()
+    page = (ROOT / "docs" / "look.md").read_text("utf-8")
     names = [name.replace("_", ".") for name in settings("look").uniforms]
     assert [name for name in names if f"`{name}`" not in page] == []

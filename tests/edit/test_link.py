@@ -91,7 +91,8 @@ def test_keys_row_and_pause_are_followed_and_the_row_is_sent_back(linked):
 
 def test_a_track_that_a_save_adds_is_asked_for_once(linked):
     demo = linked()
-    demo.session.project.path.write_text(DEMO % "sync.rocket" + '      count: track("new")\n')
+    text = DEMO % "sync.rocket" + '      count: track("new")\n'
+    demo.session.project.path.write_text(text, "utf-8")
     demo.until(demo.session.project.refresh)
     demo.link.exchange(demo.session)
     assert demo.editor.receive() == "new"
@@ -102,7 +103,7 @@ def test_a_track_that_a_save_adds_is_asked_for_once(linked):
 def test_a_blank_editor_wipes_nothing_nor_does_one_that_comes_back_blank(linked, tmp_path):
     demo = linked()
     assert (demo.save(), demo.radius()) == (0.25, 0.25)
-    assert (tmp_path / "sync.rocket").read_text() == PROJECT
+    assert (tmp_path / "sync.rocket").read_text("utf-8") == PROJECT
 
     demo.editor.set_key(0, 0, 1.5)
     demo.until(lambda: demo.radius() == 1.5)
@@ -110,7 +111,7 @@ def test_a_blank_editor_wipes_nothing_nor_does_one_that_comes_back_blank(linked,
     assert demo.radius() == 1.5
     # It never showed that it had the saved keys, so those are kept in a copy.
     assert demo.save() == 1.5
-    assert (tmp_path / "sync.rocket.1.bak").read_text() == PROJECT
+    assert (tmp_path / "sync.rocket.1.bak").read_text("utf-8") == PROJECT
 
 
 def test_saving_a_project_changes_only_the_edited_track(linked, tmp_path):
@@ -118,7 +119,7 @@ def test_saving_a_project_changes_only_the_edited_track(linked, tmp_path):
     demo.editor.set_key(0, 0, 0.25)
     demo.editor.set_key(0, 8, 0.1, curve=2)
     demo.save()
-    lines = (tmp_path / "sync.rocket").read_text().splitlines()
+    lines = (tmp_path / "sync.rocket").read_text("utf-8").splitlines()
     assert lines[6].strip() == '<key row="8" value="0.1" interpolation="2"/>'
     assert lines[:4] + lines[8:] == PROJECT.splitlines()[:4] + PROJECT.splitlines()[5:]
     assert not [*tmp_path.glob("*.bak")]

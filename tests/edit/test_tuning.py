@@ -27,7 +27,7 @@ ONE = HEAD + "  - params:\n      radius: 0.5  # small\n"
 def written(session, path, value, as_key=False):
     session.change(path, Constant(value))
     (write_keys if as_key else write_constants)(session)
-    return session.project.path.read_text()
+    return session.project.path.read_text("utf-8")
 
 
 def everything(timeline):
@@ -89,7 +89,7 @@ def test_any_write_changes_that_value_alone_and_can_be_undone(open_session, data
     assert text.startswith(TANGLED.partition("shots:")[0])
     if text != TANGLED:
         session.undo()
-        assert path.read_text() == TANGLED
+        assert path.read_text("utf-8") == TANGLED
 
 
 @pytest.mark.parametrize(
@@ -118,18 +118,19 @@ def test_a_constant_replaces_keys_only_when_asked_twice(open_session):
     for write in (write_all, write_all, write_constants):
         with pytest.raises(MarchlineError, match="the keys of radius"):
             write(session)
-    assert session.project.path.read_text() == text
+    assert session.project.path.read_text("utf-8") == text
     write_constants(session)
-    assert session.project.path.read_text() == ONE
+    assert session.project.path.read_text("utf-8") == ONE
 
 
 def test_a_value_that_would_not_load_is_refused(open_session):
     session = open_session(ONE)
     with pytest.raises(MarchlineError, match="would make a mistake"):
         written(session, ("camera", "fov"), 500.0)
-    assert session.project.path.read_text() == ONE
+    assert session.project.path.read_text("utf-8") == ONE
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("mark", "codec"),
     [(b"", "utf-8"), (codecs.BOM_UTF8, "utf-8"), (codecs.BOM_UTF16_BE, "utf-16-be")],
@@ -157,16 +158,16 @@ def test_a_newer_save_is_never_overwritten(open_session):
     path.write_text(newer)
     with pytest.raises(MarchlineError, match="saved since"):
         written(session, RADIUS, 0.7)
-    assert path.read_text() == newer
+    assert path.read_text("utf-8") == newer
 
     session.project.reload()
     write_constants(session)
-    assert path.read_text() == newer.replace("0.5", "0.7")
+    assert path.read_text("utf-8") == newer.replace("0.5", "0.7")
 
-    path.write_text(newest := path.read_text() + "# and more\n")
+    path.write_text(newest := path.read_text("utf-8") + "# and more\n")
     with pytest.raises(MarchlineError, match="saved since"):
         session.undo()
-    assert path.read_text() == newest
+    assert path.read_text("utf-8") == newest
 
 
 def test_a_read_only_or_broken_file_is_left_alone(open_session):
@@ -188,16 +189,16 @@ def test_undo_and_redo_go_back_and_forth(open_session):
     texts = [written(session, RADIUS, value) for value in (0.6, 0.7)]
     for step, expected in ("undo", texts[0]), ("undo", ONE), ("redo", texts[0]), ("redo", texts[1]):
         getattr(session, step)()
-        assert session.project.path.read_text() == expected
+        assert session.project.path.read_text("utf-8") == expected
     with pytest.raises(MarchlineError, match="nothing to redo"):
         session.redo()
 
 
 def test_a_lone_effect_is_given_a_timeline_but_never_an_existing_one(ball):
-    source = ball.read_text()
+    source = ball.read_text("utf-8")
     first, second = (Session(Project(ball), Transport()) for _ in range(2))
     written(first, RADIUS, 0.7)
     with pytest.raises(MarchlineError, match="exists already"):
         written(second, RADIUS, 0.2)
     assert load(ball.with_suffix(".yaml")).at(0).scene.layers[0].effect.values["radius"] == 0.7
-    assert ball.read_text() == source
+    assert ball.read_text("utf-8") == source
