@@ -50,11 +50,11 @@ def save(name: str, draw: Callable[[], NDArray[np.uint8]]) -> None:
         Image.fromarray(draw()).save(FOLDER / f"{name}.jpg", quality=80, optimize=True)
 
 
-def row(entry: Registered[Any], **shot: Any) -> str:
+def row(entry: Registered[Any], suffix: str = "", **shot: Any) -> str:
     """Saves the entry's picture, and returns its line of the table."""
     name, shader = entry.item.name, entry.item.read()
-    save(name, lambda: render_effect(at=MOMENT, size=SIZE, samples=SAMPLES, **shot))
-    image = f'<img src="gallery/{name}.jpg" width="400" alt="{name}">'
+    save(name + suffix, lambda: render_effect(at=MOMENT, size=SIZE, samples=SAMPLES, **shot))
+    image = f'<img src="gallery/{name}{suffix}.jpg" width="400" alt="{name}">'
     link = f"**[{name}](../{shader.path.parent.name}/{shader.path.name})**"
     given = BOLDER.get(name, {})
     parameters = ", ".join(
@@ -86,8 +86,14 @@ def main() -> None:
     sections = {
         "Effects": [row(entry, effect=entry.item.name) for entry in bundled(registry.effects)],
         "Filters": [
-            row(entry, **FILTERED, post={entry.item.name: BOLDER.get(entry.item.name, {})})
+            row(
+                entry,
+                "_filter" * (name in registry.effects),
+                **FILTERED,
+                post={name: BOLDER.get(name, {})},
+            )
             for entry in bundled(registry.filters)
+            for name in [entry.item.name]
         ],
     }
     lines = [INTRODUCTION]
