@@ -200,6 +200,8 @@ class Editor:
             parts.append(f"{1 / max(self._pacer.interval, 1e-3):.0f} fps at {viewport.scale:.0%}")
         elif not (viewport.frame or self.workspace.mistakes):
             parts.append("compiling")
+        elif viewport.replayed is not None:
+            parts.append(f"replaying feedback {viewport.replayed:.0%}")
         elif viewport.is_refining:
             parts.append(f"refining {viewport.samples}/{viewport.refined_samples}")
         elif waiting := len(precompiler.edited + precompiler.others):

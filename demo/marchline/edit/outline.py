@@ -63,7 +63,9 @@ def outline(snapshot: Snapshot, shot: Shot) -> dict[KeyPath, Section]:
 
 
 def _sections(snapshot: Snapshot, shot: Shot) -> Iterator[tuple[KeyPath, Section]]:
-    for path, part in layers(shot).items():
+    for drawn in filter(None, (shot.passes.image, *shot.passes.buffers)):
+        yield from _shader(snapshot, shot, drawn.effect, (*drawn.path, "params"), None)
+    for path, part in () if shot.is_shadertoy else layers(shot).items():
         name, is_one_of_many = part.effect.name, len(shot.parts) > 1
         yield from _shader(
             snapshot, shot, part.effect, (*path, "params"), path if is_one_of_many else None
@@ -160,7 +162,7 @@ def _choice(name: str, words: tuple[str, ...], help: str) -> Option:
 
 def _applies(path: KeyPath, shot: Shot) -> bool:
     if shot.is_shadertoy:
-        return path[0] == "params" or tab_of(path) == "Post"
+        return path[0] in ("params", "buffers", "mouse", "keyboard") or tab_of(path) == "Post"
     unused = (
         [("camera", "position")] if shot.rig.path else [("camera", "along"), ("camera", "ahead")]
     )

@@ -48,7 +48,8 @@ def _frames(timeline: Timeline, shot: Shot) -> Iterator[Frame]:
 
 def _shaders(timeline: Timeline, shot: Shot) -> tuple[Shader, ...]:
     bindings = [*(part.effect for part in shot.parts), *shot.filters]
+    bindings += [each.effect for each in shot.passes]
     if shot.entrance:
         before = timeline.shots[shot.index - 1]
         bindings += [shot.entrance.transition, *(part.effect for part in before.parts)]
-    return (*(binding.shader for binding in bindings), *filter(None, [shot.common]))
+    return tuple(binding.shader for binding in bindings)

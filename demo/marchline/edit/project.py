@@ -15,6 +15,7 @@ from marchline.files import decoded, read_file
 from marchline.timeline import Draft, Timeline, read_draft
 from marchline.timeline.document import MAX_BYTES
 from marchline.timeline.loading import LONE_SHADER_SECONDS
+from marchline.timeline.passes.export import is_export
 from marchline.timeline.rocket import Track, exported
 from marchline.timeline.shaders import SUFFIXES
 
@@ -117,7 +118,7 @@ class Project:
     def _load(self) -> tuple[Draft, bytes | None]:
         self.watcher.look()
         try:
-            is_lone_effect = self.path.suffix.lower() in SUFFIXES
+            is_lone_effect = self.path.suffix.lower() in SUFFIXES or is_export(self.path)
             saved = None if is_lone_effect else read_file(self.path, MAX_BYTES)
             text = None if saved is None else decoded(saved)
         except (MarchlineError, UnicodeDecodeError):

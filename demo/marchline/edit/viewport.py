@@ -51,6 +51,10 @@ class Viewport:
     def is_refining(self) -> bool:
         return self.frame is not None and self.samples < REFINED_SAMPLES
 
+    @property
+    def replayed(self) -> float | None:
+        return self._renderer.replayed if self.is_refining else None
+
     def cycle_view(self, direction: int) -> None:
         self.view = self.views[(self.views.index(self.view) + direction) % len(self.views)]
 

@@ -211,7 +211,7 @@ class Renderer:
         """Bring the frame's buffers, and its filters' memory, to its step."""
         due = time.monotonic() + REPORT_INTERVAL
         for plan in self._history.seek(frame, self._options, filters):
-            for _ in self._executor.steps(plan, LONGEST_DRAW):
+            for _ in self._executor.steps(plan, LONGEST_DRAW, is_whole=False):
                 pass
             if time.monotonic() > due and (share := self._history.progress):
                 due = time.monotonic() + REPORT_INTERVAL

@@ -94,9 +94,14 @@ class Executor:
             for _ in self.steps(plan, LONGEST_DRAW, scale):
                 pass
 
-    def steps(self, plan: Plan, seconds: float, scale: float = 1.0) -> Iterator[None]:
-        """Draw in tiles, wait for each, and pause about every `seconds`."""
-        self._begin(plan, scale)
+    def steps(
+        self, plan: Plan, seconds: float, scale: float = 1.0, is_whole: bool = True
+    ) -> Iterator[None]:
+        """Draw in tiles, wait for each, and pause about every `seconds`.
+
+        A plan that is not a whole frame cannot tell which programs are no longer needed.
+        """
+        self._begin(plan, scale, is_whole)
         paused = perf_counter()
         for draw in (draw for draw in plan if draw.vertices):
             compiled, size = self._compiled(draw), self._size_of(draw.targets[0])
@@ -169,10 +174,10 @@ class Executor:
         while self.programs:
             self.programs.popitem()[1].release()
 
-    def _begin(self, plan: Plan, scale: float) -> None:
+    def _begin(self, plan: Plan, scale: float, is_whole: bool = True) -> None:
         width, height = (max(round(side * min(scale, 1.0)), 1) for side in self.size)
         self._picture = width, height
-        if self._kept_programs and len(self.programs) > self._kept_programs:
+        if is_whole and self._kept_programs and len(self.programs) > self._kept_programs:
             needed = {draw.program.body.text for draw in plan}
             for text in list(self.programs)[: -self._kept_programs]:
                 if text not in needed:

@@ -47,7 +47,7 @@ class Held(NamedTuple):
     def mouse(self) -> tuple[float, float, float, float]:
         """As iMouse: z is positive while the button is down, and w as it goes down."""
         x, y = self.click
-        return *self.place, x if self.steps_down else -x, y if self.steps_down == 1 else -y
+        return *self.place, x if self.steps_down else 0 - x, y if self.steps_down == 1 else 0 - y
 
     @property
     def keyboard(self) -> Texture:

@@ -33,6 +33,7 @@ Channel: TypeAlias = Texture | BufferRead | Live | None
 @dataclass(frozen=True, slots=True)
 class BoundPass:
     effect: Binding
+    path: KeyPath  # from its shot in the YAML
     channels: tuple[Channel, ...]
     target: Canvas | None
     is_light: bool = False

@@ -75,7 +75,7 @@ class PassReader:
                     fields = self.reader.fields(node, BUFFER_KEYS, "a buffer")
                 known = self._declared.get(name) or self._add(name, ("buffers", name), node)
                 known.node = node
-                known.fields = fields if "effect" in fields else known.fields | fields
+                known.fields = fields if "effect" in fields else _merged(known.fields, fields)
 
     def _add(self, name: str, path: KeyPath, node: Node) -> Declared:
         if len(self._declared) >= MAX_BUFFERS:
@@ -206,7 +206,9 @@ class PassReader:
             same = {
                 name: setting
                 for name, setting in theirs.settings.items()
-                if name not in given and setting.declaration == form.declarations.get(name)
+                if name not in given
+                and setting.declaration == form.declarations.get(name)
+                and setting.declaration.position.file != blueprint.shader.path
             }
             constants = {name: value for name, value in theirs.constants.items() if name in same}
             shared = Group(same, constants, theirs.animated.intersection(same))
@@ -253,7 +255,7 @@ class PassReader:
                         ' until "channels" gives it an image, a buffer or music.',
                         each.node.position,
                     )
-        return BoundPass(each.effect, tuple(channels), each.canvas, each.is_light)
+        return BoundPass(each.effect, each.path, tuple(channels), each.canvas, each.is_light)
 
     def _given(self, node: Node) -> Channel:
         channel = read_channel(self.reader, node, self._declared, self._find)
@@ -287,6 +289,15 @@ class PassReader:
             raise MarchlineError(subject + error.message, error.position) from None
         self._check_music(channel, at)
         return channel
+
+
+def _merged(weaker: Fields, stronger: Fields) -> Fields:
+    """Parameters are merged one by one, as a shot's are."""
+    merged, old, new = weaker | stronger, weaker.get("params"), stronger.get("params")
+    if old and new and isinstance(old.value, dict) and isinstance(new.value, dict):
+        keys = (old.keys or {}) | (new.keys or {})
+        merged["params"] = Node(old.value | new.value, new.position, keys)
+    return merged
 
 
 def _read_size(node: Node, is_cube: bool) -> tuple[int, int]:
