@@ -24,7 +24,7 @@ class Impression:
         middle = near[1:-1, 1:-1]
         across = np.abs(near[1:-1, 2:] + near[1:-1, :-2] - 2 * middle)
         down = np.abs(near[2:, 1:-1] + near[:-2, 1:-1] - 2 * middle)
-        breaks = (np.minimum(across, down) > 4 / len(depth) * middle) & hit[1:-1, 1:-1]
+        breaks = (np.minimum(across, down) > middle / len(depth)) & hit[1:-1, 1:-1]
         relief = depth[hit].std() / max(depth[hit].mean(), 1e-20)
         return cls(float(hit.mean()), float(relief), float(breaks.sum() / hit.sum()))
 
@@ -34,6 +34,6 @@ class Impression:
             return "empty"
         if self.relief < min(0.01, 0.5 * original.relief or 1):
             return "buried"
-        if self.noise > min(max(0.15, 1.25 * original.noise), 0.5):
+        if self.noise > min(max(0.32, 1.2 * original.noise), 0.6):
             return "noisy"
         return None
