@@ -138,4 +138,4 @@ def test_the_schema_and_the_listing_follow(load, cli, tmp_path):
     assert not validator.is_valid(yaml.safe_load(shot % "up"))
     listing = " ".join(cli("effects", "sign", "--plugins", "plugins").stdout.split())
     assert "words text list [a] What it says." in listing
-    assert "side word left left, right" in listing
+    assert "side word left One of left, right." in listing

@@ -61,7 +61,7 @@ def edit(
             'On this system, editing needs the "edit" extra, and a C++ compiler to build it. In'
             ' Marchline\'s clone, install ".[edit]" with pip install or uv tool install.'
         )
-    from marchline.edit import edit
+    from marchline.edit.editor import edit
 
     edit(timeline, plugins or (), size, start, address)
 

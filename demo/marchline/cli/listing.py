@@ -118,7 +118,8 @@ def _details(kind: str, entry: "Registered[Any]") -> Iterator[str]:
 
 def _option(option: "Option") -> tuple[str, ...]:
     default = "(required)" if option.is_required else _spelt(option.default)
-    return option.name, option.noun, default, ", ".join(option.choices), option.help
+    choices = f" One of {', '.join(option.choices)}." if option.choices else ""
+    return option.name, option.noun, default, "", (option.help + choices).strip()
 
 
 def _parameter(uniform: "Uniform") -> tuple[str, ...]:

@@ -1,5 +1,1 @@
 """The authoring window: change it and see it, with the YAML as the only source."""
-
-from marchline.edit.editor import edit
-
-__all__ = ["edit"]

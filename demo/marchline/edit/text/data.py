@@ -84,7 +84,9 @@ def block(data: Data, indent: str, under: str = "") -> str:
         )
     text = ""
     for key, value in data.items():
-        is_list = key in ("keys", "layers", "overlays", "lights") and isinstance(value, list)
+        is_list = key in ("keys", "layers", "formulas", "overlays", "lights") and isinstance(
+            value, list
+        )
         is_tall = value and (isinstance(value, dict) or is_list)
         rest = block(value, indent + "  ", key) if is_tall else " " + flow(value, indent)
         text += f"\n{indent}{flow(key, indent)}:{rest}"
