@@ -69,6 +69,12 @@ class Shader:
         return not self.functions.isdisjoint(WEBGL_ENTRIES)
 
     @functools.cached_property
+    def has_volume(self) -> bool:
+        """An effect may also have a function or a struct of that name for a purpose of its own."""
+        declared = re.search(r"\bvolume\s*\([^)]*\bVolume\b", self.code.text)
+        return bool(declared) and "Volume" not in self.names
+
+    @functools.cached_property
     def discards(self) -> bool:
         return bool(re.search(r"\bdiscard\b", self.code.text))
 

@@ -3,6 +3,7 @@
 import functools
 import math
 
+import numpy as np
 import webcolors
 
 from marchline.timeline.frame import Vec3
@@ -35,12 +36,14 @@ def parse_color(text: str) -> Vec3 | None:
 
 def to_perceptual(color: tuple[float, ...]) -> tuple[float, ...]:
     red, green, blue = color
-    return tuple([math.cbrt(r * red + g * green + b * blue) for r, g, b in TO_CONES])
+    cones = [r * red + g * green + b * blue for r, g, b in TO_CONES]
+    return tuple(map(math.cbrt if type(cones[0]) is float else np.cbrt, cones))
 
 
 def from_perceptual(roots: tuple[float, ...]) -> tuple[float, ...]:
     long, medium, short = (root**3 for root in roots)
-    return tuple([max(a * long + b * medium + c * short, 0.0) for a, b, c in FROM_CONES])
+    color = [a * long + b * medium + c * short for a, b, c in FROM_CONES]
+    return tuple([(part + abs(part)) / 2 for part in color])  # max(part, 0), of arrays too
 
 
 def to_linear(encoded: float) -> float:

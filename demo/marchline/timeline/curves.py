@@ -1,9 +1,10 @@
 """Values over time: constants, vectors of curves, and keys."""
 
 import bisect
-import math
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
+
+import numpy as np
 
 from marchline.errors import Position
 from marchline.glsl import Value
@@ -98,15 +99,23 @@ def gathered(parts: list[Curve]) -> Constant | Components:
 
 def geometric(a: float, b: float, share: float) -> float:
     """Equal ratios in equal times."""
-    if a == b:
-        return a
-    if not (min(a, b) > 0 or max(a, b) < 0):
+    if not np.all((a == b) | (np.sign(a) * np.sign(b) > 0)):
         raise ValueError
-    return math.copysign(math.exp(mix(math.log(abs(a)), math.log(abs(b)), share)), a)
+    is_zero = a == 0  # and so is b
+    return a * ((b + is_zero) / (a + is_zero)) ** share
 
 
 def hermite(a: float, b: float, slope_a: float, slope_b: float, x: float) -> float:
     return mix(a, b, x * x * (3 - 2 * x)) + x * (1 - x) * ((1 - x) * slope_a - x * slope_b)
+
+
+def sources(curve: Curve | None) -> frozenset[str]:
+    """The names in a Moment, other than variables, that it depends on."""
+    if isinstance(curve, Components):
+        return frozenset().union(*map(sources, curve.parts))
+    if isinstance(curve, Keys):
+        return frozenset({"time"}).union(*map(sources, curve.values))
+    return getattr(curve, "sources", frozenset())
 
 
 def key_times(curve: Curve | None) -> tuple[float, ...]:

@@ -18,10 +18,12 @@ from marchline.errors import MarchlineError, Position, did_you_mean
 from marchline.glsl import Value
 from marchline.part import PART_FUNCTIONS, PartFunctions
 from marchline.plugin import Function, Registered, blame
-from marchline.timeline import colors
+from marchline.timeline import arrays, colors
+from marchline.timeline.curves import sources
 from marchline.timeline.document import quoted
 from marchline.timeline.functions import CONSTANTS, FUNCTIONS, component, componentwise, misuse, vec
-from marchline.timeline.moment import CLOCK_NAMES, PLAYBACK, TRACK, Moment, Score
+from marchline.timeline.layouts import LAYOUTS
+from marchline.timeline.moment import CLOCK_NAMES, COPIES, COPY, PLAYBACK, TRACK, Moment, Score
 
 MAX_LENGTH = 2000
 MAX_DEPTH = 100
@@ -73,8 +75,11 @@ class Formula:
     tree: ast.expr = field(repr=False)
     functions: Mapping[str, Callable[..., Value]] = field(repr=False)
     names: frozenset[str]  # of the clock, variables and tracks that it reads
+    sources: frozenset[str]  # the same, with what each variable reads in its place
 
     def evaluate(self, moment: Moment) -> Value:
+        if moment.has_arrays and COPY in self.sources:
+            return self._of_copies(moment)
         evaluator = _per_thread.evaluator
         # Variables have formulas of their own, so read them before the evaluator is set up.
         evaluator.names = {name: moment[name] for name in self.names}
@@ -85,6 +90,20 @@ class Formula:
                 raise OverflowError
         return value
 
+    def _of_copies(self, moment: Moment) -> Value:
+        names, count = {name: moment[name] for name in self.names}, int(moment[COPIES])
+        value = arrays.evaluate(self.tree, names, self.functions)
+        for part in vec(value):
+            if not (is_finite := np.abs(part) <= LARGEST).all():
+                index = int(is_finite.argmin())
+                try:
+                    self.evaluate(moment.of_copy(count, index))  # which can tell the cause
+                    raise ValueError
+                except (ArithmeticError, ValueError, TypeError) as error:
+                    cause = CAUSES.get(type(error), error)
+                    raise ArithmeticError(f"where i is {index}, {cause}") from None
+        return value
+
 
 @dataclass(frozen=True, slots=True)
 class Expression:
@@ -93,8 +112,13 @@ class Expression:
     size: int
     is_color: bool = False
 
+    @property
+    def sources(self) -> frozenset[str]:
+        return self.formula.sources
+
     def at(self, moment: Moment) -> Value:
         tolerance = moment.score.tolerance
+        key = tolerance and (id(self), moment.has_arrays and moment[COPIES])
         try:
             value = self.fit(self.formula.evaluate(moment))
         except (ArithmeticError, ValueError, TypeError, RecursionError) as error:
@@ -102,17 +126,17 @@ class Expression:
             if not tolerance:
                 raise failure from None
             tolerance.report(failure)
-            return tolerance.last_values.get(id(self), (1.0,) * self.size if self.size > 1 else 1.0)
+            return tolerance.last_values.get(key, (1.0,) * self.size if self.size > 1 else 1.0)
         if tolerance:
-            tolerance.last_values[id(self)] = value
+            tolerance.last_values[key] = value
         return value
 
     def fit(self, value: Value) -> Value:
         size = len(value) if type(value) is tuple else 1
         if size == self.size:
-            return value if size > 1 else float(value)
+            return value if size > 1 else value * 1.0
         if size == 1 and self.is_color:
-            return (float(value),) * 3
+            return (value * 1.0,) * 3
         raise TypeError(f"it gives {_numbers(size)} in a place that takes {_numbers(self.size)}")
 
     def explain(self, error: Exception) -> str:
@@ -124,7 +148,11 @@ def _numbers(count: int) -> str:
 
 
 def parse_formula(
-    text: str, position: Position, score: Score, plugins: Mapping[str, Registered[Function]]
+    text: str,
+    position: Position,
+    score: Score,
+    plugins: Mapping[str, Registered[Function]],
+    is_copied: bool = False,
 ) -> Formula:
     if len(text) > MAX_LENGTH:
         raise MarchlineError(f"An expression can have {MAX_LENGTH} characters at most.", position)
@@ -137,9 +165,11 @@ def parse_formula(
         raise MarchlineError(
             f"{quoted(text)} is neither a number nor an expression.{_syntax_hint(text)}", position
         ) from None
-    checker = _Checker(text, position, score, plugins)
+    checker = _Checker(text, position, score, plugins, is_copied)
     tree = checker.visit(tree)
-    return Formula(text, tree, checker.functions, frozenset(checker.names))
+    return Formula(
+        text, tree, checker.functions, frozenset(checker.names), frozenset(checker.sources)
+    )
 
 
 def _syntax_hint(text: str) -> str:
@@ -166,7 +196,13 @@ def _call_plugin(function: Function, *arguments: Value) -> Value:
 
 
 def _ask_clock(name: str, part: tuple[str, ...], clock: PartFunctions, *arguments: Value) -> Value:
-    return componentwise(partial(getattr(clock, name), *part), *arguments)
+    ask = partial(componentwise, partial(getattr(clock, name), *part))
+    return arrays.for_each(ask, ask, *arguments)
+
+
+def _lay_out(layout: Callable[..., Value], *arguments: Value) -> Value:
+    with np.errstate(all="ignore"):
+        return tuple([x if np.ndim(x) else float(x) for x in layout(*arguments)])
 
 
 class _Checker(ast.NodeTransformer):
@@ -178,11 +214,13 @@ class _Checker(ast.NodeTransformer):
         position: Position,
         score: Score,
         plugins: Mapping[str, Registered[Function]],
+        is_copied: bool,
     ) -> None:
         self.text, self.position, self.score, self.plugins = text, position, score, plugins
         self.functions: dict[str, Callable[..., Value]] = {}
         self.names: set[str] = set()
-        self.depth = 0
+        self.sources: set[str] = set()
+        self.depth, self.is_copied = 0, is_copied
 
     def _refuse(self, message: str) -> MarchlineError:
         return MarchlineError(message, self.position)
@@ -191,8 +229,15 @@ class _Checker(ast.NodeTransformer):
         self.functions[name] = function
         return ast.Call(ast.Name(name), [self.visit(argument) for argument in arguments], [])
 
-    def _read(self, name: str) -> ast.expr:
+    def _read(self, name: str, written: str = "") -> ast.expr:
+        variables = self.score.variables
         self.names.add(name)
+        self.sources |= sources(variables[name]) if name in variables else {name}
+        if not self.is_copied and self.sources & {COPY, COPIES}:
+            raise self._refuse(
+                f"{written or quoted(name)} differs from copy to copy, so it belongs in a layer"
+                ' that has "copies:".'
+            )
         return ast.Name(name)
 
     def _need_tempo(self, what: str) -> None:
@@ -241,9 +286,11 @@ class _Checker(ast.NodeTransformer):
             self._need_tempo('"beat"')
         if name in CLOCK_NAMES or name in self.score.variables:
             return self._read(name)
+        if name in ("i", "n"):
+            return self._read(COPY if name == "i" else COPIES, quoted(name))
         if (value := CONSTANTS.get(name.lower(), colors.parse_color(name))) is not None:
             return ast.Constant(value)  # type: ignore[arg-type]
-        if name in FUNCTIONS or name in PART_FUNCTIONS or name in self.plugins:
+        if name in FUNCTIONS or name in PART_FUNCTIONS or name in LAYOUTS or name in self.plugins:
             raise self._refuse(f'"{name}" is a function. Call it: {name}(...).')
         hint = did_you_mean(name, [*CLOCK_NAMES, *self.score.variables, *CONSTANTS])
         hint = hint or did_you_mean(name, colors.NAMES)
@@ -268,22 +315,37 @@ class _Checker(ast.NodeTransformer):
                 raise self._refuse(f"This call has the wrong number of arguments. Write {usage}.")
             return self._call(name, FUNCTIONS[name], *node.args)
         if name in self.plugins:
-            return self._call(name, partial(_call_plugin, self.plugins[name].item), *node.args)
+            plugin = self.plugins[name].item
+            call = partial(arrays.for_each, partial(_call_plugin, plugin), plugin.call)
+            return self._call(name, call, *node.args)
+        if name in LAYOUTS:
+            return self._layout(name, node.args)
         if name in PART_FUNCTIONS:
             return self._part_function(name, node.args)
-        hint = did_you_mean(name, [*FUNCTIONS, *PART_FUNCTIONS, *self.plugins, "track"])
+        hint = did_you_mean(name, [*FUNCTIONS, *PART_FUNCTIONS, *LAYOUTS, *self.plugins, "track"])
         if name.startswith("rand"):
             hint = " Every run must look the same: use noise(t, seed) or hash(n, seed)."
         raise self._refuse(f"Unknown function {quoted(name)} in an expression.{hint}")
 
-    def _part_function(self, name: str, arguments: list[ast.expr]) -> ast.expr:
-        signature = inspect.signature(getattr(PartFunctions(), name))
+    def _check_call(
+        self, name: str, signature: inspect.Signature, arguments: list[ast.expr]
+    ) -> None:
         try:
             signature.bind(*arguments)
         except TypeError:
             usage = f"{name}({', '.join(signature.parameters)})"
             message = f"This call has the wrong number of arguments. Write {usage}."
             raise self._refuse(message) from None
+
+    def _layout(self, name: str, arguments: list[ast.expr]) -> ast.expr:
+        self._check_call(name, inspect.signature(partial(LAYOUTS[name], 0, 1)), arguments)
+        self.functions[name] = partial(_lay_out, LAYOUTS[name])
+        counts = [self._read(COPY, f"{name}()"), self._read(COPIES)]
+        return ast.Call(ast.Name(name), [*counts, *map(self.visit, arguments)], [])
+
+    def _part_function(self, name: str, arguments: list[ast.expr]) -> ast.expr:
+        signature = inspect.signature(getattr(PartFunctions(), name))
+        self._check_call(name, signature, arguments)
         named: tuple[str, ...] = ()
         match arguments:
             case [ast.Constant(value=str(part)), *others] if "part" in signature.parameters:

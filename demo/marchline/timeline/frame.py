@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol, TypeAlias
 
+import numpy as np
+
 from marchline.glsl import Shader, Values
 from marchline.plugin import Clock
 from marchline.texture import Filtering, Texture, Wrap
@@ -51,13 +53,44 @@ class Instance:
     animated: frozenset[str] = frozenset()
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class PerCopy:
+    """The values that differ from copy to copy, each as an array with a row for each copy."""
+
+    settings: Values = field(default_factory=dict)  # of the placement and the material
+    uniforms: Values = field(default_factory=dict)  # of the effect
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, PerCopy) and all(
+            ours.keys() == theirs.keys() and all(np.array_equal(ours[n], theirs[n]) for n in ours)
+            for ours, theirs in ((self.settings, other.settings), (self.uniforms, other.uniforms))
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class LayerGroup:
+    """Neighbouring layers that are placed, copied and combined as one."""
+
+    first: int  # the index of its first layer in the scene
+    combine: Combine
+    placement: Values
+    animated: frozenset[str]
+    copies: int | None
+    per_copy: PerCopy
+
+
 @dataclass(frozen=True, slots=True)
 class Layer:
+    """With copies, of itself or of a group that it is in, its values are the first copy's."""
+
     effect: Instance
-    combine: Combine  # with the layers before it
+    combine: Combine  # with the layers before it, in its group
     placement: Values  # every name in glsl/settings/layer.glsl
     material: Values  # those names in glsl/settings/material.glsl that the timeline gives
     animated: frozenset[str] = frozenset()  # of the placement and the material
+    copies: int | None = None
+    per_copy: PerCopy = field(default_factory=PerCopy)
+    groups: tuple[LayerGroup, ...] = ()  # that it is in, outermost first
 
 
 @dataclass(frozen=True, slots=True)

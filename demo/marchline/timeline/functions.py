@@ -21,7 +21,7 @@ def componentwise(function: Callable[..., float], *arguments: Value) -> Value:
 
 
 def vec(*parts: Value) -> tuple[float, ...]:
-    return tuple([x for part in parts for x in (part if type(part) is tuple else (float(part),))])
+    return tuple([x for part in parts for x in (part if type(part) is tuple else (part * 1.0,))])
 
 
 def _sized(size: int, *parts: Value) -> tuple[float, ...]:

@@ -18,9 +18,11 @@ from marchline.inputs import Inputs
 from marchline.timeline.camera import Rig
 from marchline.timeline.document import quoted
 from marchline.timeline.easing import Ease, ease
-from marchline.timeline.frame import Combine, Frame, Handover, Layer, Past, Scene
+from marchline.timeline.frame import Frame, Handover, Past, Scene
 from marchline.timeline.functions import clamp, smoothstep
 from marchline.timeline.images import is_image
+from marchline.timeline.layers import Part as Part
+from marchline.timeline.layers import layers_at
 from marchline.timeline.moment import Moment, Overrides, Score
 from marchline.timeline.overlays import Caption
 from marchline.timeline.passes.model import Passes
@@ -29,16 +31,6 @@ from marchline.timeline.scenes import Origin
 from marchline.timeline.settings import Group, Setting
 from marchline.timeline.shaders import Binding
 from marchline.timeline.timing import INSTANT, Span, Tempo, is_time
-
-
-@dataclass(frozen=True, slots=True)
-class Part:
-    """A layer through time."""
-
-    effect: Binding
-    combine: Combine
-    placement: Group
-    material: Group
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +50,7 @@ class Shot:
     start: float
     end: float
     origin: Origin
-    parts: tuple[Part, ...]
+    parts: tuple[Part, ...]  # every layer that has an effect, including those in groups
     rig: Rig
     look: Group
     lights: tuple[Group, ...]
@@ -92,6 +84,7 @@ class Shot:
 
     def _groups(self) -> Iterator[Group]:
         for part in self.parts:
+            yield from (group.placement for group in part.groups)
             yield from (part.effect.params, part.placement, part.material)
         yield from self.passes.groups
         yield from (self.rig.group, self.look, *self.lights)
@@ -107,19 +100,8 @@ class Shot:
         return Moment(moment.score, moment.time, self.start, self.end, moment.overrides)
 
     def scene(self, moment: Moment, past: Past | None = None) -> Scene:
-        parts = () if self.is_shadertoy else self.parts
-        effects = [part.effect.at(moment) for part in parts]
-        layers = tuple(
-            Layer(
-                instance,
-                part.combine,
-                part.placement.at(moment),
-                part.material.at(moment),
-                part.placement.animated | part.material.animated,
-            )
-            for part, (instance, _) in zip(parts, effects, strict=True)
-        )
-        suggested = effects[0][1] if effects else {}
+        layers = [] if self.is_shadertoy else [*layers_at(self.parts, moment)]
+        suggested = layers[0][1] if layers else {}
         camera, look = (suggested.get(section, {}) for section in ("camera", "look"))
         animated = self.look.animated | (look.keys() - self.look.given)
         if "aperture" in self.rig.group.animated | (camera.keys() - self.rig.group.given):
@@ -134,7 +116,7 @@ class Shot:
             self.rig.at(moment, camera),
             look,
             tuple([light.at(moment) for light in self.lights]),
-            layers,
+            tuple([layer for layer, _ in layers]),
             tuple([binding.at(moment)[0] for binding in self.filters]),
             frozenset(animated),
             self.passes.image_at(moment),

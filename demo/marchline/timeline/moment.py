@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from typing import Protocol, TypeAlias
 
+import numpy as np
+
 from marchline.audio import Music
 from marchline.audio.parts import Parts
 from marchline.errors import MarchlineError, Position
@@ -19,6 +21,7 @@ TRACK = "track:"  # `track("x")` is read as the name "track:x"
 NOTES = "notes:"  # and a part's name, or none for silence: its recent notes, as a shader takes them
 BANDS = ":bands"
 PLAYBACK = ":playback"  # the name of the clock that can be asked about parts
+COPY, COPIES = ":i", ":n"  # under names that no variable can take
 RECENT_NOTES = 128
 SILENCE = dict.fromkeys(CLOCK_NAMES, 0.0)
 
@@ -37,7 +40,7 @@ class Tolerance:
     """With this, an expression that fails is reported and keeps its last value, or else gives 1."""
 
     report: Callable[[MarchlineError], None]
-    last_values: dict[int, Value] = field(default_factory=dict)  # by the expression's id
+    last_values: dict[object, Value] = field(default_factory=dict)  # by the expression's id
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,8 @@ class Playback(Clock):
 class Moment(dict[str, Value]):
     """The clock's names. Variables, tracks and notes join them when they are first read."""
 
+    has_arrays = False  # whether `i` is an array, of every copy's number
+
     def __init__(
         self,
         score: Score,
@@ -99,6 +104,15 @@ class Moment(dict[str, Value]):
         else:
             self[name] = self.score.variables[name].at(self)
         return self[name]
+
+    def of_copy(self, count: int, index: int | None = None) -> "Moment":
+        """With `i` and `n`, for one copy or else for all at once."""
+        if (key := f"{COPY} {index} of {count}") not in self:
+            own = self[key] = Moment(self.score, self.time, 0.0, 1.0, self.overrides)
+            own.update({name: self[name] for name in CLOCK_NAMES})
+            own[COPY] = np.arange(count, dtype=float) if index is None else float(index)
+            own[COPIES], own.has_arrays = float(count), index is None
+        return self[key]
 
     def clock(self) -> Clock:
         return Clock(*[self[name] for name in CLOCK_NAMES])

@@ -15,7 +15,7 @@ from marchline.plugin import Registry
 from marchline.timeline.document import Node, quoted
 from marchline.timeline.expressions import Formula
 from marchline.timeline.frame import Asset, BufferRead
-from marchline.timeline.moment import Curve, KeyPath, Moment, Score
+from marchline.timeline.moment import COPIES, COPY, Curve, KeyPath, Moment, Score
 
 MAX_ASSET_BYTES = 64 * 2**20
 MAX_MISTAKES = 500
@@ -52,9 +52,10 @@ class Reader:
     score: Score = field(default_factory=Score)  # without the music, which loading never decodes
     mistakes: Mistakes = field(default_factory=Mistakes)
     warnings: list[MarchlineError] = field(default_factory=list)
-    formulas: dict[str, Formula] = field(default_factory=dict)
-    timeless: dict[tuple[Node, str, bool], Curve] = field(default_factory=dict)
+    formulas: dict[tuple[str, bool], Formula] = field(default_factory=dict)
+    timeless: dict[tuple[Node, str, bool, int | None], Curve] = field(default_factory=dict)
     assets: dict[Path, Asset] = field(default_factory=dict)
+    copies: int | None = None  # how many there are of the layer that is being read
     # While a shot is read: a sampler's value at some path, if that is a buffer or a 2D shader.
     sampled: Callable[[Node, KeyPath], BufferRead | None] | None = None
 
@@ -62,7 +63,7 @@ class Reader:
     def some_moment(self) -> Moment:
         """An arbitrary one, at which no name is zero."""
         moment = Moment(self.score, 0.37, 0.0, 1.0)
-        moment.update(dict.fromkeys(moment, 0.37))
+        moment.update(dict.fromkeys(moment, 0.37) | {COPY: 1.0, COPIES: 3.0})
         return moment
 
     def warn(self, message: str, position: Position | None) -> None:

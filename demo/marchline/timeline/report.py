@@ -5,7 +5,7 @@ from typing import Any
 
 from marchline.glsl import Value, Values
 from marchline.texture import Texture
-from marchline.timeline.frame import Asset, Instance, Overlay, step_at
+from marchline.timeline.frame import Asset, Instance, LayerGroup, Overlay, step_at
 from marchline.timeline.model import Timeline
 from marchline.timeline.settings import engine_form
 
@@ -21,6 +21,8 @@ def describe(timeline: Timeline, seconds: float) -> dict[str, Any]:
             **layer.placement,
             "material": layer.material,
             "combine": layer.combine,
+            **({"copies": layer.copies} if layer.copies else {}),
+            **({"groups": [*map(_group, layer.groups)]} if layer.groups else {}),
         }
         for part, layer in zip(shot.parts, scene.layers, strict=False)
     ]
@@ -57,6 +59,10 @@ def describe(timeline: Timeline, seconds: float) -> dict[str, Any]:
         "overlays": [_overlay(overlay) for overlay in frame.overlays if overlay.opacity],
         "fade": frame.fade,
     }
+
+
+def _group(group: LayerGroup) -> dict[str, Any]:
+    return {**group.placement, "combine": group.combine, "copies": group.copies or 1}
 
 
 def _parameters(instance: Instance) -> Values:

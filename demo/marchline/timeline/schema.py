@@ -8,6 +8,7 @@ from marchline.glsl import Shader, Uniform
 from marchline.plugin import File, Option, Registered, Registry, Step
 from marchline.timeline import images, overlays, shots
 from marchline.timeline.easing import EASES, ROUTES
+from marchline.timeline.layer_reading import MAX_COPIES
 from marchline.timeline.passes import channels, controls, noise
 from marchline.timeline.settings import Form, Tree, engine_form
 from marchline.timeline.shaders import follows_notes
@@ -27,6 +28,7 @@ def json_schema(registry: Registry) -> Schema:
     effects, filters = _read(registry.effects), _read(registry.filters)
     transitions = _read(registry.transitions)
     layer, shot = _layer(effects), _shot()
+    group = {"layers": _list(_ref("layer"), "Makes it a group, placed and combined as one.")}
     definitions = {
         "time": {**TEXT, "examples": ["8", "1:30.5", "4 bars", "2 beats", "50%", "until MARKER"]},
         "ease": _ease(),
@@ -34,7 +36,9 @@ def json_schema(registry: Registry) -> Schema:
         "channels": _channels(),
         **{f"value{size}": _value(size) for size in (1, 2, 3, 4)},
         "params": {"allOf": [_params_of(name, shader) for name, shader in effects.items()]},
-        "layer": {"anyOf": [_name(effects), {**_mapping(layer), "allOf": [_ref("params")]}]},
+        "layer": {
+            "anyOf": [_name(effects), {**_mapping(layer | group), "allOf": [_ref("params")]}]
+        },
         "filter": _named(filters),
         "formula": _named(_read(registry.formulas)),
         "transition": _transition(transitions),
@@ -202,6 +206,12 @@ def _layer(effects: dict[str, Plugin]) -> Schema:
         **_settings(engine_form("layer").tree),
         "material": _mapping(_settings(engine_form("material").tree)),
         "combine": {"enum": shots.COMBINES, "description": "With the layers before it."},
+        "copies": {
+            "type": "integer",
+            "minimum": 1,
+            "maximum": MAX_COPIES,
+            "description": "How many there are. In expressions, i counts them up to n.",
+        },
     }
 
 

@@ -88,7 +88,7 @@ def read_variables(reader: Reader, node: Node | None, whole: Span) -> None:
         return
     if not isinstance(node.value, dict) or node.keys is None:
         raise node.mismatch("a mapping of names to values")
-    variables = reader.score.variables
+    variables, reader.copies = reader.score.variables, 1  # any of them may use i and n
     for name, value in node.value.items():
         if name in CLOCK_NAMES or keyword.iskeyword(name) or not name.isidentifier():
             reader.mistakes.add(
@@ -109,4 +109,5 @@ def read_variables(reader: Reader, node: Node | None, whole: Span) -> None:
                     message = f'A variable can use only those above it, and "{unknown[0]}" is not.'
                     raise MarchlineError(message, error.position) from None
                 raise
+    reader.copies = None
     reader.formulas.clear()  # a variable may have taken the name of a colour or a constant

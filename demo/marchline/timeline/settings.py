@@ -6,15 +6,18 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeAlias
 
+import numpy as np
+
 from marchline import glsl
 from marchline.errors import MarchlineError, Position
 from marchline.glsl import Uniform, Value, Values
-from marchline.timeline.curves import Constant, key_times
+from marchline.timeline import arrays
+from marchline.timeline.curves import Constant, key_times, sources
 from marchline.timeline.document import Node
 from marchline.timeline.expressions import LARGEST
 from marchline.timeline.functions import clamp, nearest, vec
 from marchline.timeline.images import is_image, read_texture
-from marchline.timeline.moment import Curve, KeyPath, Moment
+from marchline.timeline.moment import COPIES, COPY, Curve, KeyPath, Moment
 from marchline.timeline.reader import Fields, Reader
 from marchline.timeline.timing import Span
 from marchline.timeline.values import read_curve
@@ -42,6 +45,8 @@ class Setting:
     curve: Curve | None  # None for an optional setting that nothing gives
     position: Position | None = None  # where its value is written; None for a declared default
     bounds: tuple[float, float] | None = None
+    copies: int | None = None  # how many there are, if its value uses i or n
+    table: Value = field(default=None, compare=False, repr=False)  # `of_copies`, if it never moves
 
     @property
     def key_times(self) -> tuple[float, ...]:
@@ -49,10 +54,26 @@ class Setting:
         return key_times(self.curve)
 
     def at(self, moment: Moment) -> Value | None:
+        """Where each copy has its own, the first one's."""
         if self.curve is None:
             return None
-        value = self.curve.at(moment)
+        value = self.curve.at(moment.of_copy(self.copies, 0) if self.copies else moment)
         return self.typed(value) if self.bounds or self.declaration.type[0] == "b" else value
+
+    def of_copies(self, moment: Moment) -> Value:
+        """An array of floats, with a row for each copy."""
+        assert self.copies and self.curve
+        if moment.overrides and self.path in moment.overrides:
+            value = moment.overrides[self.path]
+        elif self.table is not None:
+            return self.table
+        else:
+            value = self.curve.at(moment.of_copy(self.copies))
+        table, kind = arrays.table(value, self.copies), self.declaration.kind
+        table = np.clip(table, *self.bounds) if self.bounds else table
+        return (
+            table if kind is float else np.floor(table + 0.5) if kind is int else (table != 0) * 1.0
+        )
 
     def typed(self, value: Value) -> Value:
         """Floats as the declared kind of number, within bounds."""
@@ -72,6 +93,10 @@ class Group:
     constants: dict[str, Value]
     animated: frozenset[str] = frozenset()
     given: frozenset[str] = frozenset()  # by the timeline, which outranks an effect's defaults
+    varying: tuple[str, ...] = ()  # those of the animated ones that differ from copy to copy
+
+    def of_copies(self, moment: Moment) -> dict[str, Value]:
+        return {name: self.settings[name].of_copies(moment) for name in self.varying}
 
     def at(self, moment: Moment, defaults: Values | None = None) -> dict[str, Value]:
         values = self.constants.copy()
@@ -93,6 +118,7 @@ class Group:
             self.constants | {prefix + name: each for name, each in other.constants.items()},
             self.animated | {prefix + name for name in other.animated},
             self.given | {prefix + name for name in other.given},
+            (*self.varying, *[prefix + name for name in other.varying]),
         )
 
 
@@ -150,7 +176,8 @@ class Form:
                         constants[name] = setting.typed(setting.curve.value)
                     else:
                         animated.add(name)
-        return Group(settings, constants, frozenset(animated), frozenset(given))
+        varying = tuple(n for n, s in settings.items() if s.copies and COPY in sources(s.curve))
+        return Group(settings, constants, frozenset(animated), frozenset(given), varying)
 
     def defaults(self, path: KeyPath) -> Group:
         if path not in self._defaults:
@@ -198,4 +225,9 @@ def _read_setting(reader: Reader, default: Setting, node: Node, span: Span) -> S
             least = "above 0" if 0 < low < 1e-3 else f"at least {low:.10g}"
             most = f" and at most {high:.10g}" if high < LARGEST else ""
             raise MarchlineError(f'"{default.path[-1]}" must be {least}{most}.', node.position)
-    return Setting(default.path, default.declaration, curve, node.position, default.bounds)
+    setting = Setting(default.path, default.declaration, curve, node.position, default.bounds)
+    if reader.copies and (read := sources(curve)) & {COPY, COPIES}:
+        setting = replace(setting, copies=reader.copies)
+        if read <= {COPY, COPIES}:
+            return replace(setting, table=setting.of_copies(Moment(reader.score, 0.0, 0.0, 1.0)))
+    return setting

@@ -13,23 +13,22 @@ from marchline.timeline.catalogue import Catalogue
 from marchline.timeline.cuts import ENTRY_KEYS, Cut
 from marchline.timeline.document import Node
 from marchline.timeline.easing import Ease, read_ease
-from marchline.timeline.frame import Combine
-from marchline.timeline.model import Entrance, Part, Shot
-from marchline.timeline.moment import KeyPath
+from marchline.timeline.layer_reading import COMBINES as COMBINES
+from marchline.timeline.layer_reading import LAYER_KEYS as LAYER_KEYS
+from marchline.timeline.layer_reading import LayerReader
+from marchline.timeline.model import Entrance, Shot
 from marchline.timeline.overlays import read_captions
 from marchline.timeline.passes.controls import read_controls
 from marchline.timeline.passes.export import Export
 from marchline.timeline.passes.model import Passes
 from marchline.timeline.passes.reading import PassReader
-from marchline.timeline.reader import Fields, Reader, choice, required
+from marchline.timeline.reader import Fields, Reader, required
 from marchline.timeline.scenes import SceneSpan, entry_node
 from marchline.timeline.settings import Form, Group, engine_form
-from marchline.timeline.shaders import Binding, Blueprint
+from marchline.timeline.shaders import Binding
 from marchline.timeline.timing import INSTANT, Span
 
-MAX_ITEMS = 64  # layers, lights or filters in a shot
-COMBINES: tuple[Combine, ...] = ("union", "subtract", "intersect")
-LAYER_KEYS = ("effect", "params", *engine_form("layer").tree, "material", "combine")
+MAX_ITEMS = 64  # lights or filters in a shot
 TRANSITION_KEYS = ("type", "duration", "ease")
 SCENE_KEYS = (
     *(*LAYER_KEYS, "layers", "camera", "look", "post", "transition", "overlays"),
@@ -96,8 +95,6 @@ class ShotReader:
     def read(self, name: str, cut: Cut, exports: dict[Path, Export]) -> Shot | None:
         """The shot without its transition, or None if it has no effect that can be read."""
         reader, span = self.reader, self.span
-        parts: list[Part] = []
-        header: Fields = {}
         common = None
         with reader.mistakes:
             if node := self._get("common"):
@@ -111,12 +108,10 @@ class ShotReader:
         reader.sampled = drawing.sampled
         with reader.mistakes:
             drawing.declare(self._levels("buffers"))
+        layers = LayerReader(reader, span, drawing, self._get("channels"))
         with reader.mistakes:
-            for path, node, levels in self._layers():
-                with reader.mistakes:
-                    blueprint, part = self._part(path, node, levels, drawing)
-                    header = header if parts else blueprint.header
-                    parts.append(part)
+            layers.read(self.node, (self.defaults, self.scene, self.own))
+        parts, header = layers.parts, layers.header
         position = self.node.position
         rig = read_rig(reader, header.get("camera"), self._levels("camera"), span, position)
         look, lights = self._look(header.get("look"))
@@ -150,70 +145,6 @@ class ShotReader:
     def _merged(self, form: Form, nodes: list[Node], *others: str) -> Fields:
         gathered = (form.gather(self.reader, node, others) for node in nodes)
         return {name: value for fields in gathered for name, value in fields.items()}
-
-    def _layers(self) -> list[tuple[KeyPath, Node, list[Fields]]]:
-        """The path, the place and the keys (weakest first) of each layer."""
-        levels: list[Fields] = []
-        layers, first = None, 1  # the weakest level that cannot have a lone layer's keys
-        for level in (self.defaults, self.scene, self.own):
-            named = [weaker for weaker in levels if "effect" in weaker]
-            if named and "effect" in level and _differ(level, named[-1], "effect"):
-                levels = [{k: v for k, v in weaker.items() if k != "params"} for weaker in levels]
-            if "layers" in level or "effect" in level:
-                layers, first = level.get("layers"), max(len(levels), 1)
-            levels.append(level)
-        if layers is None:
-            return [((), self.node, levels)]
-        for level in levels[first:]:
-            for key in level.keys() & LAYER_KEYS:
-                message = f'In a shot with "layers", "{key}" belongs inside a layer.'
-                self.reader.mistakes.add(message, level[key].position)
-        if not layers.items():
-            raise layers.mismatch("a list of layers")
-        # A default material serves every layer; the other keys describe one particular layer.
-        shared = [{"material": each["material"]} for each in levels[:first] if "material" in each]
-        found = []
-        for index, node in enumerate(self._items(layers, "layers")):
-            is_name = isinstance(node.value, str)
-            fields = (
-                {"effect": node} if is_name else self.reader.fields(node, LAYER_KEYS, "a layer")
-            )
-            found.append((("layers", index), node, [*shared, fields]))
-        return found  # type: ignore[return-value]
-
-    def _part(
-        self, path: KeyPath, node: Node, levels: list[Fields], drawing: PassReader
-    ) -> tuple[Blueprint, Part]:
-        reader, span = self.reader, self.span
-        fields = {key: value for level in levels for key, value in level.items()}
-
-        def group(form: Form, key: str) -> Group:
-            given = self._merged(form, [level[key] for level in levels if key in level])
-            return form.read(reader, (*path, key), span, given)
-
-        form = engine_form("layer")
-        placement = form.read(reader, path, span, {k: fields[k] for k in fields if k in form.tree})
-        material, combine = group(engine_form("material"), "material"), COMBINES[0]
-        with reader.mistakes:
-            combine = choice(fields.get("combine"), COMBINES)
-        if combine != "union" and levels[-1].get("combine") and path in ((), ("layers", 0)):
-            message = f"The first layer has nothing before it to {combine}."
-            reader.mistakes.add(message, fields["combine"].position)
-        named = required(fields, "effect", "A layer" if path else "A shot", node)
-        params = [level["params"] for level in levels if "params" in level]
-        blueprint = drawing.find(named, params, (*path, "params"))
-        form = blueprint.form
-        is_placed = path or levels[-1].keys() & set(LAYER_KEYS) - {"effect", "params"}
-        if is_placed and blueprint.shader.is_2d:
-            raise MarchlineError(
-                f"{blueprint.name} is a Shadertoy shader. It draws a picture and has no shape,"
-                " so it cannot be a layer, be placed or take a material.",
-                named.position,
-            )
-        effect = blueprint.bind(group(form, "params"), fields.get("params", named).position)
-        if blueprint.shader.is_2d:
-            drawing.show(effect, named, self._get("channels"))
-        return blueprint, Part(effect, combine, placement, material)
 
     def _check_keys(self, passes: Passes) -> None:
         written = self.own if "effect" in self.own else self.scene | self.own

@@ -53,7 +53,7 @@ def read_switch(node: Node) -> bool:
 def read_curve(reader: Reader, node: Node, declared: Uniform, span: Span | None) -> Curve:
     """`span` is what key times count in, or None where keys are not allowed."""
     # Defaults are read for every shot, and only keys come out differently each time.
-    key = node, declared.type, declared.is_color
+    key = node, declared.type, declared.is_color, reader.copies
     if not (curve := reader.timeless.get(key)):
         curve = _read(reader, node, declared, declared.size, span)
         if not key_times(curve):
@@ -152,10 +152,10 @@ def _read_text(reader: Reader, node: Node, declared: Uniform, size: int) -> Curv
 
 def _formula(reader: Reader, node: Node) -> Formula:
     text = node.text("an expression")
-    if text not in reader.formulas:
+    if (key := (text, is_copied := reader.copies is not None)) not in reader.formulas:
         plugins = reader.registry.functions
-        reader.formulas[text] = parse_formula(text, node.position, reader.score, plugins)
-    return reader.formulas[text]
+        reader.formulas[key] = parse_formula(text, node.position, reader.score, plugins, is_copied)
+    return reader.formulas[key]
 
 
 def _rehearse(reader: Reader, expression: Expression, must_work: bool = False) -> Value | None:
