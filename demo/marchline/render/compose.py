@@ -97,7 +97,7 @@ def accumulate(
             return source
         shown = views(nearby(sample.moment * options.shutter))
         # A transition may end while the shutter is open.
-        return source_of(shown[slot], options, slot) if slot < len(shown) else source
+        return source.at(shown[slot]) if slot < len(shown) else source
 
     steps = []
     for index, sample in enumerate(samples):

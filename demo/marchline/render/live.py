@@ -1,6 +1,7 @@
 """Frames into a window, at any share of its resolution."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -96,7 +97,7 @@ class LiveRenderer:
         self._executor.release()
 
     def _plan(self, frame: Frame, view: str | None) -> Plan:
-        plan, options = self._history.follow(frame, self._options(view))
+        plan, options = self._history.follow(frame, replace(self._options(view), is_live=True))
         return plan + compose.compose(frame, options, SCREEN)
 
     def _replay(self, frame: Frame, view: str | None, seconds: float) -> Iterator[None]:

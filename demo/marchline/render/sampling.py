@@ -20,6 +20,7 @@ class Sample(NamedTuple):
     lens: tuple[float, float] = (0.0, 0.0)  # in the unit disc
     moment: float = 0.0  # from the middle of the shutter time, as a share of it
     corner: tuple[float, float] = (0.0, 0.0)  # a packet's first ray; the rest are quarter turns on
+    number: tuple[int, int] = (0, 1)  # which it is, of how many
 
 
 @functools.cache
@@ -42,6 +43,7 @@ def pattern(count: int) -> tuple[Sample, ...]:
             ((column + 0.5) / count - 0.5, (row + 0.5) / count - 0.5),
             (point.real, point.imag),
             (moment + 0.5) / count - 0.5,
+            number=(column, count),
         )
         for column, (row, point, moment) in enumerate(zip(rows, centred, moments, strict=True))
     )
@@ -55,7 +57,7 @@ def packets(count: int) -> tuple[Sample, ...]:
         # Within one quarter of the pixel, set so that each sample has its own row and column.
         x, y = (0.25 + part / 2 for part in sample.jitter)
         corner = x + 0.125 / count, y - 0.125 / count
-        groups.append(Sample(Kind.PACKET, sample.jitter, corner=corner))
+        groups.append(Sample(Kind.PACKET, sample.jitter, corner=corner, number=sample.number))
     return tuple(groups)
 
 

@@ -50,6 +50,7 @@ class Options:
     bits: int = 8  # of each channel of the result
     bake: bool = True  # without it, no change of a value changes a program
     packets: bool = True  # whether samples may be marched four at a time
+    is_live: bool = False  # whether bounced light may be averaged with that of earlier frames
     # The memories that this picture goes into, each with the seconds since its last.
     remembered: tuple[tuple[str, float], ...] = ()
     # For each state whose steps have been skipped, the number of the last of those that were drawn.
@@ -86,6 +87,9 @@ class PictureSource(Protocol):
 
     def shared(self) -> Iterator[Draw]:
         """What is drawn once for all of a frame's samples."""
+
+    def at(self, view: View) -> "PictureSource":
+        """The same shot at another moment of the shutter time, still using what was `shared`."""
 
     def sample(self, sample: Sample, into: Accumulation) -> Iterator[Draw]:
         """One sample of every pixel."""

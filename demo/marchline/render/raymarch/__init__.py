@@ -4,20 +4,23 @@ Cones find the empty space. The coarse pass marches and lights one ray for every
 that is enough, its light fills the picture; elsewhere the detail pass marches each pixel's rays.
 """
 
+import copy
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from marchline.glsl import Values
-from marchline.render.camera import camera_values
+from marchline.render.camera import axes, camera_values, unit
 from marchline.render.plan import Blend, Buffer, Draw, Format, Mask, Share
+from marchline.render.raymarch.grid import LightGrid
 from marchline.render.raymarch.programs import program
 from marchline.render.raymarch.scene import SceneProgram
 from marchline.render.sampling import Kind, Sample
 from marchline.render.source import VIEWS, Accumulation, Mode, Options, View
 from marchline.texture import Texture
 
-CONE_BLOCKS = (16, 4)  # the side of each level's blocks, in pixels
+CONES = {size: Buffer(f"cones {size}", Format.RG32F, Share(size), smooth=False) for size in (16, 4)}
 NO_CONES = Texture(np.zeros((1, 1, 2), np.float32), filter="nearest")
 # See gbuffer.glsl. llvmpipe samples an unfiltered texture twice as fast as it fetches a texel.
 GBUFFER = {
@@ -35,9 +38,18 @@ class Raymarched:
         self.has_lens = self.camera.aperture > 0 or "aperture" in view.scene.animated
         self.takes_packets = options.packets and options.mode is Mode.FAST and not self.has_lens
         self.is_display_referred = options.mode.is_view
+        self._grid = LightGrid(self._scene, view.scene, options, slot)
 
     def shared(self) -> Iterator[Draw]:
-        yield from ()
+        if self._grid.layers and self._options.mode is Mode.FAST:
+            values = self._values(Sample())
+            yield from self._cones(values)
+            yield from self._grid.draws({**values, "cones": CONES[4]})
+
+    def at(self, view: View) -> "Raymarched":
+        moved = copy.copy(self)
+        moved._scene = SceneProgram.of(view, self._options.bake)
+        return moved
 
     def sample(self, sample: Sample, into: Accumulation) -> Iterator[Draw]:
         code, mode = self._scene.code, self._options.mode
@@ -48,9 +60,16 @@ class Raymarched:
             yield Draw(view, targets, values, into.blend)
             return
         if mode is Mode.REFERENCE:
-            yield Draw(program("reference", code, EXACT=exact), targets, values, into.blend)
+            paths = any(dict(code.features)[name] for name in ("BOUNCES", "GLASS", "MEDIA"))
+            yield Draw(
+                program("reference", code, EXACT=exact, PATHS=paths), targets, values, into.blend
+            )
             return
-        yield from self._coarse(values)
+        yield from self._cones(values)
+        values |= self._share_of_sun(sample)
+        values, coarse = {**values, **self._grid.values, "cones": CONES[4]}, tuple(GBUFFER.values())
+        yield Draw(program("background", code), coarse, values, Blend.REPLACE, Mask.WRITE)
+        yield Draw(program("coarse", code, LEAPS=True), coarse, values, Blend.REPLACE, Mask.TEST)
         values = {**values, **GBUFFER}
         name = "packet" if sample.kind is Kind.PACKET else "detail"
         yield Draw(program("classify", code), (CLASSES,), values)
@@ -76,15 +95,29 @@ class Raymarched:
             "packetCorner": sample.corner,
             "packetSpread": max(sample.corner) + max(map(abs, sample.jitter)) if in_packet else 0.0,
             "nearField": 6.0 if sample.kind is Kind.SINGLE else 28.0,
+            "sampleIndex": sample.number[0],
+            "sampleCount": sample.number[1],
+            "mediumStep": 1 / 20 if self._options.is_live else 1 / 32,
             "isExact": sample.kind is not Kind.SINGLE,
         }
 
-    def _coarse(self, values: Values) -> Iterator[Draw]:
-        code, targets = self._scene.code, tuple(GBUFFER.values())
-        values = {**values, "cones": NO_CONES}
-        for block in CONE_BLOCKS:
-            cones = Buffer(f"cones {block}", Format.RG32F, Share(block), smooth=False)
-            yield Draw(program("cone", code), (cones,), {**values, "block": block})
-            values["cones"] = cones
-        yield Draw(program("background", code), targets, values, Blend.REPLACE, Mask.WRITE)
-        yield Draw(program("coarse", code, LEAPS=True), targets, values, Blend.REPLACE, Mask.TEST)
+    def _share_of_sun(self, sample: Sample) -> Values:
+        """A soft shadow ray finds only the outer half of a penumbra, so its shadow is a little too
+        large. That would show beside bounced light, so there each sample takes part of the sun."""
+        values, count = self._scene.values, sample.number[1]
+        if count == 1 or not values["bounceShare"]:
+            return {}
+        sun, softness = values["sun_direction"], values["shadows_softness"]
+        right, up, _ = axes(replace(self.camera, position=(0.0, 0.0, 0.0), target=sun))
+        offset = np.array(sample.jitter) @ (right, up) * softness
+        return {
+            "sun_direction": unit(tuple((sun + offset).tolist())),
+            "shadows_softness": softness / min(count, 6),
+        }
+
+    def _cones(self, values: Values) -> Iterator[Draw]:
+        coarser: Buffer | Texture = NO_CONES
+        for block, cones in CONES.items():
+            level = {**values, "cones": coarser, "block": block}
+            yield Draw(program("cone", self._scene.code), (cones,), level)
+            coarser = cones

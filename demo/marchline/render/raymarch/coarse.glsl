@@ -13,7 +13,8 @@ vec3 onPlane(Hit hit, vec2 pixel) {
 
 vec4 paintAt(vec3 p, Hit hit) {
     Material m = materialAt(p, hit);
-    return vec4(m.color + m.emission, m.roughness + m.metallic);
+    return vec4(m.color + m.emission, m.roughness + m.metallic + m.transmission)
+         + vec4(BENDS_NORMALS == 1 ? m.normal : vec3(0.0), 0.0);
 }
 
 // Whether the material changes abruptly between two opposite pixels of the block: a painted line,
@@ -41,18 +42,19 @@ bool isUneven(Hit hit, vec2 middle) {
 vec4 runPass(ivec2 cell) {
     vec2 start = texelFetch(cones, cell >> 1, 0).xy, middle = middleOf(cell, 2);
     if (start.x >= far) SKIP_PIXEL;
+    seedRandom(cell, 0);
     vec3 ray = cameraRay(middle);
     March m = marchFrom(start.x);
     m.steps = start.y;
     Beam beam = Beam(radiusOf(2), start, false);
-    march(eye, ray, m, beam);
-    Hit hit = hitOf(eye, ray, m);
+    march(eye, ray, far, m, beam);
+    Hit hit = hitOf(eye, ray, far, m);
     vec2 sun = sunVisibility(hit, shadows_reach);
 
     bool sunward = hit.found && sun.y > -1.0 && dot(hit.normal, sun_direction) > 0.0;
     // On a surface seen edge on, whole shadows can fall between two blocks.
     bool edgeOn = dot(hit.normal, ray) > (isExact ? -0.15 : -0.06);
-    bool fine = beam.grazed || (hit.found && (edgeOn || isPatterned(hit, middle) || isUneven(hit, middle)));
+    bool fine = beam.grazed || (hit.found ? edgeOn || isPatterned(hit, middle) || isUneven(hit, middle) : HAS_SHARP_SKY);
     float flags = dot(vec3(hit.found, sunward, fine), vec3(SOLID, SUNWARD, FINE_DETAIL));
     secondResult = vec4(sun.y, depthCode(hit.t), flags, 0.0);
     thirdResult = vec4(beam.start, 0.0, 0.0);

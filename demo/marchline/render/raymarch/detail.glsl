@@ -7,6 +7,7 @@ uniform float weight;
 vec4 runPass(ivec2 pixel) {
     Neighbours near = neighboursOf(pixel);
     if (near.blockClass == 0.0) SKIP_PIXEL;
+    seedRandom(pixel, 0);
     Hit hit = trace(cameraRay(vec2(pixel)), near.start.x);
     hit.steps += near.start.y;
     float borrowed;

@@ -13,6 +13,8 @@ const float SOLID = 0.2;        // the ray hit something
 const float SUNWARD = 0.2;      // and knows the sun's visibility there
 const float FINE_DETAIL = 0.5;  // the block's pixels may not all see the same smooth surface
 
+const bool HAS_SHARP_SKY = SKY_IMAGE + BACKDROP > 0;  // an image, which each pixel must read
+
 // The classes. A block that can be interpolated gets 0.
 const float UNEVEN_LIGHT = 0.6;    // on a flat surface
 const float UNEVEN_SURFACE = 1.0;

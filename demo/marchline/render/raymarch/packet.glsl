@@ -37,7 +37,7 @@ vec4 farShadows(Packet packet, mat4x3 normals, vec4 stakes, vec4 visibility) {
         weights /= stake + 1e-20;
         Hit middle = hitAt(packet.rays * (weights * packet.t) / t, t, normals * weights);
         float reach = stake > 0.0 ? shadows_reach : 0.0;
-        float found = shadowRay(lifted(middle), sun_direction, middle.size, nearFieldOf(middle), reach).x;
+        float found = shadowRay(lifted(middle), sun_direction, middle.size, nearFieldOf(middle), reach, shadows_softness).x;
         visibility = mix(visibility, vec4(found), served);
     } while (dot(stakes, vec4(1.0)) > NEGLIGIBLE && ++rays < 4);
     return visibility;
@@ -46,6 +46,7 @@ vec4 farShadows(Packet packet, mat4x3 normals, vec4 stakes, vec4 visibility) {
 vec4 runPass(ivec2 pixel) {
     Neighbours near = neighboursOf(pixel);
     if (near.blockClass == 0.0) SKIP_PIXEL;
+    seedRandom(pixel, 0);
     Packet packet = marchPacket(raysOf(pixel), 4.0 * length(packetCorner), near.start.x);
 
     mat4x3 normals = packet.rays;
@@ -65,7 +66,7 @@ vec4 runPass(ivec2 pixel) {
         farSun[k] = reach < shadows_reach ? borrowed : 1.0;
         stakes[k] = settled ? 0.0 : max(own * dot(hit.normal, sun_direction), 0.0);
     } while (++k < 4);
-    vec4 sun = SHADOWS == 1 ? min(nearSun, farShadows(packet, normals, stakes, farSun)) : nearSun;
+    vec4 sun = SUN * SHADOWS == 1 ? min(nearSun, farShadows(packet, normals, stakes, farSun)) : nearSun;
 
     vec4 sum = vec4(0.0);
     k = 0;

@@ -8,12 +8,16 @@ from marchline.render.plan import Program
 from marchline.render.raymarch.scene import SceneCode
 from marchline.render.shaders import define, engine
 
+GRID_BLOCK = 2  # the side of the light grid's cells, in pixels
+SPOTS = 8  # the bright places that paths are aimed at
+
 
 @functools.lru_cache(maxsize=1024)
 def program(name: str, code: SceneCode, **macros: int) -> Program:
     """A pass that never calls the field is left without it, and so is shared by all shots."""
     text, names = engine(f"raymarch/{name}"), _names(name)
-    every = {**dict(code.features), "EXACT": 0, "LEAPS": 0, **macros}
+    every = {**dict(code.features), "EXACT": 0, "LEAPS": 0, "PATHS": 0, "REGULARISES": 0, "AIMS": 0}
+    every |= {"GRID_BLOCK": GRID_BLOCK, "SPOTS": SPOTS, **macros}
     used = define({macro: value for macro, value in every.items() if macro in names})
     if "fieldDistance" not in names:
         return Program(name, Source.join([used, text]))

@@ -4,6 +4,7 @@
 uniform float weight;
 
 vec4 runPass(ivec2 pixel) {
+    seedRandom(pixel, 0);
     Hit hit = trace(cameraRay(vec2(pixel)), nearPlane());
     return weight * withStars(radiance(hit, visibilityAt(hit)), hit.ray);
 }

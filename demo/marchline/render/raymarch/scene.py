@@ -1,21 +1,24 @@
 """A view as the raymarcher needs it: the code of its programs, and their values."""
 
+import functools
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-import numpy as np
-
-from marchline.glsl import Value, Values
+from marchline.glsl import Shader, Value, Values
 from marchline.render.camera import between, mix, target_distance, unit
-from marchline.render.raymarch.field import MORPH, Field, LayerCode, layer_values
-from marchline.render.shaders import Baked, prefixed
+from marchline.render.raymarch.field import MORPH, Field, LayerCode, has_volume, layer_values
+from marchline.render.raymarch.lighting import lamp_values, lamps_of, sky_values
+from marchline.render.shaders import Baked, prefixed, sampled
 from marchline.render.source import View
-from marchline.timeline.frame import Camera, Scene
+from marchline.timeline.frame import Camera, Layer, Scene
 
 # Defaults in units of the camera's distance to its target, so that they suit any scale.
 RELATIVE = {"far": 16.0, "shadows_reach": 2.0, "occlusion_radius": 0.06, "glow_radius": 0.03}
-# Each feature is compiled in only where its setting is animated or above zero.
+# Each feature is compiled in only where its setting is animated or above zero, or in the editor.
 FEATURES = {
+    "SUN": "sun_intensity",
     "SHADOWS": "shadows_strength",
     "OCCLUSION": "occlusion_strength",
     "COUNTS_STEPS": "occlusion_steps",
@@ -24,6 +27,8 @@ FEATURES = {
     "REFLECTIONS": "reflections",
     "STARS": "sky_stars",
 }
+# These cost too much for the editor to keep them at hand.
+COSTLY_FEATURES = {"BOUNCES": "bounces", "BEAMS": "fog_scatter"}
 
 
 class SceneCode(NamedTuple):
@@ -45,43 +50,82 @@ class SceneProgram:
     def of(cls, view: View, bake: bool) -> "SceneProgram":
         scene, morph = view
         scenes = (morph.outgoing, scene) if morph else (scene,)
+        weights = (1 - morph.progress, morph.progress) if morph else (1.0,)
         field = Field(
             tuple(tuple(LayerCode.of(layer, bake) for layer in each.layers) for each in scenes),
             Baked.of(morph.transition, bake) if morph else None,
         )
         values = layer_values([layer for each in scenes for layer in each.layers])
-        camera, lights = scene.camera, [(1.0, light) for light in scene.lights]
         looks = [_look(each, other) for each, other in zip(scenes, scenes[::-1], strict=True)]
-        look = looks[-1]
+        camera, look = scene.camera, looks[-1]
         if morph:
-            share = morph.progress
-            camera = between(morph.outgoing.camera, camera, share)
-            look = {n: mix(value, look[n], share) for n, value in looks[0].items()}
-            lights = [(1 - share, light) for light in morph.outgoing.lights]
-            lights += [(share, light) for light in scene.lights]
-            values |= prefixed(MORPH, morph.transition.values) | {"handover": share}
+            camera = between(morph.outgoing.camera, camera, morph.progress)
+            look = {n: mix(value, look[n], morph.progress) for n, value in looks[0].items()}
+            look["bounces"] = max(each["bounces"] for each in looks)
+            values |= prefixed(MORPH, morph.transition.values) | {"handover": morph.progress}
+        lamps = [
+            lamp
+            for each, weight in zip(scenes, weights, strict=True)
+            for lamp in lamps_of(each, weight, _is_physical(each))
+        ]
         values |= look | {"sun_direction": unit(look["sun_direction"])}
-        if lights:
-            values["lamps"] = [(*light["position"], light["shadows"]) for _, light in lights]
-            values["lampColors"] = [
-                np.multiply(light["color"], weight * light["intensity"]) for weight, light in lights
-            ]
-        features = {
-            macro: any(not bake or name in s.animated or s.look[name] > 0 for s in scenes)
-            for macro, name in FEATURES.items()
-        } | {
-            "LAMPS": len(lights),
-            "LAMP_SHADOWS": any(light["shadows"] or not bake for _, light in lights),
+        values |= {**lamp_values(lamps), **sky_values(scenes, weights)}
+        if backdrop := next((each.backdrop for each in scenes[::-1] if each.backdrop), None):
+            values["backdrop"] = sampled(backdrop)
+        features = _features(scenes, field, bake) | {
+            "LAMPS": len(lamps),
+            "LAMP_SHADOWS": any(lamp.color[3] or not bake for lamp in lamps),
+            "SKY_IMAGE": "sky_image" in values,
+            "BACKDROP": bool(backdrop),
         }
         return cls(SceneCode(field, tuple(features.items())), camera, values)
 
 
+def _uses(scene: Scene, name: str) -> bool:
+    return name in scene.animated or scene.look[name] > 0
+
+
+def _is_physical(scene: Scene) -> bool:
+    return any(_uses(scene, name) for name in COSTLY_FEATURES.values())
+
+
+def _features(scenes: Sequence[Scene], field: Field, bake: bool) -> dict[str, int]:
+    used = {macro: any(_uses(s, name) for s in scenes) for macro, name in COSTLY_FEATURES.items()}
+    for macro, name in FEATURES.items():
+        used[macro] = not bake or any(_uses(each, name) for each in scenes)
+    codes = [code for stack in field.stacks for code in stack]
+    layers = [layer for each in scenes for layer in each.layers]
+    used["GLASS"] = any(code.may_be_glass for code in codes)
+    used["VOLUMES"] = any(has_volume(code.effect.shader) for code in codes)
+    used["MEDIA"] = used["VOLUMES"] or used["BEAMS"]
+    used["GLOSSY"] = used["GLASS"] or (used["BOUNCES"] and not all(map(_is_matte, layers)))
+    used["BENDS_NORMALS"] = any(_assigns(layer.effect.shader, "normal") for layer in layers)
+    return dict(used)
+
+
+def _is_matte(layer: Layer) -> bool:
+    """Whether it surely has no specular lobe."""
+    metallic = layer.material.get("metallic", _assigns(layer.effect.shader, "metallic"))
+    is_fixed = layer.animated.isdisjoint(("ior", "metallic"))
+    return is_fixed and layer.material.get("ior") == 1 and not metallic
+
+
+@functools.lru_cache(maxsize=256)
+def _assigns(shader: Shader, field: str) -> bool:
+    return bool(re.search(rf"\.\s*{field}\b[.\w\s]*[-+*/]?=(?!=)", shader.code.text))
+
+
 def _look(scene: Scene, other: Scene) -> dict[str, Value]:
-    """Every setting. An unused fog colour is that of the scene it morphs with, to blend evenly."""
+    """Every number. An unused fog colour is that of the scene it morphs with, to blend evenly."""
     distance = target_distance(scene.camera)
-    return {
-        **{name: share * distance for name, share in RELATIVE.items()},
+    look = {name: share * distance for name, share in RELATIVE.items()}
+    if _is_physical(scene):
+        look["shadows_reach"] = scene.look.get("far", look["far"])
+    look |= {
         "fog_color": other.look.get("fog_color", (0.0, 0.0, 0.0)),
         "fogHasColor": float("fog_color" in scene.look),
+        "bounceShare": float(scene.look["bounces"] > 0),
         **scene.look,
     }
+    look.pop("sky_image", None)
+    return look

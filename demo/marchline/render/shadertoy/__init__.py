@@ -1,5 +1,6 @@
 """2D shaders, drawn as Shadertoy draws them: a shot's picture, and its buffers."""
 
+import copy
 import enum
 import functools
 from collections.abc import Iterable, Iterator
@@ -51,6 +52,11 @@ class Shadertoy:
 
     def shared(self) -> Iterator[Draw]:
         yield from ()
+
+    def at(self, view: View) -> "Shadertoy":
+        moved = copy.copy(self)
+        moved._scene = view.scene
+        return moved
 
     def sample(self, sample: Sample, into: Accumulation) -> Iterator[Draw]:
         return self._draw(Result.SAMPLE, sample, into)

@@ -68,5 +68,5 @@ Hit hitOf(Packet packet, int k) {
     March m = marchFrom(packet.t[k]);
     m.d = packet.d[k];
     m.approach = column(packet.approaches, k);
-    return hitOf(eye, column(packet.rays, k), m);
+    return hitOf(eye, column(packet.rays, k), far, m);
 }

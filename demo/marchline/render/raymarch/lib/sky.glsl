@@ -3,6 +3,16 @@
 #include "camera.glsl"
 
 uniform float fogHasColor;
+#if SKY_IMAGE
+uniform float skyImageShare;  // below 1 during a morph
+uniform vec2 skyTurn;         // the cosine and sine of its rotation
+uniform sampler2D skyLight;   // smaller, and without the bright spots that have become lamps
+uniform sampler2D skyAmbient;  // that, as a matte surface gathers it
+#endif
+#if BACKDROP
+#include "../../post/srgb.glsl"
+uniform sampler2D backdrop;
+#endif
 
 // The bounds also stop NaN, which would spread through filters.
 vec3 exposed(vec3 light) {
@@ -14,15 +24,60 @@ vec3 skyGradient(float height) {
     return sky_horizon + rise * ((height > 0.0 ? sky_zenith : sky_ground) - sky_horizon);
 }
 
-vec3 skyAlong(vec3 ray) {
+#if SKY_IMAGE
+// An equirectangular image, whose middle is towards -z, blurred over about an angle.
+vec3 panorama(sampler2D image, vec3 ray, float blur) {
+    vec2 level = mat2(skyTurn, -skyTurn.y, skyTurn.x) * ray.xz;
+    float rows = float(textureSize(image, 0).y), lod = log2(max(blur * rows / 3.14159265, 1.0));
+    float edge = min(0.5 * exp2(ceil(lod)) / rows, 0.5);  // the image wraps, but not over the poles
+    vec2 uv = 0.5 + vec2(0.5 * atan(level.x, 1e-20 - level.y), atan(ray.y, length(level))) / 3.14159265;
+    return sky_intensity * textureLod(image, vec2(uv.x, clamp(uv.y, edge, 1.0 - edge)), lod).rgb;
+}
+#endif
+
+// As a light, and so without the sun: what a surface reflects, blurred over about an angle.
+vec3 skyReflected(vec3 ray, float blur) {
+#if SKY_IMAGE
+    return mix(skyGradient(ray.y), panorama(skyLight, ray, blur), skyImageShare);
+#else
+    return skyGradient(ray.y);
+#endif
+}
+
+// What a ray sees. Once it has been scattered, `blur` is above 0.
+vec3 skyAlong(vec3 ray, float blur) {
     float towards = dot(ray, sun_direction);
-    return skyGradient(ray.y) + sky_halo * (0.01 + 0.01 * towards) / (1.02 - towards) * sun_color;
+    vec3 sky = skyGradient(ray.y) + sky_halo * (0.01 + 0.01 * towards) / (1.02 - towards) * sun_color;
+#if SKY_IMAGE
+    vec3 image = blur > 0.0 ? panorama(skyLight, ray, blur) : panorama(sky_image, ray, footprint);
+    sky = mix(sky, image, skyImageShare);
+#endif
+    return sky;
+}
+
+// What a ray from the camera sees.
+vec3 backgroundAlong(vec3 ray) {
+#if BACKDROP
+    vec2 uv = 0.5 + 0.5 * vec2(dot(ray, cameraRight), dot(ray, cameraUp)) / (dot(ray, cameraForward) * halfFrame);
+    return fromSrgb(clamp(textureLod(backdrop, uv, 0.0).rgb, 0.0, 1.0));
+#else
+    return skyAlong(ray, 0.0);
+#endif
+}
+
+// The light that is assumed to arrive from all round a surface. An image of the sky stands in for
+// it, to the extent that no rays are sent to find that.
+vec3 ambientLight(vec3 normal, float untraced) {
+    vec3 ambient = ambient_intensity * mix(ambient_ground, ambient_color, 0.5 + 0.5 * normal.y);
+#if SKY_IMAGE
+    ambient += untraced * skyImageShare * panorama(skyAmbient, normal, 0.0);
+#endif
+    return ambient;
 }
 
 // rgb: the light that the air and the sky add to a surface t along a ray; a: the share of the
 // surface's own light that arrives. Surfaces fade into the sky before `far`.
-vec4 airAlong(vec3 ray, float t) {
-    vec3 sky = skyAlong(ray);
+vec4 airBefore(vec3 sky, float t) {
     float fade = clamp(2.0 * t / far - 1.0, 0.0, 1.0);
     fade *= fade * (3.0 - 2.0 * fade);
     vec4 air = vec4(sky * fade, 1.0 - fade);
@@ -30,6 +85,11 @@ vec4 airAlong(vec3 ray, float t) {
     air = mix(vec4(mix(sky, fog_color, fogHasColor), 0.0), air, exp(-fog_density * t));
 #endif
     return air;
+}
+
+// The light that gets through one medium and then another, each given as airBefore() gives it.
+vec4 over(vec4 nearer, vec4 further) {
+    return vec4(nearer.rgb + nearer.a * further.rgb, nearer.a * further.a);
 }
 
 // At most one star in each cell of a grid on a cube. None is drawn narrower than a pixel, and

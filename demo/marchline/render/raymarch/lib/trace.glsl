@@ -73,6 +73,17 @@ vec3 normalAt(vec3 p, vec3 ray, float size) {
     return normalize(basis * vec3(sum.xy, -sum.z - 1e-6 * size));
 }
 
+// The same anywhere, from the corners of a tetrahedron, each `reach` from p on every axis.
+vec3 gradientAt(vec3 p, vec3 fallback, float reach) {
+    vec3 sum = 1e-6 * reach * fallback, corner = vec3(1.0, -1.0, -1.0);
+    int taps = 0;
+    do {
+        sum += corner * fieldDistance(p + reach * corner);
+        corner = taps == 2 ? vec3(1.0) : corner.zxy;
+    } while (++taps < 4);
+    return normalize(sum);
+}
+
 // The next of the depths at which exact rays stop. They are about a pixel apart.
 float snappedDepth(float t) {
     float gap = 2.0 * footprint * intBitsToFloat(floatBitsToInt(t) & 0x7FF00000);
@@ -103,13 +114,13 @@ struct Beam {
     bool grazed;  // whether it passed an edge, which they may hit
 };
 
-// Marches until the field is half a pixel, or to `far`.
-void march(vec3 from, vec3 ray, inout March m, inout Beam beam) {
+// Marches until the field is half a pixel, or to `end`.
+void march(vec3 from, vec3 ray, float end, inout March m, inout Beam beam) {
     float next = EXACT == 1 ? snappedDepth(m.t) : m.t, size;
     int steps = 0;
     bool isClear = true, isGentle = false;
     do {
-        float t = min(next, far), d = safeDistance(from + ray * t);
+        float t = min(next, end), d = safeDistance(from + ray * t);
         advance(m, t, d);
         size = footprint * t;
         float radius = (1.2 + beam.radius) * size, room = skippable(d, radius) - radius;
@@ -124,7 +135,23 @@ void march(vec3 from, vec3 ray, inout March m, inout Beam beam) {
         float leap = clamp((d - 0.6 * size) / GENTLE, d, d + 2.0 * size);
         next = t + (LEAPS == 1 && isGentle && wasGentle ? leap : d);
         if (EXACT == 1) next = snappedDepth(t - size + d);
-    } while (m.d >= size && m.t < far && ++steps < MAX_STEPS);
+    } while (m.d >= size && m.t < end && ++steps < MAX_STEPS);
+}
+
+// The same for a ray that leaves a surface and need not be exact. It expects the field to go on as it
+// has, and steps as far as would leave no gap between two empty spheres; if there is one, it comes
+// back (after Balint and Valasek, Accelerating Sphere Tracing). `width` scales where it stops.
+void marchRelaxed(vec3 from, vec3 ray, float end, float width, inout March m) {
+    float step = 0.0, spread = width * footprint;
+    int steps = 0;
+    do {
+        float d = safeDistance(from + ray * (m.t + step)), size = spread * m.t;
+        bool touches = step <= m.d + max(d - size, 0.0);
+        float slope = step > 0.0 ? clamp((d - m.d) / step, -1.0, 0.5) : 0.0;
+        if (touches) m = March(m.t + step, d, step, m.d, 0.0, m.closest, m.approach);
+        step = min(touches ? max((1.8 * d - size) / (1.0 - slope), d) : m.d, end - m.t);
+    } while (m.d >= spread * m.t && m.t + m.d < end && ++steps < MAX_STEPS);
+    if (m.d >= spread * m.t && m.t + m.d >= end) m.t = end;
 }
 
 // Back along the last step, to where the field is just half a pixel. An exact ray looks again, a
@@ -158,19 +185,25 @@ float glowAlong(vec3 from, vec3 ray, vec4 approach) {
 }
 
 // The surface at which a march has stopped.
-Hit hitOf(vec3 from, vec3 ray, March m) {
-    bool found = m.t < far;
-    float t = found ? refinedDepth(from, ray, m) : far, size = footprint * t;
-    vec3 p = from + ray * t;
-    return Hit(found, ray, p, normalAt(p, ray, size), t, size, m.steps, glowAlong(from, ray, m.approach));
+Hit hitOf(vec3 from, vec3 ray, float end, March m) {
+    bool found = m.t < end;
+    float t = found ? refinedDepth(from, ray, m) : end, size = footprint * t;
+#if BOUNCES && EXACT
+    // Bounced light shows every crease, and there are samples enough to keep them sharp.
+    if (found) t += 0.5 * size;
+    vec3 p = from + ray * t, normal = gradientAt(p, -ray, 0.25 * size);
+#else
+    vec3 p = from + ray * t, normal = normalAt(p, ray, size);
+#endif
+    return Hit(found, ray, p, normal, t, size, m.steps, glowAlong(from, ray, m.approach));
 }
 
 // The first surface along a ray from the eye, beyond t.
 Hit trace(vec3 ray, float t) {
     March m = marchFrom(t);
     Beam unused = Beam(0.0, vec2(0.0), false);
-    march(eye, ray, m, unused);
-    return hitOf(eye, ray, m);
+    march(eye, ray, far, m, unused);
+    return hitOf(eye, ray, far, m);
 }
 
 // Where rays leave a surface: a pixel above it.
@@ -178,15 +211,21 @@ vec3 lifted(Hit hit) {
     return hit.position + 2.0 * hit.size * hit.normal;
 }
 
-// The first surface along a ray from another. Footprints and `far` go by the path's whole length.
-Hit traceFrom(Hit last, vec3 ray) {
-    float before = last.size / footprint;
+// The first surface along a ray from another, on either side of it. Footprints go by the path's whole
+// length. A ray that is not `wanted` costs a single step.
+Hit traceFrom(Hit last, vec3 ray, bool wanted) {
+    float before = last.size / footprint, end = wanted ? before + far : before;
+    last.normal *= sign(dot(ray, last.normal));
     vec3 from = lifted(last) - before * ray;
-    March m = marchFrom(before + 4.0 * last.size);
+    March m = marchFrom(before + (BOUNCES == 1 ? 0.0 : 4.0 * last.size));
     m.d = 0.0;  // no glow from the surface that it leaves
+#if PATHS && BOUNCES
+    marchRelaxed(from, ray, end, 1.0, m);
+#else
     Beam unused = Beam(0.0, vec2(0.0), false);
-    march(from, ray, m, unused);
-    Hit hit = hitOf(from, ray, m);
-    if (hit.found) hit.t -= before;
+    march(from, ray, end, m, unused);
+#endif
+    Hit hit = hitOf(from, ray, end, m);
+    hit.t = hit.found ? hit.t - before : far;
     return hit;
 }

@@ -1,7 +1,7 @@
 // How much of a light, and of the sky, a surface can see.
-#include "trace.glsl"
+#include "glass.glsl"
 
-const int MAX_SHADOW_STEPS = 64;
+const int MAX_SHADOW_STEPS = BOUNCES == 1 ? 192 : 64;  // a ray that runs out counts as lit
 const float UMBRA = 0.1;  // the visibility at which no light arrives
 
 // The start of a shadow ray, in half pixels, which each sample must march for itself. Beyond it,
@@ -17,7 +17,7 @@ struct Visibility {
 // x: a light's visibility, which is the narrowest angle by which the ray to it clears the scene, over
 // the penumbra's angle. y: the same beyond the near field, or -1 if the ray never got there.
 // It looks from t, or from two pixels out, to `reach`.
-vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach) {
+vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach, float softness) {
     t = max(t, 4.0 * size);
     float probe = t, step = 0.0, d = 0.0, sure = 0.0, border = min(nearField * size, reach);
     // Steps miss the bottom of each dip in the angle, which would show as bands. So after one, the
@@ -28,8 +28,19 @@ vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach) {
     int steps = 0;
     bool searches = false, goesOn = true;
     do {
+#if GLASS
+        // Glass has no penumbra: transmittance() finds what it lets through.
+        Surface surface = surfaceNear(p + toLight * probe, toLight, size);
+        bool isClear = surface.material.transmission > 0.0;
+        float next = isClear ? abs(surface.distance) : surface.distance;
+#else
+        bool isClear = false;
         float next = safeDistance(p + toLight * probe);
-        float penumbra = shadows_softness * probe, angle = next / penumbra;
+#endif
+#if BOUNCES
+        next -= max(0.5 * (size + footprint * probe - softness * probe), 0.0);  // as a path's shadow ray does
+#endif
+        float penumbra = softness * probe, angle = isClear ? HUGE : next / penumbra;
         visibility = min(visibility, vec2(angle, probe > border - size ? angle : 1.0));
         bool narrows = searches ? angle < dip.y : next * t < d * probe;
         if (narrows) dip = vec2(probe, angle);
@@ -53,7 +64,7 @@ vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach) {
             }
             step = min((t < border - size ? border : reach) - t, touches ? max(leap, sure) : sure);
             // The rest of the way must be clear of penumbra too, or shadows would end in shards.
-            goesOn = t + max(d - shadows_softness * reach, size) < reach;
+            goesOn = t + max(d - softness * reach, size) < reach;
         }
         searches = (searches || !narrows || !goesOn) && dip.y < 1.4 * visibility.x
                 && abs(search) > max(4.0 * size, 0.02 * penumbra);
@@ -65,9 +76,9 @@ vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach) {
 
 // A miss, a surface that faces away and one given no reach each cost a single step.
 vec2 sunVisibility(Hit hit, float reach) {
-#if SHADOWS
+#if SUN && SHADOWS && !(PATHS && BOUNCES)
     if (!hit.found || dot(hit.normal, sun_direction) <= 0.0) reach = 0.0;
-    return shadowRay(lifted(hit), sun_direction, hit.size, 0.0, reach);
+    return shadowRay(lifted(hit), sun_direction, hit.size, 0.0, reach, shadows_softness);
 #else
     return vec2(1.0);
 #endif

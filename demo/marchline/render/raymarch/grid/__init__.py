@@ -1,0 +1,126 @@
+"""The light grid: all that is found by chance, traced once for each block of pixels and denoised.
+
+It has up to three layers. `diffuse` is the light that arrives at what the camera sees. `specular`
+is what a rough surface reflects, or what arrives at a surface seen in a smooth one. `medium` is the
+volumes and beams in between. Every sample reads them (lookup.glsl), so edges and paint stay sharp.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from marchline.glsl import Value, Values
+from marchline.render.camera import axes, half_height
+from marchline.render.plan import Blend, Buffer, Draw, Format, Mask, Program, Share, Size
+from marchline.render.raymarch.programs import GRID_BLOCK, SPOTS, program
+from marchline.render.raymarch.scene import SceneProgram
+from marchline.render.source import Options
+from marchline.timeline.frame import Scene
+
+GAPS = (1, 2, 4, 8, 16)  # between the taps of each step of the denoiser, in cells
+PILOT_COLUMNS = 128
+SPOT_TABLE = Buffer("spots", Format.RGBA32F, (SPOTS + 1, 1), smooth=False)
+
+
+class LightGrid:
+    def __init__(self, scene: SceneProgram, shot: Scene, options: Options, slot: int) -> None:
+        self._scene, self._shot, self._options, self._slot = scene, shot, options, slot
+        used = dict(scene.code.features)
+        wanted = {"diffuse": used["BOUNCES"], "specular": used["GLOSSY"], "medium": used["MEDIA"]}
+        self.layers = [name for name, is_wanted in wanted.items() if is_wanted]
+        # One sample's paths would be too few for a still, but a window has its earlier frames.
+        self._paths = 1 if options.is_live else min(max(options.samples, 8), 256)
+
+    @property
+    def values(self) -> dict[str, Value]:
+        """The uniforms of lookup.glsl."""
+        values = {f"{name}Guide": self._guides(name) for name in self.layers}
+        values |= {f"{name}Light": self._result(name) for name in self.layers}
+        return {**values, **self._view} if values else {}
+
+    @property
+    def _view(self) -> dict[str, Value]:
+        camera, (right, up, forward) = self._scene.camera, axes(self._scene.camera)
+        height = half_height(camera)
+        view = np.divide(right, height * self._options.aspect), np.divide(up, height), forward
+        return {"gridEye": camera.position, "gridView": np.array(view)}
+
+    def draws(self, values: Values) -> Iterator[Draw]:
+        """`values` are those of a sample at the pixel's centre, and its cones."""
+        camera = self._state("camera")._replace(size=(5, 1))
+        values = {
+            **values,
+            **self._view,
+            "hasHistory": self._options.is_live,
+            "pastCamera": camera,
+            "shotAndTime": (self._shot.shot + 1, self._shot.clock.time),
+        }
+        found = set()
+        for name in self.layers:
+            guides = self._guides(name)
+            rays = guides._replace(name=f"{guides.name} rays")
+            own = {**values, "guides": guides, "rays": rays, "isSpecular": name == "specular"}
+            if guides not in found:
+                found.add(guides)
+                yield Draw(self._program("surfaces", EXACT=True), (guides, rays), own)
+            if name == self.layers[0] != "medium":
+                yield from self._find_spots(own)
+            yield from self._layer(name, own if name == "medium" else {**own, "spots": SPOT_TABLE})
+        if self._options.is_live:
+            yield Draw(self._program("remember"), (camera,), values)
+
+    def _layer(self, name: str, values: Values) -> Iterator[Draw]:
+        is_medium, noisy = name == "medium", _buffer("grid 0")
+        trace = self._tracer("media") if is_medium else self._tracer("paths", AIMS=True)
+        if not is_medium:
+            yield Draw(self._program("select"), (noisy,), values, mask=Mask.WRITE)
+        for index in range(self._paths):
+            sample = {**values, "sampleIndex": index, "sampleCount": self._paths}
+            blend = Blend.REPLACE if is_medium and not index else Blend.ADD
+            yield Draw(trace, (noisy,), sample, blend, Mask.NONE if is_medium else Mask.TEST)
+
+        gaps = GAPS[: 5 if self._options.size[1] > 700 else 4]
+        if is_medium:
+            gaps = GAPS[: 1 + (self._paths == 1) + ("diffuse" in self.layers)]
+        for index, gap in enumerate(gaps):
+            is_last = gap == gaps[-1] and not self._options.is_live
+            target = self._result(name) if is_last else _buffer(f"grid {(index + 1) % 2}")
+            step = {"noisy": noisy, "gap": gap}
+            step["sampleCount"] = 0 if index else self._paths
+            yield Draw(self._program("denoise", IS_MEDIUM=is_medium), (target,), {**values, **step})
+            noisy = target
+        if self._options.is_live:
+            past = {"pastLight": self._result(name), "pastGuides": self._state(f"{name} guides")}
+            history = self._program("history", IS_MEDIUM=is_medium)
+            yield Draw(history, tuple(past.values()), {**values, **past, "fresh": noisy})
+
+    def _find_spots(self, values: Values) -> Iterator[Draw]:
+        pilots = _table("pilots", (PILOT_COLUMNS, 16 if self._options.is_live else 96))
+        gathered = _table("gathered pilots", (PILOT_COLUMNS, 2))
+        yield Draw(self._tracer("paths"), (pilots,), values)
+        yield Draw(self._program("gather"), (gathered,), {**values, "pilots": pilots})
+        yield Draw(self._program("spots"), (SPOT_TABLE,), {**values, "gathered": gathered})
+
+    def _tracer(self, name: str, **macros: int) -> Program:
+        return self._program(name, PATHS=True, REGULARISES=True, **macros)
+
+    def _program(self, name: str, **macros: int) -> Program:
+        return program(f"grid/{name}", self._scene.code, **macros)
+
+    def _guides(self, layer: str) -> Buffer:
+        return _buffer(f"{'specular' if layer == 'specular' else 'diffuse'} guides {self._slot}")
+
+    def _result(self, layer: str) -> Buffer:
+        return self._state(layer) if self._options.is_live else _buffer(f"{layer} {self._slot}")
+
+    def _state(self, name: str) -> Buffer:
+        """Only neighbouring shots share the screen, so odd and even ones can share buffers."""
+        return _buffer(f"past {name} {self._shot.shot % 2}")._replace(is_state=True)
+
+
+def _buffer(name: str) -> Buffer:
+    return Buffer(name, Format.RGBA32F, Share(GRID_BLOCK), smooth=False)
+
+
+def _table(name: str, size: Size) -> Buffer:
+    return _buffer(name)._replace(size=size)

@@ -1,0 +1,34 @@
+// One path from each cell's surface. It adds up to the mean light, and in alpha its mean square.
+// Without AIMS it is a pilot, for cells here and there, and gives where it found its light.
+#include "../lib/radiance.glsl"
+#include "sequence.glsl"
+
+uniform sampler2D guides, rays;
+uniform vec2 resolution, raysSize;
+
+vec4 runPass(ivec2 pixel) {
+    ivec2 cell = AIMS == 1 ? pixel : ivec2((vec2(pixel) + 0.5) / resolution * raysSize);
+    vec4 ray = texelFetch(rays, cell, 0);
+#if AIMS
+    if (ray.w == 0.0) SKIP_PIXEL;
+    loadSpots();
+#endif
+    Guide guide = unpackGuide(texelFetch(guides, cell, 0));
+    seedRandom(pixel, sequence());
+    float size = length(ray.xyz);
+    Hit hit = Hit(true, ray.xyz / size, guide.position, guide.normal, 0.0, size, 0.0, 0.0);
+    Path path = cameraPath(hit.ray);
+    int kinds = GLOSSY == 1 ? abs(int(ray.w)) : DIFFUSE;
+    path.isInside = GLASS == 1 && ray.w < 0.0;
+    hidesGlass = path.isInside && (kinds & DIFFUSE) != 0;
+    if (kinds == (DIFFUSE | SPECULAR)) path.bounces = max(path.bounces - 1, 1);  // a mirror took one
+    vec3 total;
+    path = samplePath(path, materialAt(hit, path), hit, kinds, stratified, total);
+    // The fast passes multiply by the lobes' weight again, at their own resolution.
+    path.throughput = ray.w == 0.0 ? vec3(0.0) : path.throughput / max(total, 1e-6);
+    hit = nextHit(hit, path);
+    vec3 light = clamp(radiance(hit, visibilityAt(hit), path, false), 0.0, 1e4);
+    float brightness = dot(light, vec3(1.0 / 3.0));
+    if (AIMS == 0) return vec4(brightest.xyz, ray.w == 0.0 ? 0.0 : sign(brightest.w) * brightness);
+    return vec4(light, brightness * brightness) / float(sampleCount);
+}

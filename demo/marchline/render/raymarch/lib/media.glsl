@@ -1,0 +1,90 @@
+// Volumes, and fog that scatters light.
+#include "lights.glsl"
+#include "scatter.glsl"
+#include "sky.glsl"
+
+uniform float mediumStep;  // along camera rays near the target, as a share of the way there
+
+const int MAX_MEDIUM_STEPS = 200;
+
+struct Medium {
+    vec4 light;      // as airBefore() gives it
+    vec3 scattered;  // the share of the ray that it scatters
+    vec3 position;   // one place where it does, chosen at random
+    float anisotropy;
+};
+
+// Pi times Henyey and Greenstein's phase function, as brdf() is pi times the BRDF.
+float phase(float cosine, float g) {
+    float spread = 1.0 + g * g - 2.0 * g * cosine;
+    return 0.25 * (1.0 - g * g) * inversesqrt(spread) / spread;
+}
+
+vec3 samplePhase(vec3 ray, float g, vec2 u) {
+    // The inverse of its distribution, in a form that holds at g = 0 too.
+    float v = 2.0 * u.y - 1.0, a = 1.0 + g * v;
+    float cosine = (v + g * (1.5 + 0.5 * v * v) + g * g * v + 0.5 * g * g * g * (v * v - 1.0)) / (a * a);
+    return basisAround(ray) * onSphere(vec2(u.x, 0.5 - 0.5 * cosine));
+}
+
+// Marches up to a hit. Every step is lit as if nothing cast shadows. Then one shadow ray, for a step
+// and a light that are chosen by what they added, stands for them all.
+Medium mediumBefore(Hit hit, Path path, vec3 sky, vec2 u) {
+    vec3 from = hit.position - hit.ray * hit.t, ambient = ambientLight(vec3(0.0, 1.0, 0.0), 1.0 - bounceShare);
+    Medium medium = Medium(vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0), from, 0.0);
+    vec3 unshadowed = vec3(0.0), litAt = from;
+    Light chosen = Light(sun_direction, vec3(0.0), 0.0, 0.0);
+    vec2 totals = vec2(0.0), picks = vec2(u.y, random());
+    float t = 0.0, end = path.isInside ? 0.0 : hit.t;
+    float shortest = targetDistance * mediumStep * (path.blur > 0.1 ? 3.0 : 1.0);
+    int steps = 0;
+    do {
+        float away = max(t / targetDistance, 1.0), step = min(shortest * away * sqrt(away), end - t);
+        vec3 p = from + hit.ray * (t + u.x * step);
+        Volume v = fieldVolume(p);
+        float g = clamp(v.anisotropy, -0.95, 0.95), through = exp(-v.density * step);
+        float way = medium.light.a * (v.density * step > 1e-3 ? (1.0 - through) / v.density : step);
+        // Each step is seen through the air, as a surface is.
+        vec4 air = airBefore(sky, t + u.x * step);
+        vec3 own = way * air.a * v.density * max(v.color, 0.0);
+        float fog = BEAMS == 1 ? way * air.a * fog_density * fog_scatter : 0.0;
+        medium.light.rgb += way * (v.density * air.rgb + air.a * v.emission) + own * ambient;
+        medium.light.a *= through;
+        for (int i = -SUN; i < LAMPS; i++) {
+            Light light = sunLight();
+#if LAMPS
+            if (i >= 0) light = lampLight(max(i, 0), p, 0.5 * step);
+#endif
+            float cosine = dot(hit.ray, light.direction);
+            vec3 added = light.color * (own * phase(cosine, g) + fog * phase(cosine, fog_anisotropy));
+            unshadowed += added;
+            if (replacesPick(strength(added), totals.x, picks.x)) {
+                chosen = light;
+                litAt = p;
+            }
+        }
+#if BOUNCES
+        medium.scattered += own + fog;
+        if (replacesPick(strength(own + fog), totals.y, picks.y)) {
+            medium.position = p;
+            medium.anisotropy = strength(own) > fog ? g : fog_anisotropy;
+        }
+#endif
+        t += step;
+    } while (t < end && medium.light.a > 0.003 && ++steps < MAX_MEDIUM_STEPS);
+    if (medium.light.a <= 0.003) medium.light.a = 0.0;
+    medium.light.rgb += unshadowed * sampleShadow(chosen, litAt, footprint * distance(litAt, eye));
+    medium.scattered *= path.bounces > 0 ? bounceShare : 0.0;
+    return medium;
+}
+
+// Turns a path where a medium scattered it. The hit becomes that place, which has no normal.
+void scatterIn(Medium medium, inout Hit hit, inout Path path) {
+    hit.size = footprint * max(distance(medium.position, eye), nearPlane());
+    hit.position = medium.position;
+    hit.normal = vec3(0.0);
+    path.direction = samplePhase(hit.ray, medium.anisotropy, random2());
+    path.throughput *= medium.scattered;
+    path.bounces--;
+    path.blur = 1.0;
+}

@@ -1,0 +1,61 @@
+// Random numbers that depend only on the pixel and the sample, so that a frame is always the same.
+uniform int sampleIndex, sampleCount;
+
+const float PI = 3.14159265;
+
+uint randomState;
+vec3 stratified;  // for the choices that matter most: evenly spread over samples and over neighbours
+
+float random() {
+    // O'Neill's PCG, in its RXS-M-XS form.
+    randomState = randomState * 747796405u + 2891336453u;
+    uint word = ((randomState >> ((randomState >> 28) + 4u)) ^ randomState) * 277803737u;
+    return float(((word >> 22) ^ word) >> 8) / 16777216.0;
+}
+
+vec2 random2() {
+    return vec2(random(), random());
+}
+
+// A pixel's place along the Z-order curve, which keeps neighbours near in number.
+uint mortonCode(ivec2 pixel) {
+    uvec2 v = uvec2(pixel) & 0xFFFu;
+    v = (v | v << 8) & 0x00FF00FFu;
+    v = (v | v << 4) & 0x0F0F0F0Fu;
+    v = (v | v << 2) & 0x33333333u;
+    v = (v | v << 1) & 0x55555555u;
+    return v.x | v.y << 1;
+}
+
+// `sequence` gives the same pixel and sample other numbers.
+void seedRandom(ivec2 pixel, int sequence) {
+    uint place = mortonCode(pixel) + uint(sequence) * 0x9E3779B9u;
+    randomState = place * 2654435761u + uint(sampleIndex) * 0x85EBCA77u;
+    randomState ^= uint(random() * 16777216.0);
+    // Each sample has a cell of a grid, if they fill one. So the rays of one draw go much the same
+    // way, and take about as many steps. Within the cell, pixels follow Roberts's R2 sequence.
+    int columns = 1;
+    for (int power = 0; power < 5; power++) {
+        if (sampleCount % (4 * columns * columns) == 0) columns *= 2;
+    }
+    vec2 grid = vec2(columns, sampleCount / columns), cell = vec2(sampleIndex % columns, sampleIndex / columns);
+    uvec2 offset = (place + uint(sampleIndex) * 0x632BE5ABu) * uvec2(3242174889u, 2447445414u);
+    stratified.xy = (cell + vec2(offset >> 8) / 16777216.0) / grid;
+    // The third has a stratum for each sample too, in an order that neighbours do not share.
+    float turn = float(place * 2654435769u >> 8) / 16777216.0;
+    stratified.z = fract(turn + float(sampleIndex) / float(sampleCount));
+}
+
+vec3 onSphere(vec2 u) {
+    float z = 1.0 - 2.0 * u.y, angle = 2.0 * PI * u.x;
+    return vec3(sqrt(max(1.0 - z * z, 0.0)) * vec2(cos(angle), sin(angle)), z);
+}
+
+// Picks one of a stream of items by weight, with one random number, which it leaves fit for reuse.
+bool replacesPick(float weight, inout float total, inout float u) {
+    total += weight;
+    float chance = weight / max(total, 1e-30);
+    bool replaces = u < chance;
+    u = replaces ? u / chance : min((u - chance) / (1.0 - chance), 0.999999);
+    return replaces;
+}

@@ -1,0 +1,57 @@
+// How much light gets along a straight way: past solids, and through glass and volumes.
+#include "glass.glsl"
+#include "random.glsl"
+
+const int VOLUME_SHADOW_STEPS = 20;
+
+// With `blocks`, anything opaque stops it. Without, those are left to a soft shadow ray.
+vec3 throughSolids(vec3 p, vec3 toLight, float size, float reach, bool blocks) {
+#if GLASS
+    vec3 passed = vec3(1.0);
+    float t = 0.0, last = 2.0 * size, step = last;
+    int steps = 0;
+    do {
+        Surface surface = surfaceNear(p + toLight * t, toLight, size);
+        float d = surface.distance, clear = surface.material.transmission, limit = 0.5 * (size + footprint * t);
+        // The field's slope on the way in is the cosine of the angle of incidence.
+        float reflected = dielectricFresnel(clamp((last - d) / step, 0.0, 1.0), 1.0 / surface.material.ior);
+        step = max(abs(d), 2.0 * limit);
+        if (d < limit && clear > 0.0) {
+            if (last >= limit) passed *= clear * (1.0 - reflected) / (1.0 + reflected);
+            passed *= absorbed(surface.material.color, step);
+        } else if (d < limit && blocks) {
+            passed = vec3(0.0);
+        }
+        last = d;
+        t += step;
+    } while (t < reach && passed != vec3(0.0) && ++steps < MAX_STEPS);
+    return blocks && t < reach ? vec3(0.0) : passed;
+#else
+    float before = size / footprint;
+    March m = marchFrom(before);
+    marchRelaxed(p - before * toLight, toLight, before + reach, 0.5, m);
+    return vec3(m.t == before + reach);
+#endif
+}
+
+// Steps lengthen with the way, and `offset` places the sample in each.
+float throughVolumes(vec3 p, vec3 toLight, float reach, float offset) {
+    float depth = 0.0;
+    reach = min(reach, 2.0 * targetDistance);
+    int steps = 0;
+    do {
+        float u = (float(steps) + offset) / float(VOLUME_SHADOW_STEPS);
+        depth += fieldVolume(p + toLight * reach * u * u).density * reach * 2.0 * u / float(VOLUME_SHADOW_STEPS);
+    } while (reach > 0.0 && depth < 8.0 && ++steps < VOLUME_SHADOW_STEPS);
+    return exp(-depth);
+}
+
+vec3 transmittance(vec3 p, vec3 toLight, float size, float reach, bool blocks) {
+    vec3 passed = vec3(1.0);
+    if (blocks || GLASS == 1) passed = throughSolids(p, toLight, size, reach, blocks);
+#if VOLUMES
+    float offset = blocks ? random() : (float(sampleIndex) + 0.5) / float(sampleCount);
+    passed *= throughVolumes(p, toLight, passed == vec3(0.0) ? 0.0 : reach, offset);
+#endif
+    return mix(vec3(1.0), passed, shadows_strength);
+}
