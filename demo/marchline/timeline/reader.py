@@ -17,7 +17,7 @@ from marchline.timeline.expressions import Formula
 from marchline.timeline.frame import Asset, BufferRead
 from marchline.timeline.moment import COPIES, COPY, Curve, KeyPath, Moment, Score
 
-MAX_ASSET_BYTES = 64 * 2**20
+MAX_ASSET_BYTES = 256 * 2**20  # an 8K sky takes about 100 MB
 MAX_MISTAKES = 500
 URL = re.compile(r"[a-z][a-z0-9+.-]+://|//", re.IGNORECASE)  # or a Windows network share
 
