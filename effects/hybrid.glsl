@@ -26,13 +26,13 @@ uniform int iterations = 8;  // [1, 24] How many times the formulas run.
 uniform float size = SIZE;   // [0, 4] The size of the final shape.
 uniform float crop = 0.0;    // [0, 4] [constant] Cuts it down to a ball of this radius; 0 does not.
 
-uniform vec3 core_color = DARK;  // The palette's first colour.
-uniform vec3 color = BODY;       // Its second.
-uniform vec3 tip_color = PALE;   // Its third.
-uniform float bands = 1.0;       // [0.2, 4] How quickly the colours follow each other.
-uniform float shift = 0.0;       // [0, 2] Moves them along; 2 is once round.
-uniform int trap_iterations = 4;      // [1, 12] How many iterations count. More give finer patterns.
-uniform vec3 trap_center = vec3(0.0); // [-1, 1] Where the trap is.
+uniform vec3 core_color = DARK;        // The palette's first colour.
+uniform vec3 color = BODY;             // Its second.
+uniform vec3 tip_color = PALE;         // Its third.
+uniform float stripes = 1.0;           // [0.2, 4] How quickly the colours follow each other.
+uniform float shift = 0.0;             // [0, 2] Moves them along; 2 is once round.
+uniform int trap_iterations = 4;       // [1, 12] More give finer patterns.
+uniform vec3 trap_center = vec3(0.0);  // [-1, 1] Where the trap is.
 
 uniform float light = 0.0;         // [0, 10] How brightly it shines where the orbit nears the trap.
 uniform float light_size = 0.4;    // [0.02, 1.5] How near that is.
@@ -102,7 +102,7 @@ void surface(vec3 p, inout Material m) {
     float trap;
     fractal(p, trap);
     // To and fro through the palette, so that any range of distances shows all of it.
-    float along = 0.65 + shift + 2.0 * bands * log(0.75 * trap + 0.25);
+    float along = 0.65 + shift + 2.0 * stripes * log(0.75 * trap + 0.25);
     m.color = ramp(abs(mod(along + 1.0, 2.0) - 1.0), core_color, color, tip_color);
     float heat = 1.0 - smoothstep(0.0, max(light_size, 1e-6), trap);
     m.emission = light * heat * heat * light_color;

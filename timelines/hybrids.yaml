@@ -95,7 +95,7 @@ shots:
         - bulb
       iterations: 5
       palette: coral
-      bands: 1.6
+      stripes: 1.6
       shift: -0.15
     camera: {position: [0.8, 0.8, 1.8], target: [0.15, 0.25, 0], fov: 50, orbit: {speed: 3}}
     look: {sky: {horizon: [0, 0.12, 0.15], zenith: [0.05, 0.4, 0.4]}, ambient: {intensity: 0.7}}

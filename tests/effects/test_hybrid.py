@@ -13,6 +13,7 @@ import yaml
 import marchline
 from marchline.plugin import BUNDLED, discover
 from marchline.testing import single_shot
+from marchline.timeline.report import describe
 from marchline.timeline.schema import json_schema
 
 REGISTRY = discover()
@@ -164,6 +165,7 @@ def test_a_formulas_settings_have_their_place_in_the_yaml():
     assert path in [setting.path for setting in timeline.shots[0].settings]
     scene = timeline.at(0, {0: {path: 1.25}}).scene
     assert 1.25 in scene.layers[0].effect.values.values()
+    assert describe(timeline, 0)["params"]["formulas"][1]["radius"] == 1
     assert scene.camera.fov == 70  # from the header of "tile"
 
 

@@ -66,7 +66,13 @@ def _group(group: LayerGroup) -> dict[str, Any]:
 
 
 def _parameters(instance: Instance) -> Values:
-    return {name: instance.values[name] for name in instance.shader.parameters}
+    """A formula's uniforms have a prefix, which tells one use of it from another."""
+    uses: dict[str, dict[str, Value]] = {"": {}}
+    for name, declared in instance.shader.parameters.items():
+        use = uses.setdefault(name.removesuffix(declared.name), {})
+        use[declared.name] = _plain(instance.values[name])
+    own = uses.pop("")
+    return own | {"formulas": list(uses.values())} if uses else own
 
 
 def _plain(value: Value) -> Value:
