@@ -21,6 +21,7 @@ from marchline.cli.app import parse_size
 from marchline.play import Options, Pacer, Window, play
 from marchline.play.loading import Cancelled
 from marchline.play.pacer import Timing
+from marchline.play.timeline_demo import TimelineDemo
 from marchline.plugin import discover
 
 
@@ -35,7 +36,7 @@ def every_effect(seconds: float) -> marchline.Timeline:
 
 
 def rates(timeline: marchline.Timeline, size: tuple[int, int], minutes: float) -> None:
-    stats = play(timeline, Options(size))
+    stats = play(TimelineDemo(timeline), Options(size))
     print(f"{stats['renderer']}: loaded in {stats['loading']} s")
     for shot in stats["shots"]:
         print(f"{shot['name']:20} {shot['fps']:5.1f} frames/s at scale {shot['scale']:.2f}")
@@ -61,7 +62,7 @@ def python(timeline: marchline.Timeline, size: tuple[int, int], minutes: float) 
         mock.patch.object(Window, "refresh_rate", 10_000),  # no sleeping between frames
         mock.patch.object(Pacer, "show", timed),
     ):
-        play(timeline, Options(size))
+        play(TimelineDemo(timeline), Options(size))
     costs = [1000 * (after - before) for before, after in itertools.pairwise(flips)]
     slow = statistics.quantiles(costs, n=100)[-1]
     print(f"Python: {statistics.median(costs):.2f} ms a frame; 99% are under {slow:.2f} ms")
@@ -82,7 +83,7 @@ def memory(timeline: marchline.Timeline, size: tuple[int, int], minutes: float) 
         return show(pacer)
 
     with mock.patch.object(Pacer, "show", watched):
-        play(timeline, Options(size, loop=True))
+        play(TimelineDemo(timeline), Options(size, loop=True))
 
 
 def main() -> None:

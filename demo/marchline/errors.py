@@ -54,3 +54,9 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     by_case = {name.lower(): name for name in known}
     nearest = difflib.get_close_matches(word.lower()[:100], by_case, n=1)
     return f' Did you mean "{by_case[nearest[0]]}"?' if nearest else ""
+
+
+def quoted(text: str) -> str:
+    """A user's text, short enough for a message."""
+    text = " ".join(text[:200].split())
+    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'

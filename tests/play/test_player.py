@@ -152,7 +152,7 @@ def test_a_range_plays_to_its_end_silently_and_reports_each_shot(demo, cli, disp
     [("mine.yaml", "shots: []"), ("export.json", '{"shots": []}'), ("a.json", "[1]"), ("n", "x")],
 )
 def test_stats_replace_no_other_file(write, name, content, monkeypatch):
-    monkeypatch.setattr("marchline.play.play", pytest.fail)
+    monkeypatch.setattr("marchline.cli.performing.play", pytest.fail)
     path = write(name, content)
     with pytest.raises(MarchlineError, match=name):
         app(["play", "--stats", str(path)], standalone_mode=False)
@@ -190,6 +190,7 @@ def test_nothing_is_compiled_or_allocated_once_it_plays(demo, write, tmp_path):
     spy = """
 import sys, moderngl, marchline
 from marchline.play import Options, Transport, play
+from marchline.play.timeline_demo import TimelineDemo
 
 def watch(owner, name):
     real = getattr(owner, name)
@@ -198,7 +199,7 @@ def watch(owner, name):
 for name in ("program", "compute_shader", "texture", "framebuffer", "buffer", "vertex_array"):
     watch(moderngl.Context, name)
 watch(Transport, "play")
-play(marchline.load(sys.argv[1]), Options((96, 54)))
+play(TimelineDemo(marchline.load(sys.argv[1])), Options((96, 54)))
 """
     calls = subprocess.check_output(
         [sys.executable, "-c", spy, path], env=os.environ | UNSEEN

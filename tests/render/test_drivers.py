@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from marchline import MarchlineError, Renderer
-from marchline.render import LiveRenderer, tuning
-from marchline.render.gpu import ContextLost, Executor, executor, headless_context
+from marchline.render import LiveRenderer
+from marchline.render.gpu import ContextLost, Executor, executor, headless_context, tuning
 from marchline.render.gpu.tiling import Tiler
 
 TOY = "void mainImage(out vec4 c, in vec2 p) { c = vec4(p / iResolution.xy, 0.0, 1.0); }"

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from marchline.cli.app import From, Overwrite, To, prepare_console
-from marchline.cli.playing import Display, Latency, Loop, Quality, StatsFile, WindowSize, perform
+from marchline.cli.playing import Display, Latency, Loop, Quality, StatsFile, WindowSize
 from marchline.errors import MarchlineError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -28,7 +28,9 @@ def play(
     self_test: Annotated[bool, typer.Option("--self-test", hidden=True)] = False,
 ) -> None:
     """Play the demo. Esc quits."""
+    from marchline.cli.performing import perform
     from marchline.pack.bundle import exercise, open_bundle
+    from marchline.play.timeline_demo import TimelineDemo
 
     root = Path(sys.executable).resolve().parent
     if self_test:
@@ -37,7 +39,7 @@ def play(
         except Exception:  # on Windows it would open a dialog, and `pack` would wait for that
             sys.exit(traceback.format_exc())
     else:
-        demo = open_bundle(root)
+        demo = TimelineDemo(open_bundle(root))
         perform(demo, window, display, start, end, loop, quality, latency, stats, overwrite)
 
 

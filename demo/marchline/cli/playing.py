@@ -1,7 +1,7 @@
 """`play` and `tempo`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -13,16 +13,7 @@ from marchline.cli.app import (
     To,
     app,
     open_timeline,
-    parse_size,
-    time_range,
 )
-from marchline.errors import MarchlineError, did_you_mean
-
-if TYPE_CHECKING:
-    from marchline.timeline import Timeline
-
-QUALITIES = {"auto": None, "low": 1 / 3, "medium": 1 / 2, "high": 3 / 4, "full": 1.0}
-MAX_LATENCY = 2000  # milliseconds
 
 WindowSize = Annotated[
     str | None, typer.Option("--window", metavar="WxH", help="Play in a window, not fullscreen.")
@@ -66,41 +57,11 @@ def play(
     Esc quits. Space pauses, Left and Right seek, Up and Down change shot, F is fullscreen,
     S saves a screenshot and V cycles the debug views.
     """
-    demo = open_timeline(timeline, plugins)
+    from marchline.cli.performing import perform
+    from marchline.play.timeline_demo import TimelineDemo
+
+    demo = TimelineDemo(open_timeline(timeline, plugins))
     perform(demo, window, display, start, end, loop, quality, latency, stats, overwrite, view)
-
-
-def perform(
-    timeline: "Timeline",
-    window: str | None,
-    display: int,
-    start: str | None,
-    end: str | None,
-    loop: bool,
-    quality: str,
-    latency: float,
-    stats: Path | None,
-    overwrite: bool,
-    view: str | None = None,
-) -> None:
-    """Check the options, then play. A packed demo starts here too."""
-    from marchline.play import Options, play
-    from marchline.play.stats import check_stats_file, write_stats
-
-    size = parse_size(window) if window else None
-    if not abs(latency) <= MAX_LATENCY:
-        raise MarchlineError(f"--latency must be within {MAX_LATENCY} milliseconds of 0.")
-    first, last = time_range(timeline, start, end)
-    options = Options(size, display, first, last, loop, _scale(quality), latency / 1000, view)
-    if stats:
-        check_stats_file(stats, overwrite, timeline.files)
-
-    def save(summary: dict[str, Any]) -> None:
-        if stats:
-            check_stats_file(stats, overwrite, timeline.files)  # one may have appeared since
-            write_stats(stats, summary)
-
-    play(timeline, options, on_exit=save)
 
 
 @app.command()
@@ -119,19 +80,3 @@ def tempo(music: Annotated[Path, typer.Argument(metavar="MUSIC", help="A music f
         print(f"# You may hear it as {other:.7g} bpm.")
     else:
         print("# This is only a guess: no steady beat stands out.")
-
-
-def _scale(quality: str) -> float | None:
-    from marchline.play.governor import LOWEST
-
-    if quality.lower() in QUALITIES:
-        return QUALITIES[quality.lower()]
-    try:
-        if LOWEST <= (share := float(quality)) <= 1:
-            return share
-    except ValueError:
-        pass
-    raise MarchlineError(
-        f'--quality is {", ".join(QUALITIES)} or a number from {LOWEST} to 1, not "{quality}".'
-        + did_you_mean(quality, QUALITIES)
-    )

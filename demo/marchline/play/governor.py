@@ -6,9 +6,10 @@ the work is measured again on every frame.
 
 import math
 from collections import deque
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from marchline.timeline.frame import Frame
+if TYPE_CHECKING:
+    from marchline.timeline.frame import Frame
 
 Passage: TypeAlias = tuple[int, bool]  # a shot, and whether it is still in its transition
 
@@ -23,7 +24,7 @@ STEP, STEP_SECONDS = 1.05, 0.2  # it then creeps, too gently to see
 STILL = 0.3  # seconds that a paused picture or a screenshot may take
 
 
-def passage_of(frame: Frame) -> Passage:
+def passage_of(frame: "Frame") -> Passage:
     return frame.scene.shot, frame.handover is not None
 
 

@@ -5,14 +5,14 @@ from time import perf_counter
 
 import pygame
 
-from marchline.audio import Music
 from marchline.errors import MarchlineError, raise_all
 from marchline.play.background import in_background
-from marchline.play.governor import Governor, passage_of
+from marchline.play.demo import Demo
+from marchline.play.governor import Governor
 from marchline.play.screen import Screen
+from marchline.play.transport import Sound
 from marchline.play.window import is_quit
 from marchline.render.gpu import is_software
-from marchline.timeline.frame import Frame
 
 # A scale is the share of the picture's width that is drawn. The first shots are timed near the
 # scale that they will play at. Later ones get one quick draw, which tends to overrate their cost.
@@ -39,38 +39,38 @@ class Loader:
         self._guesses: dict[bool, float] = {}  # the last scale found in a transition, and outside
         self._flip_cost = float("inf")
 
-    def decode(self, music: Music) -> None:
+    def load_music(self, demo: Demo) -> Sound | None:
         """On a thread that can be abandoned, since an hour of music takes a while."""
-        done = in_background(lambda: (music.analysis, music.playable))
+        done = in_background(demo.load_music)
         while not wait([done], timeout=0.02).done:
             self._progress(0)
-        done.result()
+        return done.result()
 
-    def warm_up(self, frames: list[Frame]) -> None:
-        """Compile each frame's shaders, and tell the governor what it costs."""
+    def warm_up(self, times: list[float]) -> None:
+        """Compile the shaders of the passage at each time, and tell the governor what it costs."""
         errors = []
-        for index, frame in enumerate(frames):
-            self._progress((index + 0.5) / len(frames))
+        for index, seconds in enumerate(times):
+            self._progress((index + 0.5) / len(times))
             try:
-                for _ in self._screen.renderer.prepare(frame, self._screen.window.target):
+                for _ in self._screen.pictures.prepare(seconds, self._screen.window.target):
                     _check_for_quit()
-                self._measure(frame)
+                self._measure(seconds)
             except MarchlineError as error:
                 errors.append(error)
         raise_all(errors)
 
-    def _measure(self, frame: Frame) -> None:
-        governor, passage = self._governor, passage_of(frame)
+    def _measure(self, seconds: float) -> None:
+        governor, passage = self._governor, self._screen.pictures.passage(seconds)
         if not is_software(self._screen.window.gl):
-            self._cost(frame, TINY_SCALE)  # a GPU draws a new program in slow, cautious tiles
+            self._cost(seconds, TINY_SCALE)  # a GPU draws a new program in slow, cautious tiles
         if self._time_left <= 0:
-            governor.calibrate(passage, ROUGH_SCALE, self._cost(frame, ROUGH_SCALE))
+            governor.calibrate(passage, ROUGH_SCALE, self._cost(seconds, ROUGH_SCALE))
             return
         if not governor.overhead:
-            governor.overhead = min(self._cost(frame, TINY_SCALE) for _ in range(3))
-        scale = self._guesses.get(kind := bool(frame.handover), ROUGH_SCALE)
+            governor.overhead = min(self._cost(seconds, TINY_SCALE) for _ in range(3))
+        scale = self._guesses.get(kind := passage[1], ROUGH_SCALE)
         for _ in range(3):
-            cost = self._cost(frame, scale)
+            cost = self._cost(seconds, scale)
             self._time_left -= cost
             governor.calibrate(passage, scale, cost)
             tried, scale = scale, governor.scale_for(passage)
@@ -78,9 +78,9 @@ class Loader:
                 break
         self._guesses[kind] = scale
 
-    def _cost(self, frame: Frame, scale: float) -> float:
+    def _cost(self, seconds: float, scale: float) -> float:
         begun = perf_counter()
-        self._screen.draw(frame, scale)
+        self._screen.draw(seconds, scale)
         self._screen.window.gl.finish()
         return perf_counter() - begun + self._flip_cost
 

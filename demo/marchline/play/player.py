@@ -1,5 +1,6 @@
-"""`marchline play`: the loop, and its keys."""
+"""The player's loop, and its keys."""
 
+import bisect
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,18 +9,15 @@ from typing import Any
 
 import pygame
 
-from marchline.play.governor import Governor, passage_of
+from marchline.play.demo import Demo
+from marchline.play.governor import Governor
 from marchline.play.loading import Cancelled, Loader
 from marchline.play.pacer import Pacer
 from marchline.play.screen import Screen
 from marchline.play.stats import Stats
 from marchline.play.transport import Transport
 from marchline.play.window import Window, is_quit
-from marchline.render import VIEWS, key_frames
-from marchline.timeline import Timeline
-from marchline.timeline.frame import Frame
-from marchline.timeline.timing import format_time
-from marchline.timeline.tolerance import tolerant
+from marchline.timeline.timing import INSTANT, format_time
 
 log = logging.getLogger("marchline")
 
@@ -41,19 +39,18 @@ class Options:
 
 
 def play(
-    timeline: Timeline,
+    demo: Demo,
     options: Options,
     on_exit: Callable[[dict[str, Any]], object] = lambda stats: None,
 ) -> dict[str, Any]:
     """Play until the end or Esc, and return the statistics. `on_exit` gets them on Ctrl-C too."""
-    timeline = tolerant(timeline, lambda error: log.warning("%s The demo goes on.", error))
-    begun, end = perf_counter(), timeline.duration if options.end is None else options.end
+    begun, end = perf_counter(), demo.duration if options.end is None else options.end
     setup: dict[str, Any] = dict.fromkeys(("renderer", "size", "loading"))  # None until known
     stats, interrupt = Stats(), None
     try:
         with (
             Window(
-                timeline.title,
+                demo.title,
                 options.window,
                 fullscreen=not options.window,
                 display=options.display,
@@ -61,7 +58,7 @@ def play(
             Transport(options.start, end, loop=options.loop, latency=options.latency) as transport,
         ):
             setup["renderer"] = window.renderer
-            player = Player(timeline, window, transport, options, stats)
+            player = Player(demo, window, transport, options, stats)
             try:
                 player.load()
                 setup["loading"] = round(perf_counter() - begun, 3)
@@ -72,7 +69,7 @@ def play(
         pass
     except KeyboardInterrupt as error:
         interrupt = error
-    summary = setup | stats.summary([shot.name for shot in timeline.shots])
+    summary = setup | stats.summary([shot.name for shot in demo.shots])
     on_exit(summary)
     if interrupt:
         raise interrupt
@@ -82,30 +79,33 @@ def play(
 class Player:
     def __init__(
         self,
-        timeline: Timeline,
+        demo: Demo,
         window: Window,
         transport: Transport,
         options: Options,
         stats: Stats,
     ) -> None:
         width, height = options.window or (16, 9)
-        self.screen, self.stats = Screen(window, width / height, options.view), stats
-        self._timeline, self._window, self._transport = timeline, window, transport
+        self.screen, self.stats = (
+            Screen(window, demo, demo.aspect or width / height, options.view),
+            stats,
+        )
+        self._demo, self._window, self._transport = demo, window, transport
         self._governor = Governor(window.refresh_rate, window.vsync, options.scale)
         self._pacer, self._status = Pacer(window), ""
         pygame.mouse.set_visible(not window.fullscreen)
 
     def load(self) -> None:
-        timeline, transport = self._timeline, self._transport
+        pictures, transport = self.screen.pictures, self._transport
         loader = Loader(self.screen, self._governor)
-        if timeline.music:
-            loader.decode(timeline.music)
-        transport.load(timeline.music)
+        transport.load(loader.load_music(self._demo))
         wanted = {
-            s.index for s in timeline.shots if transport.start < s.end and s.start < transport.end
+            index
+            for index, s in enumerate(self._demo.shots)
+            if transport.start < s.end and s.start < transport.end
         }
-        self.screen.renderer.tune(timeline)
-        loader.warm_up([frame for frame in key_frames(timeline) if frame.scene.shot in wanted])
+        pictures.tune()
+        loader.warm_up([time for time in pictures.key_times() if self._shot_at(time) in wanted])
 
     def run(self) -> None:
         transport, governor, pacer = self._transport, self._governor, self._pacer
@@ -122,12 +122,12 @@ class Player:
                 seconds = transport.now(pacer.ahead)
                 if transport.finished:
                     return
-                frame = self._timeline.at(seconds)
-                scale = governor.scale_for(passage_of(frame))
-                self.screen.draw(frame, scale)
+                passage = self.screen.pictures.passage(seconds)
+                scale = governor.scale_for(passage)
+                self.screen.draw(seconds, scale)
                 timing = pacer.show()
                 governor.observe(timing.cost)
-                self.stats.add(frame.scene.shot, timing.interval, scale)
+                self.stats.add(passage[0], timing.interval, scale)
             elif changed:
                 self.screen.draw(*self._still())
                 self._window.flip()
@@ -147,26 +147,26 @@ class Player:
             return False
         transport, direction = self._transport, -1 if event.mod & pygame.KMOD_SHIFT else 1
         step = SEEK if direction > 0 else FINE_SEEK
-        shot = self._timeline.shot_at(transport.position)
+        shot = self._demo.shots[index := self._shot_at(transport.position)]
         match event.key:
             case pygame.K_SPACE:
                 transport.toggle()
             case pygame.K_LEFT:
-                self._seek(transport.position - step)
+                transport.seek(transport.position - step)
             case pygame.K_RIGHT:
-                self._seek(transport.position + step)
+                transport.seek(transport.position + step)
             case pygame.K_UP | pygame.K_PAGEUP:
                 just_begun = transport.position < shot.start + JUST_BEGUN
-                self._seek(self._timeline.shots[max(shot.index - just_begun, 0)].start)
+                transport.seek(self._demo.shots[max(index - just_begun, 0)].start)
             case pygame.K_DOWN | pygame.K_PAGEDOWN if shot.end < transport.end or transport.loop:
-                self._seek(shot.end if shot.end < transport.end else transport.start)
+                transport.seek(shot.end if shot.end < transport.end else transport.start)
             case pygame.K_HOME:
-                self._seek(transport.start)
+                transport.seek(transport.start)
             case pygame.K_f | pygame.K_F11:
                 self._window.toggle_fullscreen()
                 pygame.mouse.set_visible(not self._window.fullscreen)
             case pygame.K_v:
-                views = [None, *VIEWS]
+                views = [None, *self._demo.views]
                 self.screen.view = views[(views.index(self.screen.view) + direction) % len(views)]
             case pygame.K_s | pygame.K_F12:
                 self._save_screenshot()
@@ -174,26 +174,28 @@ class Player:
                 return False
         return True
 
-    def _seek(self, seconds: float) -> None:
-        self._transport.seek(seconds)
+    def _shot_at(self, seconds: float) -> int:
+        return (
+            bisect.bisect_right(self._demo.shots, seconds + INSTANT, 1, key=lambda s: s.start) - 1
+        )
 
     def _follow_window(self) -> None:
         self._governor.set_display(self._window.refresh_rate, self.screen.follow_window())
 
-    def _still(self) -> tuple[Frame, float]:
-        """The frame at the playhead, and a scale for when there is no hurry."""
-        frame = self._timeline.at(self._transport.position)
-        return frame, self._governor.scale_for_still(passage_of(frame))
+    def _still(self) -> tuple[float, float]:
+        """The playhead, and a scale for when there is no hurry."""
+        seconds = self._transport.position
+        return seconds, self._governor.scale_for_still(self.screen.pictures.passage(seconds))
 
     def _save_screenshot(self) -> None:
         try:
-            log.info(f"Saved {self.screen.save(*self._still(), self._timeline.path.stem)}.")
+            log.info(f"Saved {self.screen.save(*self._still(), self._demo.name)}.")
         except (OSError, pygame.error) as error:  # no reason to stop the show
             log.warning(f"Cannot save a screenshot: {error}")
 
     def _show_status(self) -> None:
         position = self._transport.position
-        status = f"{self._timeline.title} - {self._timeline.shot_at(position).name}"
+        status = f"{self._demo.title} - {self._demo.shots[self._shot_at(position)].name}"
         if not self._transport.playing:
             status += f" - paused at {format_time(position)}"
         if self.screen.view:

@@ -5,17 +5,16 @@ from pathlib import Path
 
 import pygame
 
+from marchline.play.demo import Demo
 from marchline.play.window import Window, fit
-from marchline.render import LiveRenderer
-from marchline.timeline.frame import Frame
 
 
 class Screen:
-    def __init__(self, window: Window, aspect: float, view: str | None = None) -> None:
+    def __init__(self, window: Window, demo: Demo, aspect: float, view: str | None = None) -> None:
         self.window, self.view, self._aspect = window, view, aspect
         self._window_size = window.size
         self._region = fit(self._window_size, aspect)
-        self.renderer = LiveRenderer(window.gl, self.size)
+        self.pictures = demo.open(window.gl, self.size)
 
     @property
     def size(self) -> tuple[int, int]:
@@ -26,14 +25,14 @@ class Screen:
         before, self._window_size = self.size, self.window.size
         self._region = fit(self._window_size, self._aspect)
         if self.size != before:
-            self.renderer.resize(self.size)
+            self.pictures.resize(self.size)
         return self.size[0] * self.size[1] / (before[0] * before[1])
 
-    def draw(self, frame: Frame, scale: float) -> None:
+    def draw(self, seconds: float, scale: float) -> None:
         target = self.window.target
         if self.size != self._window_size:
             target.clear(0, 0, 0, 1)
-        self.renderer.draw(frame, target, self._region[:2], scale=scale, view=self.view)
+        self.pictures.draw(seconds, target, self._region[:2], scale, self.view)
 
     def draw_progress(self, share: float) -> None:
         target, (width, height) = self.window.target, self._window_size
@@ -42,12 +41,12 @@ class Screen:
         for grey, part in ((0.15, length), (0.9, round(length * share))):
             target.clear(grey, grey, grey, 1, viewport=(left, bottom, part, thickness))
 
-    def save(self, frame: Frame, scale: float, name: str) -> Path:
+    def save(self, seconds: float, scale: float, name: str) -> Path:
         """Write a PNG in the current folder, under the first number that is free."""
         gl = self.window.gl
         texture = gl.texture(self.size, 4)
         target = gl.framebuffer(texture)
-        self.renderer.draw(frame, target, scale=scale, view=self.view)
+        self.pictures.draw(seconds, target, (0, 0), scale, self.view)
         picture = pygame.image.frombytes(target.read(), self.size, "RGB", True)
         target.release()
         texture.release()

@@ -6,13 +6,14 @@ The mixer streams from a file on its own thread, so no slow frame can starve it.
 import logging
 import math
 from collections import deque
+from pathlib import Path
 from time import perf_counter
-from typing import Self
+from typing import Protocol, Self
 
 import pygame
 from pygame import mixer
 
-from marchline.audio import RATE, Music
+from marchline.audio.pcm import RATE
 from marchline.errors import MarchlineError
 from marchline.play.quiet import quiet
 from marchline.timeline.timing import INSIDE
@@ -20,6 +21,13 @@ from marchline.timeline.timing import INSIDE
 BUFFER = 1024  # samples
 MIXER_LEAD = 2 * BUFFER / RATE  # it counts the buffer just mixed, and one more is queued
 KEPT_READINGS = 48  # of the mixer's position, taken one a frame
+
+
+class Sound(Protocol):
+    @property
+    def playable(self) -> Path: ...
+    @property
+    def duration(self) -> float: ...
 
 
 class Transport:
@@ -45,7 +53,7 @@ class Transport:
     def finished(self) -> bool:
         return not self.playing and self.position >= self.end - INSIDE
 
-    def load(self, music: Music | None) -> None:
+    def load(self, music: Sound | None) -> None:
         """Change the music, and carry on from the same moment."""
         if music and self._has_device is None:
             self._has_device = _open_mixer()
@@ -53,7 +61,7 @@ class Transport:
             try:
                 mixer.music.load(music.playable)
             except pygame.error as error:
-                raise MarchlineError(f"Cannot play {music.path}: {error}.") from None
+                raise MarchlineError(f"Cannot play {music.playable}: {error}.") from None
         self._pause_mixer()
         self._sound_ends = music.duration if music and self._has_device else 0.0
         self.seek(self.position)

@@ -2,21 +2,13 @@
 
 import functools
 import re
-from collections.abc import Mapping
-from pathlib import Path
 from typing import NamedTuple
 
-from marchline.glsl import Shader, Source, Value, Values, read_code
+from marchline.glsl import Shader, Source, Value, Values
+from marchline.render.engine_text import define as define
+from marchline.render.engine_text import engine as engine
 from marchline.render.plan import OUTPUT, Buffer, Format, Program, Sampled
 from marchline.timeline.frame import BufferRead, Canvas, Instance
-
-FOLDER = Path(__file__).parent
-
-
-@functools.cache
-def engine(name: str) -> Source:
-    """One of the engine's own files, such as "post/lens"."""
-    return read_code(FOLDER / f"{name}.glsl")
 
 
 @functools.cache
@@ -29,16 +21,6 @@ def instantiate(name: str, **prefixes: str) -> Source:
     source = engine(name)
     text = re.sub(rf"\b({'|'.join(prefixes)})(?=_)", lambda found: prefixes[found[0]], source.text)
     return Source(tuple(text.split("\n")), source.origins)
-
-
-def define(macros: Mapping[str, object]) -> Source:
-    """Set macros, replacing any earlier meaning. They are the only GLSL that Python writes."""
-    lines = (
-        f"#undef {name.partition('(')[0]}\n"
-        f"#define {name} {int(value) if isinstance(value, bool) else value}"
-        for name, value in macros.items()
-    )
-    return Source.of("\n".join(lines), Path(__file__))
 
 
 class Baked(NamedTuple):

@@ -1,65 +1,24 @@
-"""Whether marching is faster in compute or in fragment shaders. It depends on GPU and driver."""
+"""Whether a timeline marches faster in compute or in fragment shaders."""
 
-import math
-from time import perf_counter
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-from marchline.errors import MarchlineError
 from marchline.render import compose
-from marchline.render.gpu import (
-    LONGEST_DRAW,
-    Context,
-    Executor,
-    forced_compute,
-    has_compute,
-    is_software,
-)
-from marchline.render.plan import Buffer, Plan, Size
+from marchline.render.gpu import Context
+from marchline.render.gpu.tuning import Trial, is_compute_faster
+from marchline.render.plan import Size
 from marchline.render.source import Options
 
 if TYPE_CHECKING:
     from marchline.timeline import Timeline
 
-MOST_PIXELS = 1280 * 720
-SECONDS, MOST_RUNS = 0.15, 20  # for each of the two
-MARGIN = 0.95  # fragment shaders are the better tried, so compute must win clearly
-MOST_DIFFERENCE = 0.02  # between the two pictures' light, on average
-
 
 def choose_compute(gl: Context, timeline: "Timeline", size: Size, samples: int = 1) -> bool:
     """Time the demo's longest raymarched shot both ways."""
-    if (forced := forced_compute()) is not None:
-        return forced and has_compute(gl)
-    if is_software(gl) or not has_compute(gl):
-        return False  # a software renderer can skip pixels only by a fragment shader's mask
-    shrink = min(math.sqrt(MOST_PIXELS / math.prod(size)), 1.0)
-    size = math.ceil(size[0] * shrink), math.ceil(size[1] * shrink)
-    options = Options(size, samples=1 if samples % 4 else 4)
-    try:
+
+    def trials(size: Size) -> Iterator[Trial]:
+        options = Options(size, samples=1 if samples % 4 else 4)
         for shot in sorted(timeline.shots, key=lambda shot: -shot.duration):
-            plan, result = compose.linear(timeline.at(shot.start + shot.duration / 2), options)
-            if any(draw.program.marches for draw in plan):
-                usual, expected = _measure(Executor(gl, size, False), plan, result)
-                seconds, picture = _measure(Executor(gl, size, True), plan, result)
-                is_right = np.abs(picture - expected).mean() < MOST_DIFFERENCE
-                return bool(is_right and seconds < MARGIN * usual)
-    except MarchlineError:
-        pass  # it will be reported with the demo's other mistakes
-    return False
+            yield compose.linear(timeline.at(shot.start + shot.duration / 2), options)
 
-
-def _measure(executor: Executor, plan: Plan, result: Buffer) -> tuple[float, NDArray[np.float32]]:
-    """The best time, and the picture. The first run, which compiles, does not count."""
-    times: list[float] = []
-    try:
-        while len(times) < 2 or (len(times) < MOST_RUNS and sum(times[1:]) < SECONDS):
-            begun = perf_counter()
-            for _ in executor.steps(plan, LONGEST_DRAW):
-                pass
-            times.append(perf_counter() - begun)
-        return min(times[1:]), np.clip(executor.read(result, 3).astype(np.float32), 0, 1)
-    finally:
-        executor.release()
+    return is_compute_faster(gl, size, trials)

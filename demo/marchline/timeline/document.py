@@ -13,6 +13,7 @@ from typing import Any
 import yaml
 
 from marchline.errors import MarchlineError, Position
+from marchline.errors import quoted as quoted
 from marchline.files import decoded, read_file
 
 MAX_BYTES = 16 * 2**20
@@ -55,12 +56,6 @@ class Node:
             case None:
                 found = "no value"
         return MarchlineError(f"Expected {wanted}, but found {found}.", self.position)
-
-
-def quoted(text: str) -> str:
-    """A user's text, short enough for a message."""
-    text = " ".join(text[:200].split())
-    return f'"{text}"' if len(text) <= 60 else f'"{text[:57]}..."'
 
 
 def read_yaml(path: Path) -> str:

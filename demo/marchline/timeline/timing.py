@@ -5,9 +5,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
+from typing import TYPE_CHECKING
 
-from marchline.errors import MarchlineError, Position, did_you_mean
-from marchline.timeline.document import Node, quoted
+from marchline.errors import MarchlineError, Position, did_you_mean, quoted
+
+if TYPE_CHECKING:
+    from marchline.timeline.document import Node
 
 # Times closer than this are the same moment, so that rounding moves no cut and no key.
 INSTANT = 1e-7
@@ -90,11 +93,11 @@ class Span:
     end: float | None  # None while it is being worked out
     tempo: Tempo | None
 
-    def of(self, node: Node) -> "Span":
+    def of(self, node: "Node") -> "Span":
         """The span that the times in a value count in."""
         return self
 
-    def time(self, node: Node, backwards: bool = False) -> float:
+    def time(self, node: "Node", backwards: bool = False) -> float:
         return self.seconds(node.text("a time, such as 8 or 4 bars"), node.position, backwards)
 
     def seconds(self, text: str, position: Position | None, backwards: bool = False) -> float:
@@ -130,6 +133,28 @@ class Span:
         if unit.startswith("bar"):
             return self.tempo.seconds_at(self.tempo.beat_of(self.tempo.bar_of(beat) + amount))
         return self.tempo.seconds_at(beat + amount)
+
+
+def locate(
+    text: str, position: Position | None, end: bool, whole: Span, shots: Mapping[str, Span]
+) -> float:
+    """The seconds into the demo that a time or a shot's name stands for."""
+    text = text.strip()
+    if not is_time(text):
+        by_case = {name.casefold(): span for name, span in shots.items()}
+        if span := shots.get(text) or by_case.get(text.casefold()):
+            return span.end if end and span.end else span.start
+        name, _, offset = text.partition("+")
+        if span := by_case.get(name.strip().casefold()):
+            return span.seconds(offset, position)
+        is_marker = whole.tempo and whole.tempo.marker_in(text)
+        if not is_marker and not re.match(r"[-+.\d]", text):
+            hint = did_you_mean(name, [*shots, *(whole.tempo.markers if whole.tempo else ())])
+            raise MarchlineError(f"{quoted(text)} is neither a time nor a shot.{hint}", position)
+    seconds = whole.seconds(text, position)
+    if text.startswith("-") and seconds < 0:
+        raise MarchlineError(f"{quoted(text)} is before the demo starts.", position)
+    return max(seconds, 0.0)
 
 
 def format_time(seconds: float) -> str:

@@ -12,10 +12,10 @@ from marchline.errors import MarchlineError, Position
 from marchline.glsl import Source, Value, Values
 from marchline.glsl.loops import end_early
 from marchline.glsl.rewrite import HOISTED, hoist, substitute
+from marchline.render.engine_text import FOLDER, define, engine
 from marchline.render.gpu.portability import check_names, check_samplers
 from marchline.render.gpu.tiling import Tiler
 from marchline.render.plan import Program
-from marchline.render.shaders import FOLDER, define, engine
 
 SAMPLERS = (0x8B5E, 0x8B5F, 0x8B60)  # GL_SAMPLER_2D, GL_SAMPLER_3D and GL_SAMPLER_CUBE
 DTYPES = {"f": np.float32, "i": np.int32, "I": np.uint32}
