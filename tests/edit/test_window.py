@@ -21,6 +21,7 @@ shots:
       tint: [1, 0, 0]  # the light
 """
 CENTRE, RADIUS_SLIDER = (240, 120), (760, 70)  # in a window of 800x450
+RADIUS_NAME, FILM, HIGHEST_KEY = (540, 70), 326, 364
 RED, GREEN, BLUE = range(3)
 
 
@@ -54,6 +55,12 @@ class Running:
     def click(self, place, times=1, button=1):
         self.x("mousemove", "--window", self._window, *place)
         self.x("click", "--repeat", times, "--delay", 20, button)
+
+    def drag(self, start, end, modifier=None):
+        self.x("mousemove", "--window", self._window, *start)
+        self.x(*["keydown", modifier] * bool(modifier), "mousedown", 1)
+        self.x("mousemove", "--window", self._window, *end, "mouseup", 1)
+        self.x(*["keyup", modifier] * bool(modifier))
 
     def pixel(self, place):
         xlib, pointer = ctypes.CDLL(ctypes.util.find_library("X11")), ctypes.c_void_p
@@ -144,6 +151,53 @@ def test_edit_break_mend_fly_write_and_undo(start, write, ball):
     x, y, z = load(path).at(0).scene.camera.target
     assert x > 0.1
     assert (x * x + y * y + z * z) ** 0.5 == pytest.approx(radius, rel=0.02)
+
+
+def test_the_strip_the_list_and_the_picture_write_to_the_file(start, write):
+    text = """bpm: 120
+defaults: {effect: ball.glsl, duration: 2 bars}
+shots:
+  - name: a  # first
+    params:
+      tint: [1, 0, 0]
+      radius: {keys: [{at: 0, value: 0.5}, {at: 1 bar, value: 1}]}
+  - {name: b, params: {tint: [0, 1, 0]}}
+"""
+    path = write("demo.yaml", text)
+    editor = start("demo.yaml", "--from", "2")
+
+    def at(seconds, y):
+        return round(17 + seconds / 8.32 * 773), y
+
+    def written(part):
+        until(lambda: part in path.read_text())
+
+    until(lambda: editor.shows(RED))
+    until(lambda: editor.shows(GREEN, at(4.27, FILM)))  # a thumbnail
+
+    editor.click(RADIUS_NAME)
+    editor.drag(at(2, HIGHEST_KEY), at(3.02, HIGHEST_KEY))
+    written("{at: 1.5 bars, value: 1}")
+    editor.drag(at(4, FILM), at(5.03, FILM), "shift")
+    written("}, duration: 1.5 bars}")
+    assert [shot.end for shot in load(path).shots] == [5, 8]
+
+    editor.click(CENTRE)
+    editor.drag(CENTRE, (CENTRE[0] + 72, CENTRE[1]))
+    editor.x("key", "Return")
+    written("position")
+    x, y, z = load(path).at(2).scene.layers[0].placement["position"]
+    assert (x, y, z) == pytest.approx((0.79, 0, 0), abs=0.02)  # 72 points, 3.17 units away
+
+    editor.x("key", "n", "type", "filter vign")
+    editor.x("key", "Return")
+    written("post: [vignette]")
+    editor.drag(at(6.5, FILM), at(1, FILM))
+    until(lambda: load(path).shots[0].name == "b")
+
+    editor.x("key", *["ctrl+z"] * 5)
+    until(lambda: path.read_text() == text)
+    editor.quit()
 
 
 def test_a_lone_effect_opens_and_discarding_writes_nothing(start, ball, tmp_path):

@@ -22,6 +22,7 @@ from marchline.edit.ui.fly_camera import FlyCamera
 from marchline.edit.ui.panels import Panels
 from marchline.edit.ui.theme import Box
 from marchline.edit.ui.workspace import Workspace
+from marchline.edit.viewport import DRAG_LATENCY, LATENCY
 from marchline.errors import MarchlineError
 from marchline.play import Pacer, Transport, Window
 from marchline.play.window import SDL
@@ -34,6 +35,7 @@ POLL, QUICK_POLL = 50, 5  # milliseconds between looks at the files; the second 
 SETTLING_FRAMES = 3  # Dear ImGui takes a few to show all that an event has caused
 # Slow work waits until there has been no input for so many seconds, to keep out of the way.
 BEFORE_REFINING, BEFORE_COMPILING = 0.1, 1.5
+LONG_TEXT = 300_000  # characters that take too long to parse unless an edit needs it
 
 
 def edit(
@@ -119,8 +121,12 @@ class Editor:
         idle = time.monotonic() - self._events.last_input
         if self._session.project.watcher.is_settling or idle < BEFORE_REFINING:
             return False
-        can_stall = idle > BEFORE_COMPILING and not any(pygame.mouse.get_pressed())
-        if viewport.is_refining and not precompiler.edited:
+        is_dragging = any(pygame.mouse.get_pressed())
+        can_stall = idle > BEFORE_COMPILING and not is_dragging
+        document = self._session.snapshot.document
+        if not document.is_parsed and can_stall and len(document.text) < LONG_TEXT:
+            document.parse()
+        elif viewport.is_refining and not precompiler.edited:
             try:
                 self._frames_due = int(viewport.refine())
             except MarchlineError as error:
@@ -129,9 +135,7 @@ class Editor:
         elif precompiler.edited or (precompiler.others and can_stall):
             precompiler.step(self._session.timeline, self._failures)
             self._frames_due = SETTLING_FRAMES if self._failures else 1  # a card may have appeared
-        elif workspace.thumbnails.is_wanted and not (
-            precompiler.others or any(pygame.mouse.get_pressed())
-        ):
+        elif workspace.thumbnails.is_wanted and not (precompiler.others or is_dragging):
             workspace.thumbnails.draw_one()
             self._gui.upload(workspace.thumbnails.atlas, workspace.atlas)
             self._frames_due = 1
@@ -172,7 +176,8 @@ class Editor:
             return False
         try:
             viewport.resize(size)
-            viewport.draw(session.frame(), session.playhead.is_playing)
+            latency = DRAG_LATENCY if session.dragged else LATENCY
+            viewport.draw(session.frame(), session.playhead.is_playing, latency)
         except MarchlineError as error:
             self._frames_due = SETTLING_FRAMES
             if (

@@ -57,10 +57,8 @@ class Watcher:
         if seen != self._seen:
             changed = [now for path, now in seen.items() if now != self._read[path]]
             is_whole = all(now and now[0] for now in changed)
-            self._seen, self._settles = (
-                seen,
-                time.monotonic() + (SETTLED if is_whole else SETTLED_EMPTY),
-            )
+            self._seen = seen
+            self._settles = time.monotonic() + (SETTLED if is_whole else SETTLED_EMPTY)
 
     def saved(self) -> bool:
         self.look()

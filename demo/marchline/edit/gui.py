@@ -94,10 +94,8 @@ class Gui:
 
     def begin(self) -> None:
         io, now = self._io, time.perf_counter()
-        io.display_size, io.display_framebuffer_scale = (
-            self._window.handle.size,
-            (self.density,) * 2,
-        )
+        io.display_size = self._window.handle.size
+        io.display_framebuffer_scale = (self.density,) * 2
         # A frame that is slow, as when it compiles, must not split a double click in two.
         io.delta_time = max(min(now - self._begun, self.slept + LONGEST_FRAME), 1e-6)
         self._begun, self.slept = now, 0.0

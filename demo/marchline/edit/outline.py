@@ -1,7 +1,8 @@
 """A shot as the inspector lists it: sections, each with values to tune and options to set."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import TypeAlias
 
 from marchline.edit.snapshot import Snapshot
 from marchline.edit.text.data import listed
@@ -18,9 +19,7 @@ from marchline.timeline.shaders import Binding, follows_notes
 from marchline.timeline.shots import COMBINES
 
 TABS = ("Effect", "Camera", "Look", "Post")
-TAB_OF = {"camera": "Camera", "look": "Look"} | dict.fromkeys(
-    ("post", "transition", "overlays"), "Post"
-)
+TAB_OF = {"camera": 1, "look": 2, "post": 3, "transition": 3, "overlays": 3}
 
 
 @dataclass
@@ -30,9 +29,27 @@ class Section:
     options: dict[KeyPath, Option] = field(default_factory=dict)  # which cannot be animated
     settings: list[Setting] = field(default_factory=list)
 
+    def __bool__(self) -> bool:
+        return bool(self.item or self.options or self.settings)
+
+
+Sections: TypeAlias = Iterator[tuple[KeyPath, Section]]
+
+
+def _option(
+    name: str, kind: type, help: str, choices: tuple[str, ...] = (), default: object = None
+) -> Option:
+    return Option(name, kind, choices, False, False, default, help)
+
+
+COMBINE = _option("combine", str, "How it joins the layers before it.", COMBINES, COMBINES[0])
+ALIGN = _option("align", str, "How its lines are aligned.", ALIGNMENTS, ALIGNMENTS[0])
+EASE = _option("ease", str, "How its pace changes.", tuple(EASES), "linear")
+FONT = _option("font", File, "A TrueType or OpenType file.")
+
 
 def tab_of(path: KeyPath) -> str:
-    return TAB_OF.get(str(path[0]), TABS[0]) if path else TABS[0]
+    return TABS[TAB_OF.get(str(path[0]), 0) if path else 0]
 
 
 def layers(shot: Shot) -> dict[KeyPath, Part]:
@@ -43,127 +60,96 @@ def layers(shot: Shot) -> dict[KeyPath, Part]:
 def outline(snapshot: Snapshot, shot: Shot) -> dict[KeyPath, Section]:
     """By their paths, in the order in which they are shown."""
     sections = dict(_sections(snapshot, shot))
-    by_owner: dict[KeyPath, list[KeyPath]] = {path: [path] for path in sections}
-    for setting in snapshot.settings(shot).values():
-        if _applies(setting.path, shot):
-            path = setting.path[:-1]
-            if path not in sections:  # such as a look's sun, which follows the look
-                sections[path] = Section(str(path[-1]))
-                owner = next(
-                    (path[:n] for n in range(len(path), 1, -1) if path[:n] in by_owner), path
-                )
-                by_owner.setdefault(owner, []).append(path)
-            sections[path].settings.append(setting)
-    ordered = (path for paths in by_owner.values() for path in paths)
-    return {
-        path: each
-        for path in ordered
-        if (each := sections[path]).item or each.options or each.settings
-    }
+    order = {path: [path] for path in sections}  # each with those that follow it
+    for path, setting in snapshot.settings(shot).items():
+        if _applies(path, shot):
+            if (group := path[:-1]) not in sections:  # such as an overlay's wave
+                sections[group] = Section(str(group[-1]))
+                owners = (group[:n] for n in range(len(group), 1, -1) if group[:n] in order)
+                order.setdefault(next(owners, group), []).append(group)
+            sections[group].settings.append(setting)
+    return {path: sections[path] for paths in order.values() for path in paths if sections[path]}
 
 
-def _sections(snapshot: Snapshot, shot: Shot) -> Iterator[tuple[KeyPath, Section]]:
+def _sections(snapshot: Snapshot, shot: Shot) -> Sections:
     for drawn in filter(None, (shot.passes.image, *shot.passes.buffers)):
         yield from _shader(snapshot, shot, drawn.effect, (*drawn.path, "params"), None)
-    for path, part in () if shot.is_shadertoy else layers(shot).items():
-        name, is_one_of_many = part.effect.name, len(shot.parts) > 1
-        yield from _shader(
-            snapshot, shot, part.effect, (*path, "params"), path if is_one_of_many else None
-        )
-        combine = _choice("combine", COMBINES, "How it joins the layers before it.")
-        yield (
-            path,
-            Section(
-                f"{name} placement",
-                None,
-                {(*path, "combine"): combine} if path and path[-1] else {},
-            ),
-        )
+    if not shot.is_shadertoy:
+        yield from _layers(snapshot, shot)
+        yield ("look",), Section("look")
+        for path, option in _images(shot.look).items():
+            yield path[:-1], Section(str(path[-2]), None, {path: option})
+        for index in range(len(shot.lights)):
+            path = "look", "lights", index
+            yield path, Section(f"light {index + 1}", path)
+    yield from _post(snapshot, shot)
+    for index, caption in enumerate(shot.captions):
+        kind, path = caption.kind, ("overlays", index)
+        options = [Option(kind, File, (), False, True, None, "The image.")]
+        if isinstance(caption.content, str):
+            options = [Option(kind, str, (), True, True, None, "The words."), FONT, ALIGN]
+        yield path, Section(kind, path, _under(path, options))
+
+
+def _layers(snapshot: Snapshot, shot: Shot) -> Sections:
+    for path, part in layers(shot).items():
+        name, item = part.effect.name, path if len(shot.parts) > 1 else None
+        yield from _shader(snapshot, shot, part.effect, (*path, "params"), item)
+        options = [COMBINE] if path and path[-1] else []
+        yield path, Section(f"{name} placement", None, _under(path, options))
         yield (*path, "material"), Section(f"{name} material")
-    yield ("look",), Section("look")
-    for path, option in () if shot.is_shadertoy else _images(shot.look).items():
-        yield path[:-1], Section(str(path[-2]), None, {path: option})
-    for index in range(len(shot.lights)):
-        yield ("look", "lights", index), Section(f"light {index + 1}", ("look", "lights", index))
+
+
+def _post(snapshot: Snapshot, shot: Shot) -> Sections:
     post = snapshot.written(shot, ("post",))
     for index, binding in enumerate(shot.filters):
-        key = _key_of(listed(post)[index]) if isinstance(post, list) else [*_keys(post)][index]
-        item: KeyPath = ("post", index) if isinstance(post, list) else ("post", key)
-        yield from _shader(
-            snapshot, shot, binding, (*item, key) if isinstance(post, list) else item, item
-        )
+        if isinstance(post, list):
+            path = "post", index, _names(post[index])[0]
+            yield from _shader(snapshot, shot, binding, path, path[:-1])
+        else:
+            item = "post", _names(post)[index]
+            yield from _shader(snapshot, shot, binding, item, item)
     if shot.entrance:
         own = ("transition",)
-        for path, section in _shader(snapshot, shot, shot.entrance.transition, own, own):
-            section.title += " transition"
-            section.options[*own, "ease"] = _choice(
-                "ease", ("linear", *(e for e in EASES if e != "linear")), "Its pace."
-            )
-            yield path, section
-    for index, caption in enumerate(shot.captions):
-        is_text, kind = isinstance(caption.content, str), caption.kind
-        options = [
-            Option(kind, str if is_text else File, (), is_text, True, None, "What it shows.")
-        ]
-        if is_text:
-            options.append(
-                Option("font", File, (), False, False, None, "A TrueType or OpenType file.")
-            )
-            options.append(_choice("align", ALIGNMENTS, "How its lines are aligned."))
-        path = "overlays", index
-        yield path, Section(kind, path, {(*path, each.name): each for each in options})
+        for _, section in _shader(snapshot, shot, shot.entrance.transition, own, own):
+            section.options |= _under(own, [EASE])
+            yield own, replace(section, title=f"{section.title} transition")
 
 
 def _shader(
     snapshot: Snapshot, shot: Shot, binding: Binding, path: KeyPath, item: KeyPath | None
-) -> Iterator[tuple[KeyPath, Section]]:
-    """A shader's own section, and one for each of its formulas."""
-    options = {(*path, each.name): each for each in binding.options} | _images(binding.params)
+) -> Sections:
+    """A shader's own section, and one for each of its formulas once their list is written."""
+    options = _under(path, binding.options) | _images(binding.params)
     for name, uniform in binding.shader.uniforms.items():
         if follows_notes(uniform):
             parts = tuple(snapshot.timeline.parts.names())
-            options[*path, name] = Option(
-                name, str, parts, False, False, None, "The part whose notes it follows."
-            )
-    # Formulas have sections of their own, once their list is written.
-    plain = {
-        p: o for p, o in options.items() if o.kind is not Step or snapshot.written(shot, p) is None
-    }
+            options[*path, name] = _option(name, str, "The part whose notes it follows.", parts)
+    lists = {at: snapshot.written(shot, at) for at, each in options.items() if each.kind is Step}
+    plain = {at: each for at, each in options.items() if lists.get(at) is None}
     yield path, Section(binding.name, item, plain)
-    for listing, option in options.items():
-        if option.kind is Step and option.is_list:
-            for index, entry in enumerate(listed(snapshot.written(shot, listing))):
-                name = _key_of(entry)
-                yield (*listing, index, name), Section(f"{index + 1}. {name}", (*listing, index))
+    for at, written in lists.items():
+        for index, entry in enumerate(listed(written) if options[at].is_list else ()):
+            name = _names(entry)[0]
+            yield (*at, index, name), Section(f"{index + 1}. {name}", (*at, index))
 
 
 def _images(group: Group) -> dict[KeyPath, Option]:
-    return {
-        each.path: Option(
-            str(each.path[-1]), Texture, (), False, False, None, each.declaration.help
-        )
-        for each in group.settings.values()
-        if is_image(each.declaration)
-    }
+    images = (each for each in group.settings.values() if is_image(each.declaration))
+    return {one.path: _option(str(one.path[-1]), Texture, one.declaration.help) for one in images}
 
 
-def _keys(entry: object) -> list[str]:
-    """The names in `bloom` or in `{bloom: {strength: 1}}`."""
+def _under(path: KeyPath, options: Iterable[Option]) -> dict[KeyPath, Option]:
+    return {(*path, each.name): each for each in options}
+
+
+def _names(entry: object) -> list[str]:
+    """Those in `bloom` or in `{bloom: {strength: 1}}`."""
     return [*entry] if isinstance(entry, dict) else [str(entry)]
-
-
-def _key_of(entry: object) -> str:
-    return _keys(entry)[0]
-
-
-def _choice(name: str, words: tuple[str, ...], help: str) -> Option:
-    return Option(name, str, words, False, False, words[0], help)
 
 
 def _applies(path: KeyPath, shot: Shot) -> bool:
     if shot.is_shadertoy:
         return path[0] in ("params", "buffers", "mouse", "keyboard") or tab_of(path) == "Post"
-    unused = (
-        [("camera", "position")] if shot.rig.path else [("camera", "along"), ("camera", "ahead")]
-    )
-    return path not in unused
+    unused = ["position"] if shot.rig.path else ["along", "ahead"]
+    return not (path[0] == "camera" and path[1] in unused)

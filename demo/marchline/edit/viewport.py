@@ -18,6 +18,7 @@ from marchline.render.queries import Pick
 from marchline.timeline.frame import Frame, Vec3
 
 LATENCY = 1 / 25  # seconds for showing a change while paused, and for a step of refinement
+DRAG_LATENCY = 1 / 150  # while keys are dragged, which must keep up with the pointer
 SMALLEST_SCALE = 1 / 5  # a coarser picture is of no use, so the frame rate drops instead
 USUAL_COST = 0.4  # seconds for a whole picture, until it has been measured
 COMPILED = 0.3  # seconds: a frame that takes longer has probably compiled something
@@ -71,12 +72,12 @@ class Viewport:
             growth = size[0] * size[1] / (width * height)
             self.governor.set_display(self._window.refresh_rate, growth)
 
-    def draw(self, frame: Frame, is_playing: bool) -> None:
+    def draw(self, frame: Frame, is_playing: bool, latency: float = LATENCY) -> None:
         """As small as is needed to keep up. A mistake raises before it touches the texture."""
         governor, now = self.governor, time.perf_counter()
         scale = governor.scale = max(governor.scale_for(passage_of(frame)), SMALLEST_SCALE)
         if not is_playing:
-            scale = min(max(math.sqrt(LATENCY / self._cost(frame)), SMALLEST_SCALE), 1.0)
+            scale = min(max(math.sqrt(latency / self._cost(frame)), SMALLEST_SCALE), 1.0)
         if self.passes is not None and (not self.passes or now > self._profiled + PROFILE_SECONDS):
             self.passes, self._profiled = self._renderer.profile(frame, self._target, scale), now
         self._renderer.draw(frame, self._target, scale=scale, view=self.view)

@@ -11,6 +11,7 @@ Data: TypeAlias = Any
 ABSENT: Data = object()  # what is found where nothing is written, and is assigned to remove a value
 # The key that a lone name stands for, by the key that it is under.
 SHORTHAND = {"layers": "effect", "transition": "type"}
+TALL_LISTS = ("keys", "layers", "formulas", "overlays", "lights")  # with an item a line
 NEEDS_NO_QUOTES = re.compile(r"-?[\w.(](?:[\w .+\-*/()%^]|(?<=\d):(?=\d))*(?<! )")
 
 
@@ -84,9 +85,7 @@ def block(data: Data, indent: str, under: str = "") -> str:
         )
     text = ""
     for key, value in data.items():
-        is_list = key in ("keys", "layers", "formulas", "overlays", "lights") and isinstance(
-            value, list
-        )
+        is_list = key in TALL_LISTS and isinstance(value, list)
         is_tall = value and (isinstance(value, dict) or is_list)
         rest = block(value, indent + "  ", key) if is_tall else " " + flow(value, indent)
         text += f"\n{indent}{flow(key, indent)}:{rest}"

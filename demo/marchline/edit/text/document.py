@@ -32,6 +32,14 @@ class Document:
     def syntax(self) -> Syntax:
         return Syntax(self.text)
 
+    @property
+    def is_parsed(self) -> bool:
+        return "syntax" in vars(self)
+
+    def parse(self) -> None:
+        """Do now what the first edit would otherwise have to wait for."""
+        _ = self.data, self.syntax
+
     def __getitem__(self, address: KeyPath) -> Data:
         return found(self.data, address)
 

@@ -23,11 +23,9 @@ class AddMenu:
         if "add" in workspace.open:
             workspace.open.discard("add")
             with workspace.reporting():
-                self._additions, self._search, self._row = (
-                    adding.additions(workspace.session),
-                    "",
-                    0,
-                )
+                self._additions = adding.additions(workspace.session)
+                self._search = ""
+                self._row = 0
                 self._kind = ""
                 imgui.open_popup("add")
         # At the top, so that a second click on the button that opened it chooses nothing.

@@ -2,6 +2,10 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
 
 from marchline.edit.session import Session
 from marchline.edit.snapping import round_step
@@ -33,6 +37,11 @@ class TimeAxis:
         first, last = self.view
         # Far outside the window, a coordinate would lose its precision.
         return self.left + clamp((seconds - first) / (last - first), -2, 3) * self.width
+
+    def xs(self, times: ArrayLike) -> list[Any]:
+        """Many at once, in nested lists of the same shape."""
+        points = (np.asarray(times, float) - self.view[0]) / self.per_point
+        return (self.left + points.clip(-2 * self.width, 3 * self.width)).tolist()
 
     def seconds(self, x: float) -> float:
         return self.view[0] + (x - self.left) * self.per_point

@@ -22,11 +22,9 @@ class Cards:
         self._quoted_at = -1
 
     def show(self, picture: Box) -> None:
-        workspace, session, (width, height) = (
-            self._workspace,
-            self._session,
-            imgui.get_io().display_size,
-        )
+        workspace = self._workspace
+        session = self._session
+        width, height = imgui.get_io().display_size
         self._mistakes(picture)
         if passes := workspace.viewport.passes:
             self._profile(picture, passes)

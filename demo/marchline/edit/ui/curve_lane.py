@@ -62,14 +62,16 @@ class CurveLane(Lane):
         title = f"{label(setting.path)}   {plot.summary}"
         theme.caption(box._replace(left=left + 3, top=box.top + 2), title, theme.DIM)
         colors = theme.AXES if setting.declaration.size > 1 else (theme.ACCENT,)
-        for values, color in zip(plot.values.T, colors, strict=False):
-            line = [self._place(*point) for point in zip(plot.times, values.tolist(), strict=True)]
+        top, bottom = self._extent
+        shares = ((plot.values.T - plot.low) / (plot.high - plot.low)).clip(-9, 9)
+        for heights, color in zip(
+            (bottom + (top - bottom) * shares).tolist(), colors, strict=False
+        ):
+            line = [*zip(self.axis.xs(plot.times), heights, strict=True)]
             draw.add_polyline(line, color, imgui.DrawFlags.NONE, 1.5)
         for tangent in self._tangents(plot):
-            base, tip = (
-                tangent.end if tangent.is_second else tangent.start,
-                self._place(*tangent.tip),
-            )
+            base = tangent.end if tangent.is_second else tangent.start
+            tip = self._place(*tangent.tip)
             draw.add_line(self._place(base.time, base.value), tip, theme.DIM)
             draw.add_circle_filled(tip, 3.5, theme.TEXT)
         selected = self.workspace.selected_keys
@@ -274,10 +276,8 @@ class CurveLane(Lane):
         kept = self.workspace.selected_keys if grabbed.shift else set()
 
         def drag(pointer: Pointer) -> None:
-            (left, right), (top, bottom) = (
-                sorted((grabbed.x, pointer.x)),
-                sorted((grabbed.y, pointer.y)),
-            )
+            left, right = sorted((grabbed.x, pointer.x))
+            top, bottom = sorted((grabbed.y, pointer.y))
             self._marquee = box = Box(left, top, right, bottom)
             inside = {dot.key for dot in plot.dots if box.holds(*self._place(dot.time, dot.value))}
             self.workspace.selected_keys = kept | inside

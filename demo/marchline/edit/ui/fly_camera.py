@@ -35,7 +35,7 @@ class FlyCamera:
         self._held: set[int] = set()
         self._pressed: set[int] = set()  # since the last step, however briefly
         self._stepped = 0.0
-        self._is_drag = False
+        self._is_drag = self._is_double = False
 
     @property
     def is_flying(self) -> bool:
@@ -63,10 +63,12 @@ class FlyCamera:
         is_click = is_click and not self._is_drag and imgui.is_mouse_released(LEFT)
         is_moving = any(map(imgui.is_mouse_dragging, (LEFT, RIGHT, MIDDLE)))
         self._is_drag = is_held and (self._is_drag or is_moving)
+        if imgui.is_item_activated():
+            self._is_double = imgui.is_mouse_double_clicked(LEFT)
         frame = self._viewport.frame
         if not frame or frame.scene.shot != shot.index or shot.is_shadertoy:
             return
-        if imgui.is_item_activated() and imgui.is_mouse_double_clicked(LEFT):
+        if is_click and self._is_double:
             self._aim(picture)
         elif not self.layer_drag.update(picture, is_click, self._is_drag) and (
             keys or self._is_drag or notches
@@ -97,7 +99,7 @@ class FlyCamera:
 
     def _aim(self, picture: Box) -> None:
         seen, hit = rig.steady_camera(self._session), self.layer_drag.pick(picture)
-        self.layer_drag.ignore_click()
+        self.layer_drag.let_go()
         if hit and math.dist(hit.point, seen.position) > 0:
             self._go(replace(seen, target=hit.point), refocus=True)
 

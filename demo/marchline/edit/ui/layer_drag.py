@@ -27,7 +27,6 @@ class LayerDrag:
         self._workspace, self._session = workspace, workspace.session
         self._chosen: tuple[object, KeyPath] | None = None  # a shot's origin, and a position's path
         self._grabbed: NDArray[np.float64] | None = None  # the point that follows the pointer
-        self._ignores_click = False
 
     @property
     def chosen(self) -> KeyPath | None:
@@ -36,10 +35,7 @@ class LayerDrag:
         return self._session.selected if self._chosen == state else None
 
     def let_go(self) -> None:
-        self._chosen = None
-
-    def ignore_click(self) -> None:
-        self._chosen, self._ignores_click = None, True
+        self._chosen = self._grabbed = None
 
     def pick(self, picture: Box) -> Pick | None:
         x, y = imgui.get_mouse_pos()
@@ -49,13 +45,13 @@ class LayerDrag:
     def update(self, picture: Box, is_click: bool, is_drag: bool) -> bool:
         """True if it has taken the mouse. Call this just after the picture's button."""
         session = self._session
-        if is_click and not self._ignores_click:
+        if is_click:
             path = self._position_path(self.pick(picture))
             self._chosen = (session.shot.origin, path) if path and path != self.chosen else None
             if path:
                 session.choose(path)
         if not imgui.is_mouse_down(LEFT):
-            self._grabbed, self._ignores_click = None, False
+            self._grabbed = None
         elif self.chosen and imgui.is_item_activated():
             hit = self.pick(picture)
             self._grabbed = (

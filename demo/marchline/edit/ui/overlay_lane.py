@@ -38,35 +38,22 @@ class OverlayLane(Lane):
         return ROW * self._bars()[1]
 
     def draw(self) -> None:
-        first, last = self.axis.view
-        for bar in self._bars()[0]:
-            if bar.end > first and bar.start < last:
-                box, content = self._box(bar), bar.caption.content
-                is_dragged = self._dragged and self._dragged[0] is bar
-                theme.fill(
-                    box, theme.PRESSED if is_dragged else theme.OVERLAY, 3 * (box.width > 12)
-                )
-                if box.width > 20:
-                    words = (
-                        " ".join(content[:80].split())
-                        if isinstance(content, str)
-                        else content.path.name
-                    )
-                    theme.caption(
-                        box._replace(left=max(box.left, self.box.left)), words, theme.TEXT
-                    )
+        draw, dragged = imgui.get_window_draw_list(), self._dragged and self._dragged[0]
+        for bar, box in self._boxes():
+            color = theme.PRESSED if bar is dragged else theme.OVERLAY
+            draw.add_rect_filled(box[:2], box[2:], color)
+            if box.right - box.left > 20:
+                content = bar.caption.content
+                words = content[:80].split() if isinstance(content, str) else [content.path.name]
+                seen = box._replace(left=max(box.left, self.box.left))
+                theme.caption(seen, " ".join(words), theme.TEXT)
 
     def handle(self, pointer: Pointer) -> Handle:
-        for bar in reversed(self._bars()[0]):
-            if (
-                abs(clamp(pointer.seconds, bar.start, bar.end) - pointer.seconds)
-                < 2 * self.axis.per_point
-            ):
-                box = self._box(bar)
-                if box.top - 1 <= pointer.y < box.bottom:
-                    reach = min(REACH, box.width / 3)
-                    at_start, at_end = pointer.x < box.left + reach, pointer.x > box.right - reach
-                    return self._handle(bar, pointer, not at_end, not at_start or at_end)
+        for bar, box in reversed(self._boxes()):
+            if box.left - 2 <= pointer.x <= box.right + 2 and box.top - 1 <= pointer.y < box.bottom:
+                reach = min(REACH, box.width / 3)
+                at_start, at_end = pointer.x < box.left + reach, pointer.x > box.right - reach
+                return self._handle(bar, pointer, not at_end, not at_start or at_end)
         return super().handle(pointer)
 
     def end_drag(self) -> None:
@@ -111,13 +98,17 @@ class OverlayLane(Lane):
         hint = f"Drag to move this {old.kind} in time, or drag one of its ends."
         return Handle(hint, cursor, drag=drag, drop=drop, click=choose)
 
-    def _box(self, bar: Bar) -> Box:
-        start, end = (
-            self._dragged[1:] if self._dragged and self._dragged[0] is bar else (bar.start, bar.end)
-        )
-        height, left = self.box.height / self._bars()[1], round(self.axis.x(start)) + 1
-        top = self.box.top + round(bar.row * height)
-        return Box(left, top + 1, max(round(self.axis.x(end)), left + 1), top + round(height))
+    def _boxes(self) -> list[tuple[Bar, Box]]:
+        """Of those in view."""
+        (bars, rows), (first, last), dragged = self._bars(), self.axis.view, self._dragged
+        bars = [bar for bar in bars if bar.end > first and bar.start < last]
+        bars = bars[:: 1 + len(bars) // round(2 * self.box.width)]
+        ends = [dragged[1:] if dragged and dragged[0] is b else (b.start, b.end) for b in bars]
+        tops = [self.box.top + round(row * self.box.height / rows) for row in range(rows + 1)]
+        return [
+            (bar, Box(int(a) + 1, tops[bar.row] + 1, max(int(b), int(a) + 2), tops[bar.row + 1]))
+            for bar, (a, b) in zip(bars, self.axis.xs(ends), strict=True)
+        ]
 
     def _bars(self) -> tuple[list[Bar], int]:
         """Each in the first row that is free, and the number of rows."""

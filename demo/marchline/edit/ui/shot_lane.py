@@ -20,6 +20,7 @@ from marchline.timeline.timing import Span
 
 NAME_HEIGHT = 16
 NARROWEST, NARROWEST_NAMED = 5, 24  # points that a shot needs for a thumbnail, and for its name
+TRANSITION = theme.faded(theme.ACCENT, 0.45)
 SIDEWAYS = imgui.MouseCursor.RESIZE_EW
 
 
@@ -45,22 +46,30 @@ class ShotLane(Lane):
         timeline, dragged, axis = self.session.timeline, self._dragged, self.axis
         shots = timeline.shots
         if not dragged:
-            low, high = (timeline.shot_at(seconds).index for seconds in axis.view)
-            shots = shots[low : high + 1]
+            first, last = (timeline.shot_at(seconds).index for seconds in axis.view)
+            shots = shots[first : last + 1]
         self.workspace.thumbnails.begin(self.session.snapshot)
-        current, (first, last), scale = self.session.shot, axis.view, 1 / axis.per_point
-        for shot in shots[:: 1 + len(shots) // round(2 * self.box.width)]:
+        draw, box, current = imgui.get_window_draw_list(), self.box, self.session.shot
+        origin, scale = axis.left - axis.view[0] / axis.per_point, 1 / axis.per_point
+        low, high = box.left - 9, box.right + 9
+        for shot in shots[:: 1 + len(shots) // round(2 * box.width)]:
             start, end = dragged.ends(shot) if dragged else (shot.start, shot.end)
-            if end > first and start < last:
-                left, right = (axis.left + (time - first) * scale for time in (start, end))
-                self._draw_shot(shot, left, right, shot is current)
+            left, right = origin + start * scale, origin + end * scale
+            if right > low and left < high:
+                color = theme.CHOSEN if shot is current else theme.RAISED
+                color = theme.PRESSED if dragged and dragged.shot is shot else color
+                x = round(max(left, low)) + 1
+                corners = (x, box.top + 2), (max(round(min(right, high)), x + 1), box.bottom - 1)
+                draw.add_rect_filled(*corners, color)
+                if right - left >= NARROWEST:
+                    self._decorate(shot, left, right, Box(*corners[0], *corners[1]))
 
     def handle(self, pointer: Pointer) -> Handle:
         timeline, axis = self.session.timeline, self.axis
         shot = timeline.shot_at(pointer.seconds)
-        reach = min(REACH, shot.duration / axis.per_point / 3)
-        is_low = pointer.y > self.box.top + NAME_HEIGHT
-        if shot.entrance and is_low and abs(axis.x(shot.entrance.end) - pointer.x) < reach:
+        reach = min(REACH, shot.duration / axis.per_point / 4)
+        is_on_film = pointer.y > self.box.top + NAME_HEIGHT and reach == REACH
+        if shot.entrance and is_on_film and abs(axis.x(shot.entrance.end) - pointer.x) < reach:
             return self._transition(shot, pointer)
         if abs(axis.x(shot.end) - pointer.x) < (reach if pointer.seconds < shot.end else REACH):
             return self._edge(shot, pointer)
@@ -189,66 +198,40 @@ class ShotLane(Lane):
 
     def _bounded(self, seconds: float, earliest: float, latest: float) -> float:
         """Past a limit, the last snapped time that is within it."""
-        for step in range(60):
+        for step in range(16):
             if earliest - CLOSE <= seconds <= latest + CLOSE:
                 return seconds
-            inwards = step * 2 * self.axis.per_point
+            inwards = step * REACH * self.axis.per_point
             seconds = self.snapped(earliest + inwards if seconds < earliest else latest - inwards)
         return clamp(seconds, earliest, latest)
 
     def _say(self, shot: Shot, path: tuple[str | int, ...], start: float, end: float) -> None:
-        span, like = (
-            Span(start, shot.end, self.session.timeline.tempo),
-            self.session.snapshot.written(shot, path),
-        )
+        span = Span(start, shot.end, self.session.timeline.tempo)
+        like = self.session.snapshot.written(shot, path)
         name = "The transition" if path[0] == "transition" else shot.name
         self.workspace.readout = f"{name} lasts {spelt_time(span, end, like)}"
 
-    def _draw_shot(self, shot: Shot, left: float, right: float, is_current: bool) -> None:
-        lane, dragged = (
-            self.box,
-            self._dragged if self._dragged and self._dragged.shot is shot else None,
-        )
-        box = Box(
-            round(max(left, lane.left - 9)) + 1,
-            lane.top + 2,
-            round(min(right, lane.right + 9)),
-            lane.bottom - 1,
-        )
-        color = theme.PRESSED if dragged else theme.CHOSEN if is_current else theme.RAISED
-        theme.fill(box._replace(right=max(box.right, box.left + 1)), color)
-        if right - left < NARROWEST:
-            return
-        draw, film = imgui.get_window_draw_list(), box._replace(top=box.top + NAME_HEIGHT)
+    def _decorate(self, shot: Shot, left: float, right: float, box: Box) -> None:
+        """`box` is the part of the shot that is in view."""
+        film, dragged = box._replace(top=box.top + NAME_HEIGHT), self._dragged
         if film.height > 8:
             self._draw_film(shot, left + 1, right, film)
         if shot.entrance:
-            end = (
-                dragged.transition_end if dragged and dragged.transition_end else shot.entrance.end
-            )
-            x = min(left + (end - shot.start) / self.axis.per_point, right)
-            if x > lane.left:
-                start = max(left + 1, lane.left - lane.width)
-                draw.add_triangle_filled(
-                    (start, film.top),
-                    (x, film.top),
-                    (start, film.bottom),
-                    theme.faded(theme.ACCENT, 0.45),
-                )
-                theme.fill(Box(x - 2, film.top, x, film.bottom), theme.ACCENT)
-        if box.width < NARROWEST_NAMED:
-            return
-        color = theme.CHANGED if self.session.changes.touch(shot) else theme.TEXT
-        theme.caption(
-            box._replace(left=max(box.left, lane.left), right=box.right - 2), shot.name, color
-        )
+            new_end = dragged.transition_end if dragged and dragged.shot is shot else None
+            length = (new_end or shot.entrance.end) - shot.start
+            if (x := min(left + length / self.axis.per_point, right)) > box.left + 2:
+                wedge = (box.left, film.top), (x, film.top), (box.left, film.bottom)
+                imgui.get_window_draw_list().add_triangle_filled(*wedge, TRANSITION)
+                theme.fill(film._replace(left=x - 2, right=x), theme.ACCENT)
+        if box.width >= NARROWEST_NAMED:
+            color = theme.CHANGED if self.session.changes.touch(shot) else theme.TEXT
+            theme.caption(box._replace(left=max(box.left, self.box.left)), shot.name, color)
 
     def _draw_film(self, shot: Shot, left: float, right: float, film: Box) -> None:
         """Thumbnails side by side, each of the moment under its middle."""
         draw, width = imgui.get_window_draw_list(), round(film.height * 16 / 9)
-        for tile in range(
-            max(int((film.left - left) // width), 0), math.ceil((film.right - left) / width)
-        ):
+        first = max(int((film.left - left) // width), 0)
+        for tile in range(first, math.ceil((film.right - left) / width)):
             start = round(left + tile * width)
             end = min(start + width, film.right)
             share = clamp(((start + end) / 2 - left) / (right - left))

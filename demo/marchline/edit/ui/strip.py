@@ -39,11 +39,9 @@ class Strip:
         with self._workspace.reporting():
             self._listen(box)
         self._follow_playhead()
-        draw, ruler, playhead = (
-            imgui.get_window_draw_list(),
-            self._lanes[0].box,
-            self._session.playhead,
-        )
+        draw = imgui.get_window_draw_list()
+        ruler = self._lanes[0].box
+        playhead = self._session.playhead
         draw.push_clip_rect(box[:2], box[2:])
         theme.fill(box._replace(top=ruler.bottom), theme.BACKGROUND)
         for seconds, text in self._axis.ticks():
