@@ -220,3 +220,24 @@ def test_a_simulation_displaces_a_surface_and_a_shader_paints_it(write):
         assert renderer.depth(99 / 60)[7, 7] == pytest.approx(4, abs=0.05)
         assert renderer.distances(49 / 60, [(2, 0, 0)]) == pytest.approx([1.5])
         assert renderer.linear(1.5)[7, 7] == pytest.approx([0.214] * 3, abs=0.01)
+
+
+def test_a_backdrop_is_behind_the_shapes_at_full_resolution(write, scene):
+    write("stripes.glsl", code("o = vec4(int(at.x) % 2, at.y > 8., 0.5, 1);"))
+    with marchline.Renderer(scene(backdrop="stripes.glsl"), (32, 16)) as renderer:
+        light, is_sky = renderer.linear(0), np.isinf(renderer.depth(0))
+    rows, columns = np.indices((16, 32))
+    expected = np.stack([columns % 2, rows < 8, np.full(rows.shape, 0.214)], -1)
+    assert np.allclose(light[is_sky], expected[is_sky], atol=0.02)
+    assert not is_sky[8, 16] and not np.allclose(light[8, 16], expected[8, 16], atol=0.1)
+
+
+def test_a_sampler_with_no_value_is_black(export, draw):
+    image = "uniform sampler2D lost;\n" + code("o = texture(lost, at) + texture(iChannel0, at).a;")
+    white = tab(
+        "buffer",
+        code(f"{SHOW} o = vec4(1, 1, 1, 0) + 0. * o;"),
+        reads("texture", NOISE),
+        output="a",
+    )
+    assert not draw(export(tab("image", image, reads("buffer", "a")), white), size=(4, 4)).any()

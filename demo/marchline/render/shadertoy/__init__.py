@@ -101,7 +101,10 @@ def draw_buffers(
 
 
 def _values(given: Pass, t: float, frame: int, delta: float) -> dict[str, Value]:
-    values = prefixed(0, given.effect.values)
+    # A sampler with no value would read whatever another draw had left bound.
+    declared = given.effect.shader.uniforms
+    unset = {name: EMPTY for name, each in declared.items() if each.type == "sampler2D"}
+    values = prefixed(0, {**unset, **given.effect.values})
     for index, channel in enumerate(given.channels):
         read = sampled(channel) if isinstance(channel, BufferRead) else channel
         values[f"iChannel{index}"] = read or EMPTY
