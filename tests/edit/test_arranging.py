@@ -153,9 +153,8 @@ def test_everything_can_be_added_and_removed(open_session):
     first, second = load(session.project.path).shots
     assert contents(first) == (["ball", "bloom"], 1, False, 0)
     assert contents(second) == (["hybrid", "ball", "bloom", "grain"], 1, True, 1)
-    assert (
-        "formulas: [box_fold, sphere_fold, scale_add, rotate]" in session.project.path.read_text()
-    )
+    words = " ".join(session.project.path.read_text().split())
+    assert "formulas: - box_fold - sphere_fold - scale_add - rotate" in words
     for item in ("layers", 1), ("post", 0), ("look", "lights", 0), ("transition",), ("overlays", 0):
         adding.remove(session, item)
     assert contents(load(session.project.path).shots[1]) == (["hybrid", "grain"], 0, False, 0)
