@@ -6,6 +6,7 @@ import pytest
 
 from marchline import MarchlineError
 from marchline.glsl import Text, parse_shader, read_shader
+from marchline.inputs import Inputs, collecting
 
 
 def parse(text, common=None):
@@ -107,7 +108,9 @@ def test_an_edited_include_is_read_afresh_and_a_dead_one_never(write):
         part = write("a.glsl", f"uniform int size = {size};")
         assert read_shader(main).parameters["size"].default == size
     assert read_shader(main) is read_shader(main)
-    assert read_shader(main).files == (main, part)
+    with collecting(Inputs()) as inputs:
+        read_shader(main)
+    assert inputs.paths == (main, part)
 
 
 def test_pragmas_come_from_live_branches_without_comments():

@@ -180,6 +180,17 @@ def test_a_change_in_the_editor_is_replayed(load, window):
         assert color(read())[1] == 61 * gain
 
 
+def test_steps_that_a_mistake_kept_from_being_drawn_are_not_counted(load, window, write):
+    live, target, read = window
+    steady = COUNTER | {"buffers": {"a": {"effect": "count.glsl", "channels": ["a"]}}}
+    write("show.glsl", SHOW.replace("255.", "typo"))
+    with pytest.raises(marchline.MarchlineError):
+        live.draw(load(steady).at(2 / 60), target)
+    write("show.glsl", SHOW)
+    list(live.refine(load(steady).at(2 / 60), target, 0.1))
+    assert color(read()) == [3, 3, 2]
+
+
 def test_live_trails_match_a_recordings(load, window, frames):
     (live, target, read), timeline = window, load({"effect": "dot.glsl", "post": ["echo.glsl"]})
     for step in range(9):

@@ -8,7 +8,7 @@ from marchline.errors import MarchlineError, Position
 AS_SHADERTOY = 'Rename main() to "void mainImage(out vec4 {}, in vec2 fragCoord)", '
 # What marks each format, and the way in.
 FORMATS = {
-    r'^[ \t]*#(?:group|info|preset|camera|donotrun)\b|#include\s*"[\w-]*(?:Raytracer|2D|3D)'
+    r'^[ \t]*#(?:group|info|preset|camera|vertex)\b|#include\s*"[\w-]*(?:Raytracer|2D|3D)'
     r'[\w.-]*\.frag"|;\s*slider\s*\[': (
         'This is a FragM (Fragmentarium) file. Rename its DE() to "float sdf(vec3 p)", delete its'
         " raytracer's #include, its #group lines and its presets, and write each slider as"
@@ -30,6 +30,8 @@ FORMATS = {
 
 
 def refuse_foreign(text: str, path: Path) -> None:
-    for mark, advice in FORMATS.items():
+    # A port keeps the old names, but loses main(). Only FragM's files, the first, never have one.
+    has_main = re.search(r"\bvoid\s+main\s*\(", text)
+    for mark, advice in list(FORMATS.items())[: None if has_main else 1]:
         if found := re.search(mark, text, re.MULTILINE):
             raise MarchlineError(advice, Position(path, text.count("\n", 0, found.start()) + 1))

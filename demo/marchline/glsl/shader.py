@@ -52,7 +52,6 @@ class Shader:
     uniforms: Mapping[str, Uniform] = field(compare=False, repr=False)
     functions: frozenset[str] = field(compare=False, repr=False)
     names: frozenset[str] = field(compare=False, repr=False)  # everything declared at top level
-    files: tuple[Path, ...] = field(compare=False)  # itself and its includes
     pragmas: tuple[Pragma, ...] = ()
 
     def __hash__(self) -> int:
@@ -139,13 +138,13 @@ def _read_include(name: str, origin: Position) -> Text:
 
 def _parse(files: tuple[Text, ...], is_webgl: bool, sure: bool = False) -> tuple[Shader, Includes]:
     includes: Includes = {}
-    paths = dict.fromkeys(file.path.resolve() for file in files)
+    paths = {file.path.resolve() for file in files}
 
     def include(name: str, origin: Position) -> Text | None:
         """Each file comes in once."""
         if (path := find_include(name, origin).resolve()) in paths:
             return None
-        paths[path] = None
+        paths.add(path)
         return includes.setdefault((name, origin), _read_include(name, origin))
 
     pragmas: list[Pragma] = []
@@ -157,15 +156,13 @@ def _parse(files: tuple[Text, ...], is_webgl: bool, sure: bool = False) -> tuple
     else:
         lexemes = (lex(*file) for file in files)
     code = assemble(itertools.chain.from_iterable(lexemes))
-    shader = _describe(code, files[-1], tuple(paths), tuple(pragmas))
+    shader = _describe(code, files[-1], tuple(pragmas))
     if not sure and is_webgl != shader.is_2d:
         return _parse(files, not is_webgl, sure=True)
     return shader, includes
 
 
-def _describe(
-    code: Code, file: Text, paths: tuple[Path, ...], pragmas: tuple[Pragma, ...]
-) -> Shader:
+def _describe(code: Code, file: Text, pragmas: tuple[Pragma, ...]) -> Shader:
     source, commented = code.source, list(code.comments)
     line_starts = list(itertools.accumulate((len(line) + 1 for line in source.lines), initial=0))
 
@@ -200,7 +197,6 @@ def _describe(
         uniforms,
         frozenset(functions),
         frozenset(names),
-        paths,
         pragmas,
     )
 

@@ -52,10 +52,9 @@ def _joined(main: Shader, parts: Sequence[Shader]) -> Shader:
         uniforms={name: each for part in parts for name, each in part.uniforms.items()},
         functions=frozenset().union(*(part.functions for part in parts)),
         names=frozenset().union(*(part.names for part in parts)),
-        files=tuple(dict.fromkeys(file for part in (main, *parts) for file in part.files)),
     )
 
 
 @functools.cache
 def _own(name: str) -> Shader:
-    return replace(read_shader(Path(__file__).with_name(f"{name}.glsl")), files=())
+    return read_shader(Path(__file__).with_name(f"{name}.glsl"))

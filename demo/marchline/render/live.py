@@ -1,6 +1,7 @@
 """Frames into a window, at any share of its resolution."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from time import perf_counter
 from typing import TYPE_CHECKING
@@ -8,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from marchline.errors import MarchlineError
 from marchline.render import compose, queries
 from marchline.render.feedback import History, needs_full_size, rehearsal
 from marchline.render.gpu import Context, Executor, Framebuffer
@@ -53,7 +55,8 @@ class LiveRenderer:
         """Draw at `scale` of the width, and enlarge that to fill the renderer's size."""
         self._executor.canary.check()
         self._executor.screen = target, origin
-        self._executor.run(self._plan(frame, view), 1.0 if needs_full_size(frame) else scale)
+        with self._planned(frame, view) as plan:
+            self._executor.run(plan, 1.0 if needs_full_size(frame) else scale)
 
     def refine(
         self, frame: Frame, target: Framebuffer, seconds: float, view: str | None = None
@@ -79,9 +82,8 @@ class LiveRenderer:
     def profile(self, frame: Frame, target: Framebuffer, scale: float = 1.0) -> dict[str, float]:
         """Draw, and give the seconds of each pass."""
         self._executor.screen = target, (0, 0)
-        return self._executor.profile(
-            self._plan(frame, None), 1.0 if needs_full_size(frame) else scale
-        )
+        with self._planned(frame, None) as plan:
+            return self._executor.profile(plan, 1.0 if needs_full_size(frame) else scale)
 
     def distances(self, frame: Frame, points: ArrayLike) -> NDArray[np.float32]:
         return queries.distances(self._executor, frame, self._options(None), points)
@@ -91,14 +93,19 @@ class LiveRenderer:
 
     def resize(self, size: Size) -> None:
         self._executor.resize(size)
-        self._history.lose()
+        self._history.reset()
 
     def release(self) -> None:
         self._executor.release()
 
-    def _plan(self, frame: Frame, view: str | None) -> Plan:
-        plan, options = self._history.follow(frame, replace(self._options(view), is_live=True))
-        return plan + compose.compose(frame, options, SCREEN)
+    @contextmanager
+    def _planned(self, frame: Frame, view: str | None) -> Iterator[Plan]:
+        try:
+            plan, options = self._history.follow(frame, replace(self._options(view), is_live=True))
+            yield plan + compose.compose(frame, options, SCREEN)
+        except MarchlineError:
+            self._history.reset()  # it has counted steps that were never drawn
+            raise
 
     def _replay(self, frame: Frame, view: str | None, seconds: float) -> Iterator[None]:
         """Bring feedback exactly to the frame's step, with a pause about every `seconds`."""

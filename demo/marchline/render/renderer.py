@@ -164,7 +164,7 @@ class Renderer:
     def resize(self, size: Size) -> None:
         with self._current() as executor:
             executor.resize(size)
-            self._history.lose()
+            self._history.reset()
 
     def close(self) -> None:
         if not self._closed:

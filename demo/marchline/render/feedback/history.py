@@ -53,9 +53,10 @@ class History:
         self._shown: set[str] = set()
         self._size: Size = (0, 0)
 
-    def lose(self) -> None:
-        """The executor has dropped its buffers."""
-        self._kept.clear()
+    def reset(self) -> None:
+        """Start again, when the buffers have been lost or a plan could not be drawn."""
+        for name in list(self._kept):
+            self._drop(name)
 
     def seek(self, frame: Frame, options: Options, filters: bool = True) -> Iterator[Plan]:
         """Every step that is missing before the frame can be drawn exactly."""
@@ -205,7 +206,7 @@ class History:
         return kept
 
     def _make_room(self, wanted: int) -> bool:
-        """Drop the longest unused states, and then every other checkpoint, until `wanted` fits."""
+        """Thin out checkpoints, and then drop the longest unused states, until `wanted` fits."""
         while wanted + sum(map(self._spare_bytes, self._kept.values())) > SPARE_BYTES:
             fullest = max(self._kept.values(), key=lambda kept: len(kept.checkpoints))
             unused = [name for name in self._kept if name not in self._shown]
