@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 
 from marchline.glsl.tokens import PLAIN_TYPE, Statement, statements
 
@@ -20,6 +20,24 @@ def bake(code: str, literals: Mapping[str, str]) -> str:
         return f"const {kind} {name} = {literals[name]};" if name in literals else None
 
     return _redeclare(code, declare) if literals else code
+
+
+def make_variables(code: str, names: Collection[str]) -> tuple[str, list[tuple[str, str]]]:
+    """Turn the named uniforms into variables. Also gives each global whose initial value depends on
+    them, with that value."""
+
+    def declare(kind: str, name: str, initialiser: str) -> str | None:
+        return f"{kind} {name}{initialiser};" if name in names else None
+
+    if not names:
+        return code, []
+    derived: dict[str, str] = {}
+    for statement in statements(code):
+        for each in statement.declarators:
+            if any(w in names or w in derived for w in re.findall(r"\w+", each.initialiser)):
+                # An initialiser has a space between all of its tokens, even within "<=".
+                derived[each.name] = re.sub(r"(?<=[<>=!&|^])\s(?=[<>=&|^])", "", each.initialiser)
+    return _redeclare(code, declare), [(n, " ".join(v.split())) for n, v in derived.items()]
 
 
 def hoist(code: str, relay: bool) -> tuple[str, str, str]:

@@ -41,6 +41,7 @@ class Raymarched:
         self._grid = LightGrid(self._scene, view.scene, options, slot)
 
     def shared(self) -> Iterator[Draw]:
+        yield from self._scene.draws
         if self._grid.layers and self._options.mode is Mode.FAST:
             values = self._values(Sample())
             yield from self._cones(values)
@@ -55,6 +56,8 @@ class Raymarched:
         code, mode = self._scene.code, self._options.mode
         exact, values = sample.kind is not Kind.SINGLE, self._values(sample)
         values["weight"], targets = into.weight, (into.target,)
+        if self._options.shutter:  # each sample has its own moment
+            yield from self._scene.draws
         if mode.is_view:
             view = program("view", code, VIEW=VIEWS.index(mode), COUNTS_STEPS=mode is Mode.STEPS)
             yield Draw(view, targets, values, into.blend)
@@ -80,10 +83,12 @@ class Raymarched:
 
     def probe(self, points: Texture, target: Buffer) -> Iterator[Draw]:
         values = {**self._scene.values, "points": points}
+        yield from self._scene.draws
         yield Draw(program("probe", self._scene.code), (target,), values)
 
     def pick(self, uv: tuple[float, float], target: Buffer) -> Iterator[Draw]:
         values = {**self._values(Sample()), "pointer": uv}
+        yield from self._scene.draws
         yield Draw(program("pick", self._scene.code), (target,), values)
 
     def _values(self, sample: Sample) -> dict[str, object]:

@@ -5,6 +5,9 @@ const float NO_SURFACE = 1e9;  // the distance to a layer that has none
 // While this is set, the layers that may be glass have no surface, so that what is in them shows.
 bool hidesGlass = false;
 
+// Where the field is above this, a search among copies may settle for a bound that is above it too.
+float exactWithin = NO_SURFACE;
+
 // What is at a point: how far its surface is, what that is made of, and which layer it belongs to.
 struct Surface {
     float distance;

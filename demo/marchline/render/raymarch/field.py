@@ -1,49 +1,50 @@
-"""A scene's layers as one distance field: its GLSL, and the values of its uniforms."""
+"""A scene's layers as the GLSL of one distance field."""
 
 import functools
-import math
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
+from marchline.glsl import Source, settings
+from marchline.glsl.rewrite import make_variables
+from marchline.render.shaders import Baked, define, engine, instantiate
 
-from marchline.glsl import Shader, Source, Value, Values, settings
-from marchline.render.shaders import Baked, define, engine, instantiate, prefixed
-from marchline.timeline.frame import Layer
-
-MORPH = 999  # the namespace of a morph's GLSL; layer N's effect has N
+MORPH = 999  # the namespace of a morph's GLSL; a layer's effect has the layer's name
 COMBINES = {"union": 1, "subtract": 2, "intersect": 3}
 
 
 class LayerCode(NamedTuple):
-    """What a layer's GLSL depends on."""
+    """What the GLSL of a layer or a group depends on."""
 
-    effect: Baked
+    name: int
     combine: str
-    placed: bool
-    smooth: bool
-    overrides: bool  # its material
-    may_be_glass: bool
+    placed: bool = False
+    smooth: bool = False
+    loads: tuple[tuple[str, str], ...] = ()  # its variables that differ by copy, and their values
+    inner: tuple["LayerCode", ...] = ()  # a group's layers
+    has_copies: bool = False  # of its one inner layer
+    effect: Baked | None = None
+    number: int = 0  # its index among the scene's layers
+    overrides: bool = False  # its material
+    may_be_glass: bool = False
 
-    @classmethod
-    def of(cls, layer: Layer, bake: bool) -> "LayerCode":
-        defaults = settings("layer").uniforms
-        used = {
-            name
-            for name, value in layer.placement.items()
-            if not bake or name in layer.animated or value != defaults[name].default
-        }
-        return cls(
-            Baked.of(layer.effect, bake),
-            layer.combine,
-            placed=bool(used - {"blend"}),
-            smooth="blend" in used,
-            overrides=bool(layer.material) or not bake,
-            may_be_glass=bool(layer.material.get("transmission"))
-            or "transmission" in layer.animated
-            or ("transmission" not in layer.material and _sets_transmission(layer.effect.shader)),
-        )
+    def walk(self) -> Iterator["LayerCode"]:
+        yield self
+        for layer in self.inner:
+            yield from layer.walk()
+
+    @property
+    def has_volume(self) -> bool:
+        return any(layer.effect and layer.effect.shader.has_volume for layer in self.walk())
+
+    @property
+    def has_sdf(self) -> bool:
+        return any(each.effect and "sdf" in each.effect.shader.functions for each in self.walk())
+
+    @property
+    def is_all_glass(self) -> bool:
+        solids = (layer for layer in self.inner if layer.has_sdf and layer.combine == "union")
+        return self.may_be_glass if self.effect else all(layer.is_all_glass for layer in solids)
 
 
 class Field(NamedTuple):
@@ -52,6 +53,23 @@ class Field(NamedTuple):
     stacks: tuple[tuple[LayerCode, ...], ...]
     morph: Baked | None = None
 
+    @property
+    def layers(self) -> list[LayerCode]:
+        """With groups and what is in them."""
+        return [each for stack in self.stacks for layer in stack for each in layer.walk()]
+
+    @property
+    def has_glass(self) -> bool:
+        return any(layer.may_be_glass for layer in self.layers)
+
+    @property
+    def has_volume(self) -> bool:
+        return any(layer.has_volume for stack in self.stacks for layer in stack)
+
+    @property
+    def first_effect(self) -> Path:
+        return next(each.effect.shader.path for each in self.stacks[-1][0].walk() if each.effect)
+
     @functools.lru_cache(maxsize=64)  # noqa: B019 (a small immutable value)
     def source(self) -> Source:
         return Source.join(self._sources())
@@ -59,59 +77,63 @@ class Field(NamedTuple):
     def _sources(self) -> Iterator[Source]:
         # Authors' code comes first, so that it cannot see the engine's names by accident.
         yield _material()
-        layers = [layer for stack in self.stacks for layer in stack]
-        yield from (layer.effect.source(index) for index, layer in enumerate(layers))
+        yield from (_effect(layer)[0] for layer in self.layers if layer.effect)
         if self.morph:
             yield engine("post/handover")
             yield self.morph.source(MORPH)
         yield engine("raymarch/combine")
-        index, tops = 0, []
+        if copied := [layer.name for layer in self.layers if layer.has_copies]:
+            yield engine("raymarch/copies/search")
+            yield define({"EACH_COPIES(DO)": " ".join(f"DO(copies{n})" for n in sorted(copied))})
         for stack in self.stacks:
-            for depth, layer in enumerate(stack):
-                yield define(
-                    {
-                        "LAYER": index,
-                        "COMBINE": COMBINES[layer.combine] if depth else 0,
-                        "PLACED": layer.placed,
-                        "SMOOTH": layer.smooth,
-                        "OVERRIDES": layer.overrides,
-                        "MAY_BE_GLASS": layer.may_be_glass and layer.combine == "union",
-                        "HAS_SDF": "sdf" in layer.effect.shader.functions,
-                        "HAS_VOLUME": has_volume(layer.effect.shader),
-                        "HAS_SURFACE": "surface" in layer.effect.shader.functions,
-                    }
-                )
-                own, below = f"layer{index}", f"layer{max(index - 1, 0)}"
-                yield instantiate("raymarch/layer", EFFECT=f"fx{index}", OWN=own, BELOW=below)
-                index += 1
-            tops.append(own)
-        yield define({"MORPHS": bool(self.morph)})
-        yield instantiate("raymarch/field", OUTGOING=tops[0], INCOMING=tops[-1], MORPH=f"fx{MORPH}")
+            yield from _stack(stack, False)
+        outgoing, incoming = (f"layer{self.stacks[side][-1].name}" for side in (0, -1))
+        has_copies = any(each.has_copies for layer in self.stacks[0] for each in layer.walk())
+        yield define({"MORPHS": bool(self.morph), "OUTGOING_HAS_COPIES": has_copies})
+        yield instantiate(
+            "raymarch/field", OUTGOING=outgoing, INCOMING=incoming, MORPH=f"fx{MORPH}"
+        )
 
 
-def layer_values(layers: Sequence[Layer]) -> dict[str, Value]:
-    values: dict[str, Value] = {}
-    for index, layer in enumerate(layers):
-        own = {
-            **layer.placement,
-            "inverseRotation": _inverse_rotation(tuple(layer.placement["rotation"])),
-            "overrides": _overrides(layer.material),
-        }
-        values |= prefixed(index, layer.effect.values)
-        values |= {f"layer{index}_{name}": value for name, value in own.items()}
-    return values
+def _stack(layers: tuple[LayerCode, ...], is_cut: bool) -> Iterator[Source]:
+    """`is_cut` says whether they are in a group that is subtracted or intersected."""
+    below = None
+    for layer in layers:
+        own, cuts = f"layer{layer.name}", is_cut or (bool(below) and layer.combine != "union")
+        yield from _stack(layer.inner, cuts)
+        inner = f"layer{layer.inner[-1].name}" if layer.inner else f"fx{layer.name}"
+        macros = {"SMOOTH": layer.smooth, "HAS_SDF": layer.has_sdf, "HAS_VOLUME": layer.has_volume}
+        if layer.has_copies:
+            yield define(macros | {"IS_GLASS": layer.is_all_glass and not cuts})
+            yield instantiate("raymarch/copies/copies", OWN=f"copies{layer.name}", COPY=inner)
+            inner = f"copies{layer.name}"
+        loads = [*layer.loads, *(_effect(layer)[1] if layer.effect else ())]
+        yield define(
+            {
+                **macros,
+                "LAYER": layer.number,
+                "COMBINE": COMBINES[layer.combine] if below else 0,
+                "PLACED": layer.placed,
+                "IS_GROUP": not layer.effect,
+                "OVERRIDES": layer.overrides,
+                "MAY_BE_GLASS": layer.may_be_glass and not cuts,
+                "HAS_SURFACE": bool(layer.effect and "surface" in layer.effect.shader.functions),
+                "IS_COPIED": bool(loads),
+                "LOAD_COPY": " ".join(f"{variable} = {value};" for variable, value in loads),
+            }
+        )
+        source = instantiate("raymarch/layer", INNER=inner, OWN=own, BELOW=below or own)
+        yield source.rewritten(make_variables(source.text, dict(layer.loads))[0])
+        below = own
 
 
 @functools.lru_cache(maxsize=256)
-def has_volume(shader: Shader) -> bool:
-    """An effect may also have a function of that name, or a struct, for a purpose of its own."""
-    declared = re.search(r"\bvolume\s*\([^)]*\bVolume\b", shader.code.text)
-    return bool(declared) and "Volume" not in shader.names
-
-
-@functools.lru_cache(maxsize=256)
-def _sets_transmission(shader: Shader) -> bool:
-    return bool(re.search(r"\.\s*transmission\s*[-+]?=(?!=)", shader.code.text))
+def _effect(layer: LayerCode) -> tuple[Source, list[tuple[str, str]]]:
+    """Its code, and the globals to set afresh for each copy since they follow its parameters."""
+    assert layer.effect
+    source = layer.effect.source(layer.name)
+    text, derived = make_variables(source.text, dict(layer.loads))
+    return source.rewritten(text), derived
 
 
 @functools.cache
@@ -120,23 +142,3 @@ def _material() -> Source:
     rows = (f"FIELD({u.type}, {u.name}, {i}, {u.literal(u.default)})" for i, u in enumerate(fields))
     macros = {"MATERIAL_FIELDS(FIELD)": " ".join(rows), "MATERIAL_FIELD_COUNT": len(fields)}
     return Source.join([define(macros), engine("raymarch/lib/material")])
-
-
-def _overrides(material: Values) -> tuple[tuple[float, ...], ...]:
-    rows = []
-    for name in settings("material").uniforms:
-        value = material.get(name, 0.0)
-        rows.append((*(value if isinstance(value, tuple) else [value] * 3), name in material))
-    return tuple(rows)
-
-
-@functools.lru_cache(maxsize=64)
-def _inverse_rotation(degrees: tuple[float, ...]) -> tuple[tuple[float, ...], ...]:
-    """The matrix that undoes turns about x, then y, then z."""
-    matrix = np.identity(3)
-    for axis, angle in enumerate(map(math.radians, degrees)):
-        a, b, turn = (axis + 1) % 3, (axis + 2) % 3, np.identity(3)
-        turn[a, a] = turn[b, b] = math.cos(angle)
-        turn[b, a], turn[a, b] = math.sin(angle), -math.sin(angle)
-        matrix = turn @ matrix
-    return tuple(map(tuple, matrix.T.tolist()))

@@ -19,9 +19,9 @@ def program(name: str, code: SceneCode, **macros: int) -> Program:
     every = {**dict(code.features), "EXACT": 0, "LEAPS": 0, "PATHS": 0, "REGULARISES": 0, "AIMS": 0}
     every |= {"GRID_BLOCK": GRID_BLOCK, "SPOTS": SPOTS, **macros}
     used = define({macro: value for macro, value in every.items() if macro in names})
-    if "fieldDistance" not in names:
+    if names.isdisjoint(("fieldBound", "fieldDistance")):
         return Program(name, Source.join([used, text]))
-    author = code.field.stacks[-1][0].effect.shader.path
+    author = code.field.first_effect
     return Program(name, Source.join([code.field.source(), used, text]), author, marches=True)
 
 

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from marchline.glsl import Shader, Value, Values
 from marchline.render.camera import between, mix, target_distance, unit
-from marchline.render.raymarch.field import MORPH, Field, LayerCode, has_volume, layer_values
+from marchline.render.plan import Draw
+from marchline.render.raymarch.assembly import Assembly
+from marchline.render.raymarch.field import MORPH, Field
 from marchline.render.raymarch.lighting import lamp_values, lamps_of, sky_values
 from marchline.render.shaders import Baked, prefixed, sampled
 from marchline.render.source import View
@@ -45,17 +47,15 @@ class SceneProgram:
     code: SceneCode
     camera: Camera
     values: Values  # for every uniform but the camera's
+    draws: tuple[Draw, ...]  # that come before any that calls the field
 
     @classmethod
     def of(cls, view: View, bake: bool) -> "SceneProgram":
         scene, morph = view
         scenes = (morph.outgoing, scene) if morph else (scene,)
         weights = (1 - morph.progress, morph.progress) if morph else (1.0,)
-        field = Field(
-            tuple(tuple(LayerCode.of(layer, bake) for layer in each.layers) for each in scenes),
-            Baked.of(morph.transition, bake) if morph else None,
-        )
-        values = layer_values([layer for each in scenes for layer in each.layers])
+        assembly = Assembly(scenes, Baked.of(morph.transition, bake) if morph else None, bake)
+        field, values = assembly.field, assembly.values.copy()
         looks = [_look(each, other) for each, other in zip(scenes, scenes[::-1], strict=True)]
         camera, look = scene.camera, looks[-1]
         if morph:
@@ -78,7 +78,7 @@ class SceneProgram:
             "SKY_IMAGE": "sky_image" in values,
             "BACKDROP": bool(backdrop),
         }
-        return cls(SceneCode(field, tuple(features.items())), camera, values)
+        return cls(SceneCode(field, tuple(features.items())), camera, values, assembly.draws)
 
 
 def _uses(scene: Scene, name: str) -> bool:
@@ -93,10 +93,8 @@ def _features(scenes: Sequence[Scene], field: Field, bake: bool) -> dict[str, in
     used = {macro: any(_uses(s, name) for s in scenes) for macro, name in COSTLY_FEATURES.items()}
     for macro, name in FEATURES.items():
         used[macro] = not bake or any(_uses(each, name) for each in scenes)
-    codes = [code for stack in field.stacks for code in stack]
     layers = [layer for each in scenes for layer in each.layers]
-    used["GLASS"] = any(code.may_be_glass for code in codes)
-    used["VOLUMES"] = any(has_volume(code.effect.shader) for code in codes)
+    used["GLASS"], used["VOLUMES"] = field.has_glass, field.has_volume
     used["MEDIA"] = used["VOLUMES"] or used["BEAMS"]
     used["GLOSSY"] = used["GLASS"] or (used["BOUNCES"] and not all(map(_is_matte, layers)))
     used["BENDS_NORMALS"] = any(_assigns(layer.effect.shader, "normal") for layer in layers)

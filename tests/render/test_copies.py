@@ -1,0 +1,166 @@
+"""Copies, groups and merged layers, against fields worked out in numpy and against plain layers."""
+
+import numpy as np
+import pytest
+
+import marchline
+from marchline.render.compose import compose, output_buffer
+from marchline.render.raymarch import stack
+from marchline.render.source import Options
+
+ROD = """\
+uniform float height = 1.0;
+float tall = 2.0 * height;
+float sdf(vec3 p) { p.y -= clamp(p.y, 0.0, tall); return length(p) - 1.0; }
+"""
+# It underestimates, so a sphere round it would give other shadows than its own field does.
+CUBE = """\
+uniform vec3 color = vec3(1.0);
+float sdf(vec3 p) {
+    float d = 0.0;
+    for (int k = 0; k < 3; k++) d = max(d, abs(p[k]));
+    return d - 1.0;
+}
+void surface(vec3 p, inout Material m) { m.color = color; }
+"""
+POINTS = np.random.default_rng(1).normal(size=(1500, 3)) * np.repeat([[1], [3], [40]], 500, axis=0)
+
+
+def field(timeline, points=POINTS, seconds=1.0):
+    with marchline.Renderer(timeline, (8, 8)) as renderer:
+        return renderer.distances(seconds, points)
+
+
+def turned(points, degrees):
+    """Undoes turns about x, then y, then z."""
+    points = points.copy()
+    for axis in (2, 1, 0):
+        a, b, angle = (axis + 1) % 3, (axis + 2) % 3, np.radians(degrees[..., axis])
+        plane = (points[..., a] + 1j * points[..., b]) * np.exp(-1j * angle)
+        points[..., a], points[..., b] = plane.real, plane.imag
+    return points
+
+
+def balls(centres, radius, points=POINTS):
+    return np.linalg.norm(points[:, None] - np.asarray(centres), axis=2) - radius
+
+
+def smooth_minimum(a, b, width):
+    return np.minimum(a, b) - np.maximum(width - abs(a - b), 0) ** 2 / (4 * width)
+
+
+@pytest.mark.parametrize(
+    ("copies", "position"),
+    [(1, "ring(t)"), (7, "scatter(3)"), (900, "scatter(4)"), (700, "helix(t) + 9 * (i % 2)")],
+)
+def test_the_field_is_the_least_of_all_copies(scene, copies, position):
+    own = {"scale": "0.2 * hash(i) * (i % 5 != 3)", "rotation": ["i", "40 * t + i", "7 * i"]}
+    timeline = scene(
+        ROD, copies=copies, position=position, params={"height": "3 * hash(i, 1)"}, **own
+    )
+    each = timeline.at(1).scene.layers[0].per_copy
+    scales = each.settings["scale"][:, 0]
+    local = turned(POINTS[:, None] - each.settings["position"], each.settings["rotation"])
+    local[..., 1] -= np.clip(local[..., 1], 0, 2 * each.uniforms["height"][:, 0] * scales)
+    expected = (np.linalg.norm(local, axis=2) - scales)[:, scales > 1e-6].min(1)
+    assert field(timeline) == pytest.approx(expected, rel=1e-4, abs=1e-4)
+
+
+def test_endless_shapes_have_copies_too(scene):
+    timeline = scene(
+        "float sdf(vec3 p) { return length(p.xz) - 0.1; }", copies=90, position="spiral(2)"
+    )
+    centres = timeline.at(1).scene.layers[0].per_copy.settings["position"]
+    expected = balls(centres, 0.1, POINTS * [1, 0, 1]).min(1)
+    assert field(timeline) == pytest.approx(expected, abs=1e-4)
+
+
+def test_with_every_copy_hidden_there_is_nothing(scene):
+    assert field(scene(copies=5, scale="(i < 0) * t")).min() > 1e6
+
+
+def test_groups_are_placed_copied_and_combined_as_one(scene):
+    ball = {"effect": "effect.glsl"}
+    bitten = [ball, {**ball, "combine": "subtract", "position": ["0.5 + 0.1 * i", 0, 0]}]
+    pair = {**ball, "copies": 2, "position": [0, "1.5 * i", 0], "blend": 0.5}
+    timeline = scene(
+        layers=[
+            {"layers": bitten, "copies": 3, "position": [0, 0, "2 * i"], "scale": 0.8},
+            {"layers": [pair], "combine": "subtract", "rotation": [0, 0, 90], "scale": 0.4},
+        ]
+    )
+    moons = [
+        np.maximum(balls([[0, 0, 2 * i]], 0.8), -balls([[0.4 + 0.08 * i, 0, 2 * i]], 0.8))
+        for i in range(3)
+    ]
+    cut = smooth_minimum(*balls([[0, 0, 0], [-0.6, 0, 0]], 0.4).T, 0.2)
+    assert field(timeline) == pytest.approx(np.maximum(np.min(moons, 0)[:, 0], -cut), abs=1e-4)
+
+
+def test_copies_morph(scene):
+    ring = {"effect": "effect.glsl", "copies": 40, "position": "ring(2)", "scale": 0.1}
+    timeline = scene(
+        before=[{**ring, "duration": 1}],
+        **{**ring, "position": "shell()"},
+        transition={"type": "morph", "duration": 1},
+    )
+    frame = timeline.at(1.25)
+    outgoing, incoming = (
+        balls(each.layers[0].per_copy.settings["position"], 0.1).min(1)
+        for each in (frame.handover.outgoing, frame.scene)
+    )
+    assert field(timeline, seconds=1.25) == pytest.approx(
+        0.75 * outgoing + 0.25 * incoming, abs=1e-4
+    )
+
+
+def cubes(**others):
+    return [
+        {
+            "effect": "effect.glsl",
+            "position": [i % 3 - 1, 0.2 * (i % 2), i // 3 - 1],
+            "rotation": [0, f"20 * t + {9 * i}", 0],
+            "scale": 0.3,
+            "params": {"color": [1, i / 9, 0.2]},
+            "material": {"color": "blue"} if i == 4 else {},
+            **others,
+        }
+        for i in range(9)
+    ]
+
+
+def test_layers_of_one_effect_are_compiled_once_and_keep_their_picture(
+    scene, write, draw, psnr, monkeypatch
+):
+    write("floor.glsl", "float sdf(vec3 p) { return p.y + 0.5; }")
+    look = {"shadows": {"softness": 0.3}, "occlusion": {"radius": 1}, "glow": {"intensity": 0.5}}
+    camera = {"position": [0, 3, 4]}
+    timeline = scene(CUBE, layers=[*cubes(), "floor.glsl"], look=look, camera=camera)
+    plan = compose(timeline.at(1), Options((8, 8)), output_buffer(8))
+    assert max(each.program.body.text.count("abs(p[k])") for each in plan) == 1
+    merged = draw(timeline, 1, reference=True, samples=2)
+    monkeypatch.setattr(stack, "FEWEST_COSTLY", 99)
+    assert psnr(merged, draw(timeline, 1, reference=True, samples=2)) > 48
+
+
+def test_each_copy_has_its_own_material_and_the_fast_path_agrees(scene, draw, psnr):
+    emission = "[i % 2, i // 20 % 2, 1]"
+    material = {"color": "black", "emission": emission, "ior": 1}
+    place = ["(i % 20 - 9.5) / 6", "(i // 20 - 9.5) / 6", "0.1 * sin(i + t)"]
+    timeline = scene(copies=400, position=place, scale=0.07, material=material)
+    with marchline.Renderer(timeline, (120, 120)) as renderer:
+        light = renderer.linear(1)
+    each = timeline.at(1).scene.layers[0].per_copy.settings
+    x, y, z = each["position"].T
+    column, row = (60 + np.array([x, -y]) / (5 - z) * 60 / np.tan(np.radians(20))).astype(int)
+    assert light[row, column] == pytest.approx(each["emission"], abs=0.1)
+    assert psnr(draw(timeline, 1, (120, 120)), draw(timeline, 1, (120, 120), reference=True)) > 30
+
+
+def test_a_table_is_made_again_only_when_it_changes(scene):
+    def tables(timeline):
+        plans = (compose(timeline.at(t), Options((8, 8)), output_buffer(8)) for t in (0, 1))
+        return {plan[0].values["copyTable"] for plan in plans}
+
+    assert len(tables(scene(copies=50, position="grid()", material={"roughness": "t"}))) == 1
+    assert len(tables(scene(copies=50, position="grid() * t"))) == 2
