@@ -43,9 +43,9 @@ vec4 runPass(ivec2 cell) {
     // A cell that is still noisy after the first steps has few like it: on a crease, say, or a small
     // ball. It is better off with the light of less similar ones.
     float mean = brightness(centre), doubt = centre.a / (mean * mean + 1e-12);
-    float strictness = gap < 4 ? 1.0 : max(1.0 / (1.0 + 30.0 * doubt), 0.25);
+    float strictness = gap < 4 ? 1.0 : max(1.0 / (1.0 + 30.0 * doubt), 0.2);
     vec4 sum = centre;
-    float total = 1.0;
+    float total = 1.0, squares = 1.0, variances = centre.a;
     for (int pair = 0; pair < 4; pair++) {
         vec2 offset = vec2(pair % 3 - 1, pair / 3 - 1), weights;
         vec4 lights[2];
@@ -68,9 +68,13 @@ vec4 runPass(ivec2 cell) {
         float bend = 0.5 * (changes.x + changes.y);
         float both = min(weights.x, weights.y) * likelihood(vec2(2.0 * bend), vec2(noise.x + noise.y)).x;
         weights = max(weights * likelihood(changes, noise), both) * reach * exp2(-dot(offset, offset));
-        vec2 fourth = IS_MEDIUM == 1 ? weights : weights * weights;
-        sum += vec4(weights.x * lights[0].rgb + weights.y * lights[1].rgb, dot(fourth, vec2(lights[0].a, lights[1].a)));
+        vec2 shares = IS_MEDIUM == 1 ? weights : weights * weights;
+        sum += vec4(weights.x * lights[0].rgb + weights.y * lights[1].rgb, dot(shares, vec2(lights[0].a, lights[1].a)));
         total += weights.x + weights.y;
+        squares += dot(weights, weights);
+        variances += lights[0].a + lights[1].a;
     }
+    // Cells whose paths all missed a lamp see no variance, and would stay as a dark spot.
+    if (IS_MEDIUM == 0 && gap < 4) sum.a = max(sum.a, squares * variances / 9.0);
     return vec4(sum.rgb, IS_MEDIUM == 1 ? sum.a : sum.a / total) / total;
 }

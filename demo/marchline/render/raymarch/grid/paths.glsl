@@ -26,6 +26,7 @@ vec4 runPass(ivec2 pixel) {
     path = samplePath(path, materialAt(hit, path), hit, kinds, stratified, total);
     // The fast passes multiply by the lobes' weight again, at their own resolution.
     path.throughput = ray.w == 0.0 ? vec3(0.0) : path.throughput / max(total, 1e-6);
+    if (kinds == DIFFUSE) path.throughput /= contactShade(hit);
     hit = nextHit(hit, path);
     vec3 light = clamp(radiance(hit, visibilityAt(hit), path, false), 0.0, 1e4);
     float brightness = dot(light, vec3(1.0 / 3.0));

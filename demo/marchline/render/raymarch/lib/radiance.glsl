@@ -99,7 +99,7 @@ vec3 radiance(Hit hit, Visibility seen, Path path, bool isFromCamera) {
         gathered += weight * specularFromGrid(place, hit.position, hit.normal, hit.size);
 #endif
 #if BOUNCES
-        if (depth == 0) gathered += lobes.diffuse * diffuseFromGrid(place, hit.position, hit.normal, hit.size);
+        if (depth == 0) gathered += lobes.diffuse * contactShade(hit) * diffuseFromGrid(place, hit.position, hit.normal, hit.size);
 #endif
         if (hit.found) light += path.throughput * gathered;
 

@@ -138,20 +138,16 @@ void march(vec3 from, vec3 ray, float end, inout March m, inout Beam beam) {
     } while (m.d >= size && m.t < end && ++steps < MAX_STEPS);
 }
 
-// The same for a ray that leaves a surface and need not be exact. It expects the field to go on as it
-// has, and steps as far as would leave no gap between two empty spheres; if there is one, it comes
-// back (after Balint and Valasek, Accelerating Sphere Tracing). `width` scales where it stops.
-void marchRelaxed(vec3 from, vec3 ray, float end, float width, inout March m) {
-    float step = 0.0, spread = width * footprint;
+// Plain sphere tracing, for the many rays of a path tracer: it returns where the field falls below
+// `width` half pixels, or `end`. Overstepping saves steps here, but no time.
+float marchPlainly(vec3 from, vec3 ray, float t, float end, float width) {
+    float d = 0.0;
     int steps = 0;
     do {
-        float d = safeDistance(from + ray * (m.t + step)), size = spread * m.t;
-        bool touches = step <= m.d + max(d - size, 0.0);
-        float slope = step > 0.0 ? clamp((d - m.d) / step, -1.0, 0.5) : 0.0;
-        if (touches) m = March(m.t + step, d, step, m.d, 0.0, m.closest, m.approach);
-        step = min(touches ? max((1.8 * d - size) / (1.0 - slope), d) : m.d, end - m.t);
-    } while (m.d >= spread * m.t && m.t + m.d < end && ++steps < MAX_STEPS);
-    if (m.d >= spread * m.t && m.t + m.d >= end) m.t = end;
+        t += d;
+        d = safeDistance(from + ray * t);
+    } while (d >= width * footprint * t && t + d < end && ++steps < MAX_STEPS);
+    return d >= width * footprint * t && t + d >= end ? end : t;
 }
 
 // Back along the last step, to where the field is just half a pixel. An exact ray looks again, a
@@ -187,10 +183,14 @@ float glowAlong(vec3 from, vec3 ray, vec4 approach) {
 // The surface at which a march has stopped.
 Hit hitOf(vec3 from, vec3 ray, float end, March m) {
     bool found = m.t < end;
+#if PATHS && BOUNCES && !EXACT
+    float t = m.t, size = footprint * t;
+#else
     float t = found ? refinedDepth(from, ray, m) : end, size = footprint * t;
-#if BOUNCES && EXACT
+#endif
+#if BOUNCES && (EXACT || PATHS)
     // Bounced light shows every crease, and there are samples enough to keep them sharp.
-    if (found) t += 0.5 * size;
+    if (EXACT == 1 && found) t += 0.5 * size;
     vec3 p = from + ray * t, normal = gradientAt(p, -ray, 0.25 * size);
 #else
     vec3 p = from + ray * t, normal = normalAt(p, ray, size);
@@ -220,7 +220,7 @@ Hit traceFrom(Hit last, vec3 ray, bool wanted) {
     March m = marchFrom(before + (BOUNCES == 1 ? 0.0 : 4.0 * last.size));
     m.d = 0.0;  // no glow from the surface that it leaves
 #if PATHS && BOUNCES
-    marchRelaxed(from, ray, end, 1.0, m);
+    m.t = marchPlainly(from, ray, m.t, end, 1.0);
 #else
     Beam unused = Beam(0.0, vec2(0.0), false);
     march(from, ray, end, m, unused);

@@ -28,9 +28,7 @@ vec3 throughSolids(vec3 p, vec3 toLight, float size, float reach, bool blocks) {
     return blocks && t < reach ? vec3(0.0) : passed;
 #else
     float before = size / footprint;
-    March m = marchFrom(before);
-    marchRelaxed(p - before * toLight, toLight, before + reach, 0.5, m);
-    return vec3(m.t == before + reach);
+    return vec3(marchPlainly(p - before * toLight, toLight, before, before + reach, 0.5) == before + reach);
 #endif
 }
 

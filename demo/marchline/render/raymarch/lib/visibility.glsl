@@ -18,7 +18,7 @@ struct Visibility {
 // the penumbra's angle. y: the same beyond the near field, or -1 if the ray never got there.
 // It looks from t, or from two pixels out, to `reach`.
 vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach, float softness) {
-    t = max(t, 4.0 * size);
+    t = max(t, (BOUNCES == 1 ? 1.0 : 4.0) * size);
     float probe = t, step = 0.0, d = 0.0, sure = 0.0, border = min(nearField * size, reach);
     // Steps miss the bottom of each dip in the angle, which would show as bands. So after one, the
     // ray searches to and fro, for as long as the error could exceed a pixel.
@@ -60,7 +60,7 @@ vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach, float sof
                 d = next;
                 // Closing in on an edge, slow down, so as not to take two dips for one.
                 float brake = clamp(0.8 * closing, 0.0, 0.5) * min(d, penumbra);
-                sure = max(2.0 * size, d - brake + 0.03 * penumbra);
+                sure = max((BOUNCES == 1 ? 0.7 : 2.0) * size, d - brake + 0.03 * penumbra);
             }
             step = min((t < border - size ? border : reach) - t, touches ? max(leap, sure) : sure);
             // The rest of the way must be clear of penumbra too, or shadows would end in shards.
@@ -70,6 +70,7 @@ vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach, float sof
                 && abs(search) > max(4.0 * size, 0.02 * penumbra);
         probe = searches ? min(dip.x + search, reach) : t + step;
     } while (visibility.x > UMBRA && (goesOn || searches) && ++steps < MAX_SHADOW_STEPS);
+    visibility = max(visibility, 0.0);
     if (visibility.x <= UMBRA && visibility.y > UMBRA) visibility.y = -1.0;
     return visibility;
 }
@@ -102,6 +103,18 @@ float ambientVisibility(Hit hit) {
     } while (++taps < 2);
 #endif
     return clamp(1.0 - occlusion_strength * occlusion, 0.0, 1.0);
+}
+
+// A guess at how much nearby surfaces darken bounced light. The light grid is divided by it before
+// denoising and multiplied after, so that creases and contact shadows stay sharp.
+float contactShade(Hit hit) {
+    float shade = 1.0, height = 3.0 * hit.size;
+    int taps = 0;
+    do {
+        shade *= 1.0 - 0.18 * clamp(1.0 - fieldDistance(hit.position + hit.normal * height) / height, 0.0, 1.0);
+        height *= 3.0;
+    } while (++taps < 3);
+    return shade;
 }
 
 Visibility visibilityAt(Hit hit) {
