@@ -16,6 +16,7 @@ from marchline.timeline.easing import Ease, read_ease
 from marchline.timeline.layer_reading import COMBINES as COMBINES
 from marchline.timeline.layer_reading import LAYER_KEYS as LAYER_KEYS
 from marchline.timeline.layer_reading import LayerReader
+from marchline.timeline.look import read_look
 from marchline.timeline.model import Entrance, Shot
 from marchline.timeline.overlays import read_captions
 from marchline.timeline.passes.controls import read_controls
@@ -167,7 +168,7 @@ class ShotReader:
             light.read(reader, ("look", "lights", index), span, light.gather(reader, node))
             for index, node in enumerate(self._items((weaker | given).get("lights"), "lights"))
         )
-        return form.read(reader, ("look",), span, given, weaker), lights
+        return read_look(reader, span, given, weaker), lights
 
     def _filters(self) -> tuple[Binding, ...]:
         """Each item is a name, or a mapping of names to their parameters."""
