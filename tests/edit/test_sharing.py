@@ -36,13 +36,7 @@ def tuned(session, seconds, scope=Scope.SCENE):
 def test_a_scenes_change_shows_in_all_its_cuts_and_is_written_to_it(open_session):
     session = open_session(HEAD + SCENES)
     session.change(RADIUS, Constant(2.0))
-    assert [session.overrides(shot).get(RADIUS) for shot in session.timeline.shots] == [
-        2,
-        None,
-        None,
-        2,
-        2,
-    ]
+    assert [RADIUS in session.overrides(shot) for shot in session.timeline.shots] == [1, 0, 0, 1, 1]
     assert tuned(session, 7.5) == HEAD + SCENES.replace("0.5", "2")
     assert not session.changes
 

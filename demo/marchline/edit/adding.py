@@ -20,8 +20,8 @@ from marchline.errors import MarchlineError
 from marchline.plugin import Shaded, Step, discover
 from marchline.plugin.folder import LoneShader
 from marchline.render.camera import axes
+from marchline.timeline.layer_reading import LAYER_KEYS
 from marchline.timeline.moment import KeyPath
-from marchline.timeline.shots import LAYER_KEYS
 from marchline.timeline.timing import Span
 
 KINDS = ("shot", "layer", "formula", "filter", "light", "transition", "overlay")
@@ -175,7 +175,10 @@ def _add_layer(session: Session, name: str) -> KeyPath:
         own = {key: snapshot.document[*level, key] for key in LAYER_KEYS}
         first = {"effect": snapshot.written(shot, ("effect",))}
         first |= {key: value for key, value in own.items() if value is not ABSENT}
-        for path in snapshot.settings(shot):
+        for path in (
+            *snapshot.settings(shot),
+            *(p for s in outline(snapshot, shot).values() for p in s.options),
+        ):
             if path[0] in LAYER_KEYS and path[0] != "material" and snapshot.origin(shot, path):
                 first = assigned(first, path, snapshot.written(shot, path))
         gone = {(*level, key): ABSENT for key, value in own.items() if value is not ABSENT}

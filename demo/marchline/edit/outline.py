@@ -11,12 +11,12 @@ from marchline.texture import Texture
 from marchline.timeline import Setting, Shot
 from marchline.timeline.easing import EASES
 from marchline.timeline.images import is_image
-from marchline.timeline.model import Part
+from marchline.timeline.layer_reading import COMBINES
+from marchline.timeline.layers import Part, PartGroup
 from marchline.timeline.moment import KeyPath
 from marchline.timeline.overlays import ALIGNMENTS
 from marchline.timeline.settings import Group
 from marchline.timeline.shaders import Binding, follows_notes
-from marchline.timeline.shots import COMBINES
 
 TABS = ("Effect", "Camera", "Look", "Post")
 TAB_OF = {"camera": 1, "look": 2, "post": 3, "transition": 3, "overlays": 3}
@@ -45,6 +45,7 @@ def _option(
 COMBINE = _option("combine", str, "How it joins the layers before it.", COMBINES, COMBINES[0])
 ALIGN = _option("align", str, "How its lines are aligned.", ALIGNMENTS, ALIGNMENTS[0])
 EASE = _option("ease", str, "How its pace changes.", tuple(EASES), "linear")
+COPIES = _option("copies", int, "How many there are. Expressions tell them apart by i and n.")
 FONT = _option("font", File, "A TrueType or OpenType file.")
 
 
@@ -54,7 +55,17 @@ def tab_of(path: KeyPath) -> str:
 
 def layers(shot: Shot) -> dict[KeyPath, Part]:
     """By their paths. A shot's lone effect has the empty one."""
-    return {part.placement.settings["position"].path[:-1]: part for part in shot.parts}
+    return {path_of(part): part for part in shot.parts}
+
+
+def path_of(layer: Part | PartGroup) -> KeyPath:
+    return layer.placement.settings["position"].path[:-1]
+
+
+def name_of(shot: Shot, path: KeyPath) -> str:
+    """A layer's effect, or for a group its first layer's."""
+    inner, part = next(each for each in layers(shot).items() if each[0][: len(path)] == path)
+    return part.effect.name + " group" * (inner != path)
 
 
 def outline(snapshot: Snapshot, shot: Shot) -> dict[KeyPath, Section]:
@@ -92,12 +103,19 @@ def _sections(snapshot: Snapshot, shot: Shot) -> Sections:
 
 
 def _layers(snapshot: Snapshot, shot: Shot) -> Sections:
+    def item(path: KeyPath) -> KeyPath | None:
+        """A list of layers cannot be left empty."""
+        return path if path and len(listed(snapshot.written(shot, path[:-1]))) > 1 else None
+
+    def options(path: KeyPath) -> dict[KeyPath, Option]:
+        return _under(path, [COMBINE, COPIES] if path and path[-1] else [COPIES])
+
     for path, part in layers(shot).items():
-        name, item = part.effect.name, path if len(shot.parts) > 1 else None
-        yield from _shader(snapshot, shot, part.effect, (*path, "params"), item)
-        options = [COMBINE] if path and path[-1] else []
-        yield path, Section(f"{name} placement", None, _under(path, options))
-        yield (*path, "material"), Section(f"{name} material")
+        for group in map(path_of, part.groups):
+            yield group, Section(name_of(shot, group), item(group), options(group))
+        yield from _shader(snapshot, shot, part.effect, (*path, "params"), item(path))
+        yield path, Section(f"{part.effect.name} placement", None, options(path))
+        yield (*path, "material"), Section(f"{part.effect.name} material")
 
 
 def _post(snapshot: Snapshot, shot: Shot) -> Sections:

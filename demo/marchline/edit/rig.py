@@ -14,6 +14,7 @@ from marchline.edit.camera import as_vec3, distance
 from marchline.edit.changes import Change
 from marchline.edit.session import Session
 from marchline.edit.snapshot import Scope, Snapshot, levels
+from marchline.edit.space import rotation
 from marchline.glsl import Value
 from marchline.timeline import Shot
 from marchline.timeline.camera import MOVES
@@ -33,7 +34,7 @@ SAME = 1e-9
 def steady_camera(session: Session) -> Camera:
     """The camera at the playhead, without its shake."""
     shot = session.shot
-    overrides = {shot.index: session.overrides(shot) | {SHAKE: 0.0}}
+    overrides = {shot.index: session.overrides(shot) | {SHAKE: Constant(0.0)}}
     return session.timeline.at(session.playhead.seconds, overrides).scene.camera
 
 
@@ -43,7 +44,7 @@ def move_camera(session: Session, to: Camera, gap: float = math.inf, refocus: bo
         session.change(path, change)
     focus = session.snapshot.settings(session.shot)[FOCUS]
     if refocus and (focus.curve or FOCUS in session.changes.of(session.shot)):
-        now = session.overrides(session.shot).get(FOCUS) or session.value(focus) or 1.0
+        now = session.shown(focus) or 1.0
         session.changes.add(session.shot, FOCUS, Adjustment(scale=distance(to) / now))
 
 
@@ -81,9 +82,7 @@ def inherited_motion(
 def _changes(session: Session, to: Camera, gap: float) -> dict[KeyPath, Change]:
     shot, settings = session.shot, session.snapshot.settings(session.shot)
     camera = {path: each for path, each in settings.items() if path[0] == "camera"}
-    now: dict[KeyPath, Value] = {
-        path: session.value(each) for path, each in camera.items()
-    } | session.overrides(shot)
+    now: dict[KeyPath, Value] = {path: session.shown(each) for path, each in camera.items()}
     seen, points = steady_camera(session), [path for path in camera if path[1] == "path"]
     # The dolly comes last, so the other settings place the camera as it would be without one.
     old, new = (np.subtract(c.position, c.target) * 10 ** now[DOLLY] for c in (seen, to))
@@ -155,11 +154,5 @@ def _spherical(offset: Vec3 | NDArray[np.float64]) -> dict[KeyPath, float]:
 
 def _rotation(offset: NDArray[np.float64], turn: float, tilt: float) -> NDArray[np.float64]:
     """The matrix that adds so many degrees to an offset's angle and elevation."""
-
-    def about_y(degrees: float) -> NDArray[np.float64]:
-        cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-        return np.array([[cos, 0, sin], [0, 1, 0], [-sin, 0, cos]])
-
-    cos, sin = math.cos(math.radians(tilt)), math.sin(math.radians(tilt))
     angle = _spherical(offset)[ANGLE]
-    return about_y(angle + turn) @ [[1, 0, 0], [0, cos, -sin], [0, sin, cos]] @ about_y(-angle)
+    return rotation(tilt, angle + turn, 0) @ rotation(0, -angle, 0)

@@ -16,7 +16,7 @@ from marchline.glsl import Value
 from marchline.play import Transport
 from marchline.timeline import Setting, Shot, Timeline
 from marchline.timeline.frame import Frame
-from marchline.timeline.moment import KeyPath
+from marchline.timeline.moment import Curve, KeyPath
 
 log = logging.getLogger("marchline")
 
@@ -67,15 +67,12 @@ class Session:
         """One of this shot's values at the playhead, with its unwritten change."""
         return self.value(previewed(setting, self.changes.of(self.shot).get(setting.path)))
 
-    def overrides(self, shot: Shot) -> dict[KeyPath, Value]:
-        """What a shot's changes make of its values at the playhead."""
+    def overrides(self, shot: Shot) -> dict[KeyPath, Curve]:
+        """The curves of a shot's changed values."""
         settings = self.snapshot.settings(shot)
         shown = [previewed(settings[path], each) for path, each in self.changes.of(shot).items()]
         shown += [self.dragged] if self.dragged and shot is self.shot else []
-        values = {
-            each.path: self.timeline.value(shot, each, self.playhead.seconds) for each in shown
-        }
-        return {path: value for path, value in values.items() if value is not None}
+        return {each.path: each.curve for each in shown if each.curve}
 
     def frame(self) -> Frame:
         shots = self.timeline.shots[self.shot.index - self.playhead.is_in_transition :][:2]

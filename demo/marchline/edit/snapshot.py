@@ -43,8 +43,9 @@ class Snapshot:
         addresses = [(*level, *path) for level in levels(shot)]
         if level := self._list_level(shot, path):
             addresses = [(*level, *path)]
-        if "material" in path[2:]:  # one above the layers serves them all
-            addresses += [(*level, *path[-2:]) for level in levels(shot)]
+        if path[-2:-1] == ("material",) and level:  # a group's or the defaults' serves all layers
+            addresses += [(*level, *path[:n], *path[-2:]) for n in range(len(path) - 4, 0, -2)]
+            addresses += [(*each, *path[-2:]) for each in levels(shot)]
         return next((each for each in addresses if self.document[each] is not ABSENT), None)
 
     def written(self, shot: Shot, path: KeyPath) -> Data:

@@ -45,7 +45,9 @@ def write_keys(session: Session, is_snapped: bool = True) -> None:
     at = spelt_time(session.snapshot.span(shot, next(iter(values)), session.scope), time)
     writer.write(values, f"a key of {_named(changes)} at {at}", changes)
     if not session.playhead.is_playing:
-        session.playhead.seek(min(time, shot.end - INSIDE))
+        written = session.snapshot.settings(session.shot)[next(iter(values))].key_times
+        time = min(written, key=lambda each: abs(each - time), default=time)  # after rounding
+        session.playhead.seek(clamp(time, shot.start, shot.end - INSIDE))
         session.choose(session.selected or next(iter(values)))
 
 

@@ -18,6 +18,7 @@ from marchline.errors import MarchlineError, Position, did_you_mean
 from marchline.glsl import Value
 from marchline.part import PART_FUNCTIONS, PartFunctions
 from marchline.plugin import Function, Registered, blame
+from marchline.plugin.nearby import plugins_hint
 from marchline.timeline import arrays, colors
 from marchline.timeline.curves import sources
 from marchline.timeline.document import quoted
@@ -325,6 +326,7 @@ class _Checker(ast.NodeTransformer):
         hint = did_you_mean(name, [*FUNCTIONS, *PART_FUNCTIONS, *LAYOUTS, *self.plugins, "track"])
         if name.startswith("rand"):
             hint = " Every run must look the same: use noise(t, seed) or hash(n, seed)."
+        hint = plugins_hint(self.position.file, "functions", name) or hint
         raise self._refuse(f"Unknown function {quoted(name)} in an expression.{hint}")
 
     def _check_call(

@@ -64,7 +64,7 @@ class Setting:
         """An array of floats, with a row for each copy."""
         assert self.copies and self.curve
         if moment.overrides and self.path in moment.overrides:
-            value = moment.overrides[self.path]
+            value = self.overridden(moment, moment.overrides[self.path], None)
         elif self.table is not None:
             return self.table
         else:
@@ -74,6 +74,12 @@ class Setting:
         return (
             table if kind is float else np.floor(table + 0.5) if kind is int else (table != 0) * 1.0
         )
+
+    def overridden(self, moment: Moment, new: Value | Curve, copy: int | None) -> Value:
+        """An override is a value, or a curve to read for one copy or for all."""
+        if not hasattr(new, "at"):
+            return new
+        return new.at(moment.of_copy(self.copies, copy) if self.copies else moment)
 
     def typed(self, value: Value) -> Value:
         """Floats as the declared kind of number, within bounds."""
@@ -108,7 +114,9 @@ class Group:
         if moment.overrides:
             for name, setting in self.settings.items():
                 if setting.path in moment.overrides:
-                    values[name] = setting.typed(moment.overrides[setting.path])
+                    values[name] = setting.typed(
+                        setting.overridden(moment, moment.overrides[setting.path], 0)
+                    )
         return values
 
     def joined(self, other: "Group", prefix: str = "") -> "Group":

@@ -1,8 +1,11 @@
 """The panel with every value of the shot at the playhead."""
 
+import operator
+
 from slimgui import imgui
 
 from marchline.edit import adding
+from marchline.edit.adjustment import Adjustment
 from marchline.edit.changes import Change
 from marchline.edit.outline import TABS, Section, outline, tab_of
 from marchline.edit.ui import theme
@@ -12,6 +15,7 @@ from marchline.edit.ui.workspace import Workspace
 from marchline.plugin import Option
 from marchline.timeline import Setting
 from marchline.timeline.curves import Constant
+from marchline.timeline.functions import componentwise
 from marchline.timeline.moment import KeyPath
 
 NAME_SHARE = 0.38  # of a row's width
@@ -126,7 +130,8 @@ class Inspector:
         elif not isinstance(setting.curve, Constant | None):
             imgui.get_window_draw_list().add_text((box.left + 1, box.top + 3), theme.ACCENT, "=")
         imgui.same_line()
-        new = value_widget(setting.declaration, session.shown(setting), width)
+        shown = session.shown(setting)
+        new = value_widget(setting.declaration, shown, width)
         imgui.end_group()
         imgui.pop_id()
         if imgui.is_item_hovered():
@@ -136,7 +141,12 @@ class Inspector:
             help = setting.declaration.help or setting.declaration.type
             self._workspace.hint = f"{name}: {help}" + f"  ({notes})" * bool(notes)
         if new is not None:
-            session.change(path, Constant(setting.typed(new)))
+            # What is shown is the first copy's value, and the others keep their distance from it.
+            is_number = setting.declaration.kind is not bool and not setting.declaration.is_color
+            if setting.copies and shown is not None and is_number:
+                session.change(path, Adjustment(componentwise(operator.sub, new, shown)))
+            else:
+                session.change(path, Constant(setting.typed(new)))
 
 
 def _row() -> tuple[Box, float]:

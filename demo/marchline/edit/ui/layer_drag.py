@@ -8,7 +8,8 @@ from slimgui import imgui
 
 from marchline.edit.adjustment import Adjustment
 from marchline.edit.camera import as_vec3
-from marchline.edit.outline import layers
+from marchline.edit.outline import name_of, path_of
+from marchline.edit.space import group_space
 from marchline.edit.ui import theme
 from marchline.edit.ui.theme import Box
 from marchline.edit.ui.workspace import Workspace
@@ -46,25 +47,30 @@ class LayerDrag:
         """True if it has taken the mouse. Call this just after the picture's button."""
         session = self._session
         if is_click:
-            path = self._position_path(self.pick(picture))
-            self._chosen = (session.shot.origin, path) if path and path != self.chosen else None
-            if path:
-                session.choose(path)
+            # Each click goes one step further into the groups, and the one after the last lets go.
+            paths = self._position_paths(self.pick(picture))
+            rest = paths[paths.index(self.chosen) + 1 :] if self.chosen in paths else paths
+            self._chosen = (session.shot.origin, rest[0]) if rest else None
+            if rest:
+                session.choose(rest[0])
         if not imgui.is_mouse_down(LEFT):
             self._grabbed = None
         elif self.chosen and imgui.is_item_activated():
             hit = self.pick(picture)
-            self._grabbed = (
-                np.array(hit.point) if hit and self._position_path(hit) == self.chosen else None
-            )
+            if hit and self.chosen in self._position_paths(hit):
+                self._grabbed = np.array(hit.point)
         elif is_drag and self._grabbed is not None:
             self._move(picture)
         if self.chosen:
             self._draw(picture)
         return self._grabbed is not None
 
-    def _position_path(self, hit: Pick | None) -> KeyPath | None:
-        return (*[*layers(self._session.shot)][hit.layer], "position") if hit else None
+    def _position_paths(self, hit: Pick | None) -> list[KeyPath]:
+        """Those of a layer's groups, outermost first, and its own."""
+        if not hit:
+            return []
+        part = self._session.shot.parts[hit.layer]
+        return [(*path, "position") for path in (*map(path_of, part.groups), path_of(part))]
 
     def _move(self, picture: Box) -> None:
         """Across the view, or with Shift along the ground."""
@@ -82,7 +88,8 @@ class LayerDrag:
             self._grabbed = camera.position + depth * ray
             digits = -math.floor(math.log10(depth * per_point))
             if (offset := self._grabbed - grabbed).round(12).any():
-                self._session.change(path, Adjustment(as_vec3(offset), 1, digits))
+                local = np.linalg.lstsq(group_space(self._session, path)[0], offset)[0]
+                self._session.change(path, Adjustment(as_vec3(local), 1, digits))
 
     def _draw(self, picture: Box) -> None:
         """The layer's name, at its origin."""
@@ -93,9 +100,9 @@ class LayerDrag:
                 "Drag the layer to move it; with Shift, along the ground. Esc lets go."
             )
         camera = frame.scene.camera
-        right, up, depth = axes(camera) @ np.subtract(
-            session.shown(session.setting) or 0.0, camera.position
-        )
+        matrix, origin = group_space(session, path)
+        point = origin + matrix @ (session.shown(session.setting) or (0, 0, 0))
+        right, up, depth = axes(camera) @ (point - camera.position)
         scale = 1 / (max(depth, 1e-9) * _per_point(camera, picture))
         x, y = picture.middle[0] + right * scale, picture.middle[1] - up * scale
         x, y = (
@@ -106,7 +113,7 @@ class LayerDrag:
         draw = imgui.get_window_draw_list()
         draw.add_circle_filled((x, y), 5.5, theme.BACKGROUND)
         draw.add_circle_filled((x, y), 4, theme.ACCENT)
-        name = layers(session.shot)[path[:-1]].effect.name
+        name = name_of(session.shot, path[:-1])
         theme.caption(picture._replace(left=x + 9, top=y - 8), name, theme.ACCENT, theme.CARD)
 
 
