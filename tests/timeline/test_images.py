@@ -9,6 +9,7 @@ import yaml
 
 from marchline import Renderer
 from marchline.plugin import discover
+from marchline.timeline.report import describe
 from marchline.timeline.schema import json_schema
 from pictures import encoded, exr, radiance
 
@@ -118,6 +119,24 @@ def test_a_bad_value_is_one_mistake_at_its_line(skinned, write, refusal, value, 
     write("nan.exr", exr([[[np.nan] * 3]]))
     (message,) = refusal(skinned, value).splitlines()
     assert message.startswith("demo.yaml:5:") and cause in message
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "up", "down"),
+    [
+        ("a.png", encoded(GREY_OVER_RED), [0.503] * 3, [1, 0, 0]),
+        ("a.exr", exr([[[9e4, 2, 3]], [[-1, 0, 1]]]), [9e4, 2, 3], [0, 0, 1]),
+    ],
+    ids=["photo", "exr"],
+)
+def test_a_sky_is_linear_light_and_never_negative(shot, write, name, content, up, down):
+    write(name, content)
+    timeline = shot(f"look: {{sky: {{image: {name}, rotation: 90 * t, intensity: 2}}}}")
+    look = timeline.at(1).scene.look
+    assert look["sky_image"].pixels[:, 0] == pytest.approx(np.array([down, up]), abs=1e-3)
+    assert (look["sky_rotation"], look["sky_intensity"]) == (90, 2)
+    assert describe(timeline, 1)["look"]["sky"]["image"] == "1x2 image"
+    assert "sky_image" not in shot().at(1).scene.look
 
 
 def test_an_image_with_no_value_is_asked_for(skinned, load, refusal):
