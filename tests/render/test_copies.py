@@ -143,6 +143,24 @@ def test_layers_of_one_effect_are_compiled_once_and_keep_their_picture(
     assert psnr(merged, draw(timeline, 1, reference=True, samples=2)) > 48
 
 
+@pytest.mark.parametrize(("combine", "count"), [("union", 40), ("subtract", 16)])
+def test_merged_layers_keep_the_order_of_their_seams(scene, combine, count):
+    centres = np.random.default_rng(2).uniform(-1.5, 1.5, (count, 3))
+    blends = np.resize([0.1, 0.3, 0.2], count)
+    ball = {"effect": "effect.glsl", "scale": 0.3, "combine": combine}
+    layers = [
+        {**ball, "position": centre, "blend": blend}
+        for centre, blend in zip(centres.tolist(), blends.tolist(), strict=True)
+    ]
+    timeline = scene(layers=[{"layers": ["effect.glsl"]}, *layers])
+    assert stack.stack_of(timeline.at(1).scene.layers)[1].is_ordered
+    side = 1 if combine == "union" else -1
+    expected = side * balls([[0, 0, 0]], 1)[:, 0]
+    for own, blend in zip(balls(centres, 0.3).T, blends, strict=True):
+        expected = smooth_minimum(expected, own, blend)
+    assert field(timeline) == pytest.approx(side * expected, abs=1e-3)
+
+
 def test_each_copy_has_its_own_material_and_the_fast_path_agrees(scene, draw, psnr):
     emission = "[i % 2, i // 20 % 2, 1]"
     material = {"color": "black", "emission": emission, "ior": 1}

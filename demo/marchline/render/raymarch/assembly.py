@@ -13,7 +13,7 @@ from marchline.render.plan import Draw
 from marchline.render.raymarch import copies
 from marchline.render.raymarch.copies.table import Columns, Table, table_of
 from marchline.render.raymarch.field import Field, LayerCode
-from marchline.render.raymarch.stack import GIVEN, NUMBER, Item, may_be_glass, stack_of
+from marchline.render.raymarch.stack import GIVEN, Item, may_be_glass, stack_of
 from marchline.render.shaders import Baked, prefixed
 from marchline.timeline.frame import Layer, LayerGroup, Scene
 
@@ -40,14 +40,15 @@ class Assembly:
 
     def _copies(self, item: Item) -> LayerCode:
         """A group that stands at the origin, and holds every copy of the item."""
-        name, columns = next(self._names), Columns()
+        name, columns = next(self._names), Columns(item.is_ordered)
         copy = self._layer(item, columns, is_copy=True)._replace(combine="union")
         self._tables[f"copies{name}"] = table_of(columns)
         blend = item.own.placement["blend"]
         self.values |= {f"layer{name}_blend": blend, f"copies{name}_blend": blend}
         # A seam slows the search, so even the editor compiles one in only where there is one.
         smooth = bool(blend) or "blend" in item.own.animated
-        return LayerCode(name, item.own.combine, smooth=smooth, inner=(copy,), has_copies=True)
+        code = LayerCode(name, item.own.combine, smooth=smooth, inner=(copy,), has_copies=True)
+        return code._replace(is_ordered=item.is_ordered)
 
     def _layer(self, item: Item, columns: Columns | None, is_copy: bool = False) -> LayerCode:
         own, name, bake = item.own, next(self._names), self._bake
@@ -96,7 +97,7 @@ def _loads(
             slot = columns.add(_inverse_quaternions(array), not is_copy)
             yield f"layer{name}_inverseRotation", f"matrixOfQuaternion({slot.glsl})"
         else:
-            yield f"layer{name}_{key}", columns.add(array, not is_copy and key != NUMBER).glsl
+            yield f"layer{name}_{key}", columns.add(array, not is_copy).glsl
     if isinstance(own, Layer):
         for key, array in sorted(own.per_copy.uniforms.items()):
             uniform = own.effect.shader.uniforms[key]

@@ -23,6 +23,7 @@ class LayerCode(NamedTuple):
     loads: tuple[tuple[str, str], ...] = ()  # its variables that differ by copy, and their values
     inner: tuple["LayerCode", ...] = ()  # a group's layers
     has_copies: bool = False  # of its one inner layer
+    is_ordered: bool = False  # whether each of those meets the layers below in turn
     effect: Baked | None = None
     number: int = 0  # its index among the scene's layers
     overrides: bool = False  # its material
@@ -97,34 +98,43 @@ class Field(NamedTuple):
 
 def _stack(layers: tuple[LayerCode, ...], is_cut: bool) -> Iterator[Source]:
     """`is_cut` says whether they are in a group that is subtracted or intersected."""
-    below = None
-    for layer in layers:
-        own, cuts = f"layer{layer.name}", is_cut or (bool(below) and layer.combine != "union")
+    for below, layer in zip((None, *layers), layers, strict=False):
+        combine = COMBINES[layer.combine] if below else 0
+        cuts = is_cut or combine > COMBINES["union"]
         yield from _stack(layer.inner, cuts)
-        inner = f"layer{layer.inner[-1].name}" if layer.inner else f"fx{layer.name}"
-        macros = {"SMOOTH": layer.smooth, "HAS_SDF": layer.has_sdf, "HAS_VOLUME": layer.has_volume}
-        if layer.has_copies:
-            yield define(macros | {"IS_GLASS": layer.is_all_glass and not cuts})
-            yield instantiate("raymarch/copies/copies", OWN=f"copies{layer.name}", COPY=inner)
-            inner = f"copies{layer.name}"
         loads = [*layer.loads, *(_effect(layer)[1] if layer.effect else ())]
         yield define(
             {
-                **macros,
                 "LAYER": layer.number,
-                "COMBINE": COMBINES[layer.combine] if below else 0,
+                "COMBINE": combine,
                 "PLACED": layer.placed,
-                "IS_GROUP": not layer.effect,
+                "SMOOTH": layer.smooth,
                 "OVERRIDES": layer.overrides,
-                "MAY_BE_GLASS": layer.may_be_glass and not cuts,
+                "IS_GROUP": not layer.effect,
+                "MAY_BE_GLASS": layer.is_all_glass and not cuts,
+                "HAS_SDF": layer.has_sdf,
+                "HAS_VOLUME": layer.has_volume,
                 "HAS_SURFACE": bool(layer.effect and "surface" in layer.effect.shader.functions),
                 "IS_COPIED": bool(loads),
                 "LOAD_COPY": " ".join(f"{variable} = {value};" for variable, value in loads),
             }
         )
-        source = instantiate("raymarch/layer", INNER=inner, OWN=own, BELOW=below or own)
-        yield source.rewritten(make_variables(source.text, dict(layer.loads))[0])
-        below = own
+        yield from _layer(layer, f"layer{(below or layer).name}")
+
+
+def _layer(layer: LayerCode, below: str) -> Iterator[Source]:
+    own = f"layer{layer.name}"
+    inner = f"layer{layer.inner[-1].name}" if layer.inner else f"fx{layer.name}"
+    if layer.has_copies:
+        names = {"OWN": f"copies{layer.name}", "COPY": inner}
+        yield instantiate("raymarch/copies/index", **names)
+        if layer.is_ordered:
+            yield instantiate("raymarch/copies/sequence", **names, WHOLE=own, BELOW=below)
+            return
+        yield instantiate("raymarch/copies/copies", **names)
+        inner = names["OWN"]
+    source = instantiate("raymarch/layer", INNER=inner, OWN=own, BELOW=below)
+    yield source.rewritten(make_variables(source.text, dict(layer.loads))[0])
 
 
 @functools.lru_cache(maxsize=256)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from marchline.glsl import Shader, Uniform, Value, Values
+from marchline.glsl.tokens import statements
 from marchline.glsl.uniforms import TYPES
 from marchline.timeline.frame import Layer, LayerGroup, PerCopy
 from marchline.timeline.moment import CLOCK_NAMES
@@ -27,6 +28,7 @@ class Item(NamedTuple):
     own: Layer | LayerGroup
     number: int  # the index of the layer, or of the group's first, in the scene
     inner: tuple["Item", ...] = ()
+    is_ordered: bool = False  # whether its copies were layers with seams, whose order matters
 
 
 def stack_of(layers: Sequence[Layer], first: int = 0, depth: int = 0) -> tuple[Item, ...]:
@@ -45,6 +47,8 @@ def stack_of(layers: Sequence[Layer], first: int = 0, depth: int = 0) -> tuple[I
             items.append(Item(members[0], index))
     if len(items) < FEWEST_COSTLY or any(group.copies for group in layers[0].groups[:depth]):
         return tuple(items)
+    items[0] = items[0]._replace(own=replace(items[0].own, combine="union"))
+    items = [*_merge_sequences(items)]
     return tuple(merged for run in _runs(items) for merged in _merge_alike(run))
 
 
@@ -56,15 +60,24 @@ def may_be_glass(layer: Layer) -> bool:
     )
 
 
+def _has_seam(item: Item) -> bool:
+    return bool(item.own.placement["blend"]) or "blend" in item.own.animated
+
+
+def _merge_sequences(items: list[Item]) -> Iterator[Item]:
+    """Layers with seams can be merged only with their neighbours."""
+    for (_, combine), group in itertools.groupby(items, lambda x: (_kind(x), x.own.combine)):
+        run = list(group)
+        merges = combine != "intersect" and any(map(_has_seam, run)) and _are_many(run)
+        yield from [_merged(run)] if merges else run
+
+
 def _runs(items: list[Item]) -> Iterator[list[Item]]:
     """Neighbours whose order does not matter: all joined, or all subtracted, with hard edges."""
 
     def key(item: Item) -> object:
-        own = item.own
-        if own.placement["blend"] or "blend" in own.animated:
-            return item.number
-        combine = "union" if item is items[0] else own.combine
-        return item.number if combine == "intersect" else combine
+        is_alone = _has_seam(item) or item.own.combine == "intersect"
+        return item.number if is_alone else item.own.combine
 
     return (list(run) for _, run in itertools.groupby(items, key))
 
@@ -72,24 +85,26 @@ def _runs(items: list[Item]) -> Iterator[list[Item]]:
 def _merge_alike(run: list[Item]) -> Iterator[Item]:
     kinds: dict[Hashable, list[Item]] = {}
     for item in run:
-        kinds.setdefault(_kind(item.own) or item.number, []).append(item)
+        kinds.setdefault(_kind(item), []).append(item)
     for items in kinds.values():
-        own = items[0].own
-        is_costly = isinstance(own, Layer) and _has_loop(own.effect.shader)
-        if len(items) < (FEWEST_COSTLY if is_costly else FEWEST_CHEAP):
-            yield from items
-        else:
-            yield _merged(items)
+        yield from [_merged(items)] if _are_many(items) else items
 
 
-def _kind(layer: Layer | LayerGroup) -> Hashable:
-    """What layers must share to be copies of one; or None if this one cannot be a copy."""
+def _are_many(items: list[Item]) -> bool:
+    own = items[0].own
+    is_costly = isinstance(own, Layer) and _has_loop(own.effect.shader)
+    return len(items) >= (FEWEST_COSTLY if is_costly else FEWEST_CHEAP)
+
+
+def _kind(item: Item) -> Hashable:
+    """What layers must share to be copies of one. One that cannot be is a kind of its own."""
+    layer = item.own
     if isinstance(layer, LayerGroup) or layer.copies or layer.effect.shader.has_volume:
-        return None
+        return item.number
     effect = layer.effect
     others = _uniforms(effect.shader)[1]
     if effect.animated.intersection(others):
-        return None
+        return item.number
     return effect.shader, may_be_glass(layer), *[id(effect.values.get(name)) for name in others]
 
 
@@ -108,7 +123,9 @@ def _merged(items: list[Item]) -> Item:
     uniforms = [{name: layer.effect.values[name] for name in plain} for layer in layers]
     each = PerCopy(_differences(settings, animated), _differences(uniforms, moving))
     merged = replace(first, material=material, animated=animated, copies=len(layers), per_copy=each)
-    return Item(merged, items[0].number)
+    widest = {"blend": max(layer.placement["blend"] for layer in layers)}
+    merged = replace(merged, placement={**first.placement, **widest})
+    return Item(merged, items[0].number, is_ordered=any(map(_has_seam, items)))
 
 
 def _differences(rows: Sequence[Values], animated: frozenset[str]) -> dict[str, Value]:
@@ -137,7 +154,13 @@ def _uniforms(shader: Shader) -> tuple[list[str], list[str]]:
 
 @functools.lru_cache(maxsize=256)
 def _has_loop(shader: Shader) -> bool:
-    return bool(re.search(r"\b(?:for|while)\b", shader.code.text))
+    """Whether sdf() runs one. An included library has others, which do not count."""
+    functions = [each for each in statements(shader.code.text) if each.is_function]
+    words = {"sdf"}
+    for function in reversed(functions):  # callers come after what they call
+        if not words.isdisjoint(function.names):
+            words.update(re.findall(r"\w+", function.body))
+    return not words.isdisjoint(("for", "while"))
 
 
 @functools.lru_cache(maxsize=256)

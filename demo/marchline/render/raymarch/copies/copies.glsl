@@ -1,36 +1,20 @@
-// All the copies of a layer or a group, joined. Each such layer has its own copy of this file, in
-// which OWN is the prefix of its names, and COPY that of the layer whose values the table has.
-uniform ivec4 OWN_rows;   // their count, the mask of a row's bits, their first texel, and the stride
-uniform ivec4 OWN_index;  // the tree's first texel and its depth; the grid's row and its first cell
-uniform float OWN_blend;
-
-vec4 OWN_low = texelFetch(copyGrids, ivec2(0, OWN_index.z), 0);
-vec4 OWN_cell = texelFetch(copyGrids, ivec2(1, OWN_index.z), 0);
-Grid OWN_grid = Grid(OWN_low.xyz, OWN_cell.xyz, texelFetch(copyGrids, ivec2(2, OWN_index.z), 0).xyz, OWN_index.w);
-Copies OWN_copies = Copies(OWN_rows.x, OWN_rows.y, OWN_rows.z, OWN_rows.w, OWN_index.x, OWN_index.y,
-                           OWN_low.w, OWN_cell.w);
+// All the copies of a layer or a group, joined. It follows index.glsl, and has the same prefixes.
 
 bool OWN_isHidden() {
-    return HAS_SDF == 0 || OWN_rows.x == 0 || (IS_GLASS == 1 && hidesGlass);
+    return HAS_SDF == 0 || OWN_rows.x == 0 || (MAY_BE_GLASS == 1 && hidesGlass);
 }
 
 Nearest OWN_nearest(vec3 p) {
-    Grid grid = OWN_grid;
     Copies copies = OWN_copies;
-    vec3 within = clamp(p, grid.low, grid.low + grid.cell * grid.counts);
-    vec3 cell = min(floor((within - grid.low) / grid.cell), grid.counts - 1.0);
-    ivec2 pixel = cellPixel(grid.first + int(cell.x + grid.counts.x * (cell.y + grid.counts.y * cell.z)));
-    vec4 near = texelFetch(nearCopies, pixel, 0), farther = texelFetch(fartherCopies, pixel, 0);
-    float slack = steepness * distance(within, grid.low + (cell + 0.5) * grid.cell);
-    float outside = distance(p, within), blend = SMOOTH == 1 ? OWN_blend : 0.0;
-
+    Cell cell = cellAt(OWN_grid, p);
+    float blend = SMOOTH == 1 ? OWN_blend : 0.0;
     Nearest nearest = Nearest(vec4(NO_SURFACE), ivec4(-1), NO_SURFACE), found = nearest;
     Walk walk;
     float enough = NO_SURFACE;  // what a bound must reach to stand in for the copies behind it
     int listed = 0;
     do {
         bool isListed = listed++ < 8;
-        if (isListed) walk = walkFrom(rowOf(copies, near.x));
+        if (isListed) walk = walkFrom(rowOf(copies, cell.near.x));
         int row = visit(copies, p, isListed ? NO_SURFACE : enough, walk);
         float field = row < 0 ? NO_SURFACE : COPY_distance(p);
 #if SMOOTH
@@ -41,12 +25,8 @@ Nearest OWN_nearest(vec3 p) {
         float least = nearest.fields.x;
         enough = min(least + blend, max(exactWithin + 1.5 * blend, 0.5 * least));
 
-        near = vec4(near.yzw, farther.x);
-        farther = farther.yzww;
-        float bound = fieldOf(copies, near.x) - slack;
-        // The grid holds every shape that has bounds, so they are all round a corner from outside it.
-        float beyond = length(vec2(copies.slope * outside, max(bound, 0.0)));
-        bound = outside > 0.0 && copies.reach < ENDLESS ? beyond : bound - steepness * outside;
+        dropFirst(cell);
+        float bound = firstBound(copies, cell);
         nearest.rest = isListed ? bound : walk.rest;
         if (OWN_isHidden()) break;
         bool isTrusted = listed == 8 && exactWithin < NO_SURFACE && bound > TRUSTED * abs(least) + blend;
@@ -98,47 +78,4 @@ Volume OWN_volume(vec3 p) {
     }
 #endif
     return v;
-}
-
-// One copy's reach and slope, within a cone round a direction from its origin. The cone is marched
-// inwards, so whatever it skips is known to be empty.
-vec2 OWN_measure(int row, vec3 direction, float spread) {
-    copyAt = OWN_rows.z + row * OWN_rows.w;
-    copyPlace = vec4(0.0, 0.0, 0.0, 1.0);
-    const float FARTHEST = 1e4;
-    float reach = FARTHEST, step = 0.0;
-    int steps = 0;
-    do {
-        reach -= step;
-        step = COPY_distance(reach * direction) / steepness - spread * reach;
-        step = isnan(step) ? 0.0 : min(step, 0.5 * reach);
-    } while (step > 0.01 * reach && ++steps < 48);
-    float slope = COPY_distance(4.0 * reach * direction) / (3.0 * reach);
-    return vec2(reach < FARTHEST ? reach : ENDLESS, slope > spread ? slope : spread);
-}
-
-// The entries of one of the grid's cells.
-mat2x4 OWN_list(int index) {
-    Copies copies = OWN_copies;
-    ivec3 counts = ivec3(OWN_grid.counts);
-    ivec3 cell = ivec3(index % counts.x, index / counts.x % counts.y, index / (counts.x * counts.y));
-    vec3 p = OWN_grid.low + (vec3(cell) + 0.5) * OWN_grid.cell;
-    vec4 near = vec4(entryOf(copies, NO_SURFACE, 0)), farther = near;
-    mat2x4 found = mat2x4(near, farther);
-    Walk walk = walkFrom(rowNear(copies, p));
-    do {
-        int row = visit(copies, p, farther.w - TOLERANCE * max(near.x, 0.0), walk);
-        float entry = row < 0 ? farther.w : entryOf(copies, COPY_distance(p), row);
-        farther = min(farther, max(vec4(near.w, farther.xyz), entry));
-        near = min(near, max(vec4(entry, near.xyz), entry));
-        if (cell.z >= counts.z) break;
-        if (isOver(copies, walk)) {
-            // No entry may claim more than is known of the copies that were passed over.
-            int rest = floatBitsToInt(entryOf(copies, walk.rest, 0));
-            ivec4 rows = floatBitsToInt(near) & copies.rowMask, fartherRows = floatBitsToInt(farther) & copies.rowMask;
-            found = mat2x4(min(near, intBitsToFloat(rest | rows)), min(farther, intBitsToFloat(rest | fartherRows)));
-            break;
-        }
-    } while (true);
-    return found;
 }

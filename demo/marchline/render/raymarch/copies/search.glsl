@@ -36,6 +36,59 @@ float fieldOf(Copies copies, float entry) {
     return intBitsToFloat(floatBitsToInt(entry) & ~copies.rowMask);
 }
 
+// What the grid knows about a point.
+struct Cell {
+    vec4 near, farther;  // entries, in order
+    float slack;         // how much a field can change between its middle and the point
+    float outside;       // how far the point is from the grid
+};
+
+Cell cellAt(Grid grid, vec3 p) {
+    vec3 within = clamp(p, grid.low, grid.low + grid.cell * grid.counts);
+    vec3 cell = min(floor((within - grid.low) / grid.cell), grid.counts - 1.0);
+    ivec2 pixel = cellPixel(grid.first + int(cell.x + grid.counts.x * (cell.y + grid.counts.y * cell.z)));
+    return Cell(texelFetch(nearCopies, pixel, 0), texelFetch(fartherCopies, pixel, 0),
+                steepness * distance(within, grid.low + (cell + 0.5) * grid.cell), distance(p, within));
+}
+
+// The last entry stays, to stand for the copies that are not listed.
+void dropFirst(inout Cell cell) {
+    cell.near = vec4(cell.near.yzw, cell.farther.x);
+    cell.farther = cell.farther.yzww;
+}
+
+// The least that the first entry's field can be at the point, or that of any copy after it.
+float firstBound(Copies copies, Cell cell) {
+    float bound = fieldOf(copies, cell.near.x) - cell.slack;
+    // The grid holds every shape that has bounds, so from outside they are all round a corner.
+    float beyond = length(vec2(copies.slope * cell.outside, max(bound, 0.0)));
+    return cell.outside > 0.0 && copies.reach < ENDLESS ? beyond : bound - steepness * cell.outside;
+}
+
+// Of up to 64 copies, a bit for each that is within `margin` of the nearest at the point.
+uvec2 rowsWithin(Copies copies, Cell cell, float margin) {
+    float slack = cell.slack + steepness * cell.outside, nearest = fieldOf(copies, cell.near.x);
+    // From outside the grid no shape is close, and the list is good enough.
+    bool isTrusted = cell.outside > 0.0 && copies.reach < ENDLESS && exactWithin < NO_SURFACE;
+    bool isShort = fieldOf(copies, cell.farther.w) < nearest + margin + (isTrusted ? 0.0 : 2.0 * slack);
+    uvec2 rows = uvec2(0u);
+    for (int k = 0; k < 8; k++) {
+        int row = rowOf(copies, cell.near.x);
+        bool isNear = fieldOf(copies, cell.near.x) < nearest + margin + 2.0 * slack;
+        rows |= uvec2(isNear && row < 32, isNear && row >= 32) << (row & 31);
+        dropFirst(cell);
+    }
+    ivec2 counts = clamp(copies.count - ivec2(0, 32), 0, 32);
+    return isShort ? (uvec2(1u) << counts / 2 << (counts + 1) / 2) - 1u : rows;
+}
+
+int takeFirst(inout uvec2 rows) {
+    uint bit = rows.x != 0u ? rows.x & -rows.x : rows.y & -rows.y;
+    int row = (floatBitsToInt(float(bit)) >> 23) - (rows.x != 0u ? 127 : 95);
+    rows ^= rows.x != 0u ? uvec2(bit, 0u) : uvec2(0u, bit);
+    return max(row, 0);
+}
+
 // The four least fields at a point, in order.
 struct Nearest {
     vec4 fields;

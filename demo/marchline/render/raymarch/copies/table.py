@@ -31,7 +31,8 @@ class Slot(NamedTuple):
 class Columns:
     """The values of a layer's copies, position and scale first. Equal ones share a table."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_ordered: bool = False) -> None:
+        self.is_ordered = is_ordered  # whether the rows must keep their order
         self.slots: list[Slot] = []
         self.arrays: list[NDArray[np.float64]] = []
         self.shaping: list[int] = []  # those that may change how far a copy reaches
@@ -57,7 +58,8 @@ class Columns:
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Columns)
-            and (self.slots, self.shaping) == (other.slots, other.shaping)
+            and (self.slots, self.shaping, self.is_ordered)
+            == (other.slots, other.shaping, other.is_ordered)
             and all(
                 a is b or np.array_equal(a, b)
                 for a, b in zip(self.arrays, other.arrays, strict=True)
@@ -85,7 +87,7 @@ def table_of(columns: Columns) -> Table:
         rows[:, slot.texel, slot.first : slot.first + slot.size] = array
     if not len(shown):
         return Table(rows[:0], rows[0, :1], 0, [0], np.zeros((2, 3), np.float32), 1.0, len(rows))
-    order = shown[_tree_order(positions[shown].T.astype(np.float32))]
+    order = shown if columns.is_ordered else shown[_tree_order(positions[shown].T)]
     rows = rows.take(order, axis=0)
     places, depth = rows[:, 0].T.copy(), ((len(rows) - 1).bit_length() + 1) // 2
     shapes = [columns.arrays[index].take(order, axis=0) for index in columns.shaping]
@@ -95,12 +97,14 @@ def table_of(columns: Columns) -> Table:
     )
 
 
-def _tree_order(points: Floats) -> NDArray[np.intp]:
+def _tree_order(points: NDArray[np.floating]) -> NDArray[np.intp]:
     """A k-d tree's: each block of 2^k is split across its longest side. Points are columns."""
     count = points.shape[1]
     size = 1 << (count - 1).bit_length()
     order = np.arange(size)
-    points = np.pad(points, ((0, 0), (0, size - count)), constant_values=np.nan)  # which sorts last
+    points = np.pad(
+        points.astype(np.float32), ((0, 0), (0, size - count)), constant_values=np.nan
+    )  # which sorts last
     while size > 4:
         starts = np.arange(0, count, size)
         blocks = points[:, : len(starts) * size].reshape(3, -1, size)
