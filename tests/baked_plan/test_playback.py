@@ -20,9 +20,9 @@ FILES = {
     "ball.glsl": "uniform float radius = 1.0; uniform int sides = 3;\n"
     "float sdf(vec3 p) { return length(p) - radius - 0.01 * float(sides); }",
     "count.glsl": "void mainImage(out vec4 o, vec2 p) {"
-    " o = texelFetch(iChannel0, ivec2(p), 0) + vec4(1, 60.0 * iTimeDelta, 0, 0); }",
+    " o = texelFetch(iChannel0, ivec2(p), 0) + vec4(1, 60.0 * iTimeDelta, iFrame % 2, 0); }",
     "show.glsl": "void mainImage(out vec4 o, vec2 p) {"
-    " o = texelFetch(iChannel0, ivec2(p), 0) / 255.; }",
+    " o = texelFetch(iChannel0, ivec2(p), 0) / 255. + float(iFrame) / 99.; }",
     "dot.glsl": "void mainImage(out vec4 o, vec2 p) { o = vec4(int(p.x) == iFrame % 32); }",
     "echo.glsl": "#pragma memory 0.2\n"
     "vec3 post(vec2 uv) { return max(picture(uv), previous(uv) - 6.0 * elapsed); }",

@@ -24,7 +24,9 @@ from marchline.timeline.timing import INSIDE, INSTANT
 T = TypeVar("T")
 
 SIZE = 1920, 1080
-DELTAS = ("elapsed", "iTimeDelta")  # uniforms that grow when a player skips steps
+# The uniforms that a player changes when it skips steps: it multiplies the first kind, and leaves
+# the skipped steps out of the second.
+DELTAS, COUNTERS = ("elapsed", "iTimeDelta"), ("iFrame",)
 LONGEST_CLIP = 2048  # frames, which are all in memory while it is written
 SAMPLED = (Buffer, Sampled, Texture)
 
@@ -79,6 +81,7 @@ class Baker:
             "states": states,
             "clear": clear,
             "deltas": DELTAS,
+            "counters": COUNTERS,
         }
         return header | self._tables.header, bytes(self._tables.data)
 
@@ -115,7 +118,7 @@ class Baker:
     def _live(self, frame: Frame) -> Plan:
         pasts = (scene.past for scene in steps.scenes_with_state(frame))
         remembered = tuple((past.memory.name, 1 / RATE) for past in pasts if past and past.memory)
-        return compose(frame, replace(self._options, remembered=remembered), SCREEN)
+        return compose(frame, replace(self._options, is_live=True, remembered=remembered), SCREEN)
 
     def _feedback(self, scene: Scene, start: float, end: float) -> Json:
         """What a scene builds on between two times: its buffers, and its filters' memory."""

@@ -138,6 +138,7 @@ class BakedPlan:
         self.size: Size = header["size"][0], header["size"][1]  # only its aspect is binding
         self.shots = [Shot(**each) for each in header["shots"]]
         self.deltas: list[str] = header["deltas"]
+        self.counters: list[str] = header["counters"]
         self.programs = list(map(_program, header["programs"]))
         self.buffers = [SCREEN, *(_buffer(*each) for each in enumerate(header["buffers"][1:]))]
         self.textures = [

@@ -13,6 +13,7 @@ from marchline.cli import (
     parts,
     playing,
     recording,
+    web,
 )
 from marchline.cli.app import app, prepare_console
 from marchline.errors import MarchlineError
@@ -29,6 +30,7 @@ __all__ = [
     "parts",
     "playing",
     "recording",
+    "web",
 ]
 
 

@@ -71,7 +71,7 @@ class Compiled:
             except moderngl.Error as error:
                 log = str(error)
         else:
-            raise _explain(variant.source, log, program.author)
+            raise explain(variant.source, log, program.author)
         self.array = None if variant.compute else gl.vertex_array(self.shader, [])
         self.tiler = Tiler()
         self.states: set[object] = set()  # the ways in which it has been drawn
@@ -143,7 +143,7 @@ def _write(uniform: Any, value: Value) -> None:
     uniform.write(numbers.tobytes()[:size].ljust(size, b"\0"))
 
 
-def _explain(source: Source, log: str, author: Path | None) -> MarchlineError:
+def explain(source: Source, log: str, author: Path | None) -> MarchlineError:
     """An author's mistake can upset the engine's lines after it, which would mislead."""
     fallback = Position(author, 1) if author else None
     found = source.explain(log, fallback)

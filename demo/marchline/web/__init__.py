@@ -1,0 +1,1 @@
+"""`marchline web`: a baked plan, and the page in page/ that plays it with WebGL 2."""
