@@ -1,4 +1,3 @@
-import pickle
 import struct
 import subprocess
 import sys
@@ -141,14 +140,3 @@ def test_an_unwritable_cache_is_no_failure(tmp_path, write, monkeypatch):
     monkeypatch.setenv("MARCHLINE_CACHE", str(write("a file", "") / "cache"))
     music = open_music(write_wav(tmp_path / "a.wav", tone(431, 1)))
     assert music.playable.read_bytes().startswith(b"fLaC")
-
-
-def test_a_pickled_copy_needs_neither_the_file_nor_the_cache(tmp_path, monkeypatch):
-    music = open_music(write_wav(tmp_path / "a.wav", tone(440, 1)))
-    loudness, channel = music.analysis.loudness(0.5), music.shadertoy(0.5)
-    pickled = pickle.dumps(music)
-    music.path.unlink()
-    monkeypatch.setenv("MARCHLINE_CACHE", str(tmp_path / "elsewhere"))
-    copy = pickle.loads(pickled)
-    assert copy.analysis.loudness(0.5) == loudness
-    assert np.array_equal(copy.shadertoy(0.5), channel)

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import pickle
 from pathlib import Path
 
 import jsonschema
@@ -150,7 +149,7 @@ def test_a_long_orbit_does_not_overflow():
 def test_the_default_camera_frames_a_mandelbox_of_any_size(factor):
     formulas = ["box_fold", "sphere_fold", {"scale_add": {"factor": factor}}]
     timeline = single_shot("hybrid", params={"formulas": formulas})
-    camera = pickle.loads(pickle.dumps(timeline)).at(5).scene.camera
+    camera = timeline.at(5).scene.camera
     corner = 3**0.5 * (2 * (factor + 1) / (factor - 1) if factor > 0 else 2)
     seen = np.degrees(2 * np.arcsin(corner / np.linalg.norm(camera.position)))
     assert 0.8 < seen / camera.fov < 1

@@ -1,7 +1,6 @@
 """Plugins' load-time step, and the options that it declares."""
 
 import json
-import pickle
 
 import jsonschema
 import pytest
@@ -79,7 +78,7 @@ def test_options_reach_the_step_and_its_uniforms_animate(load, calls, write):
     write("table.bin", b"abc")
     timeline = load("params: {words: 007, count: 2, side: RIGHT, table: table.bin, lift1: 4 * t}")
     assert calls == [(["007"], 2, "right", b"abc")]
-    found = values(pickle.loads(pickle.dumps(timeline)), 0.5)
+    found = values(timeline, 0.5)
     assert (found["lift0"], found["lift1"], found["depth"], found["size"]) == (0, 2, 0.5, 0.5)
     assert found["skin"].pixels.tobytes() == b"abc"
     assert timeline.at(0).scene.camera.fov == 33

@@ -2,8 +2,6 @@
 
 import json
 import math
-import pickle
-import shutil
 from fractions import Fraction
 
 import numpy as np
@@ -13,7 +11,7 @@ import pytest
 import marchline
 from marchline.audio import drums as detector
 from marchline.edit.project import Project
-from marchline.pack.bundle import open_bundle
+from marchline.pack.sources import source_files
 from marchline.record.fingerprint import fingerprint
 from marchline.record.formats import choose_encoding
 from marchline.record.job import Job
@@ -111,7 +109,7 @@ def test_a_stem_has_its_own_onsets_and_loudness_and_travels_analysed(shot, tmp_p
     )
     assert timeline.music.path.name == "tune.wav"
     assert {"voice.wav", "tune.wav"} <= {path.name for path in timeline.files}
-    parts = pickle.loads(pickle.dumps(timeline.parts))
+    parts = timeline.parts
     assert parts["Voice"].onsets == pytest.approx([0.5, 1.5], abs=0.015)
     placed = [timeline.at(seconds).scene.layers[0].placement for seconds in (0.25, 0.75, 1.75)]
     wanted = np.array([(0, 69, 0), (1, 69, 1), (2, 57, 1)])
@@ -174,14 +172,9 @@ def band(shot, tmp_path):
     return shot(follows, f"{MIDI}\nmusic: tune.wav\nstems: {{voice: voice.wav}}")
 
 
-def test_a_pack_plays_its_parts_without_their_files(band, tmp_path):
-    gather = pytest.importorskip("marchline.pack.gather", reason='needs the "pack" extra')
-    gather.Demo.read(band.path, []).write(root := tmp_path / "bundle")
-    assert {"tune.mid", "voice.wav"} < {file.name for file in (root / "source").iterdir()}
-    shutil.rmtree(root / "source")
-    for seconds in (0.3, 1.1):
-        packed, own = (each.at(seconds).scene.layers[0] for each in (open_bundle(root), band))
-        assert packed.placement == own.placement
+def test_an_archive_has_the_notes_but_no_stem(band):
+    assert "tune.mid" in source_files(band, [])
+    assert not [name for name in source_files(band, []) if name.endswith(".wav")]
 
 
 @pytest.mark.parametrize("changed", ["tune.mid", "voice.wav"])

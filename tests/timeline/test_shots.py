@@ -1,4 +1,3 @@
-import pickle
 import shutil
 import wave
 
@@ -175,7 +174,7 @@ def test_a_plugins_function_works_beside_a_broken_plugin(param, write, refusal, 
     assert "plugins/moved.py:7" in refusal(radius, 0)
 
 
-def test_a_pickled_timeline_follows_the_music_without_its_folder(shot, write, tmp_path):
+def test_a_timeline_follows_the_music_without_its_folder(shot, write, tmp_path):
     write("plugins/moved.py", PLUGIN)
     seconds = np.arange(8 * 8000) / 8000
     with wave.open(str(tmp_path / "hum.wav"), "wb") as file:
@@ -183,11 +182,10 @@ def test_a_pickled_timeline_follows_the_music_without_its_folder(shot, write, tm
         file.writeframes((9000 * np.sin(400 * seconds) * (seconds > 4)).astype("<i2").tobytes())
     keys = "params: {radius: double(bass + 1)}\noverlays: {title: Hum, size: level}"
     timeline = shot(keys, "music: hum.wav")
-    frame, saved = timeline.at(6), pickle.dumps(timeline)
+    frame = timeline.at(6)
     shutil.rmtree(tmp_path)
-    copy = pickle.loads(saved)
-    assert copy.at(6) == frame
-    quiet, loud = (copy.at(t).scene.layers[0].effect.values["radius"] for t in (2, 6))
+    assert timeline.at(6) == frame
+    quiet, loud = (timeline.at(t).scene.layers[0].effect.values["radius"] for t in (2, 6))
     assert quiet < 2.1 < 3 < loud
 
 

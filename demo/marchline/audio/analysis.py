@@ -28,9 +28,6 @@ class Analysis:
         sums = (np.cumsum(levels, axis=0) - (levels + levels[0]) / 2) / STEPS  # by trapezia
         self._loudness = np.hstack([levels, sums])
 
-    def __reduce__(self) -> tuple[type, tuple[object]]:
-        return Analysis, (self.table,)
-
     def loudness(self, seconds: float) -> dict[str, float]:
         """level, bass, mid, treble, and their sums over the seconds so far."""
         return dict(zip(NAMES, _between_rows(self._loudness, seconds), strict=True))

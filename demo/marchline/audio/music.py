@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +23,7 @@ PLAYLIST_START = re.compile(rb"\W*(?:EXTM3U|ffconcat|playlist\])", re.IGNORECASE
 
 
 class Music:
-    """Decoded on first use. A pickled copy carries the file and its analysis with it."""
+    """Decoded on first use."""
 
     def __init__(self, path: Path, named_at: Position | None = None) -> None:
         self.path, self._named_at = path, named_at
@@ -60,11 +59,6 @@ class Music:
     def shadertoy(self, seconds: float) -> NDArray[np.uint8]:
         """(2, 512): the spectrum, then the waveform."""
         return self._channel.at(seconds)
-
-    def __getstate__(self) -> dict[str, Any]:
-        derived = {name: getattr(self, name) for name in ("duration", "analysis")}
-        carried = Input(self._file.path, self._file.read())
-        return {"path": self.path, "_named_at": self._named_at, "_file": carried, **derived}
 
     @cached_property
     def _channel(self) -> MusicChannel:

@@ -35,7 +35,7 @@ class Parts:
     ) -> None:
         self.used: dict[str, Part] = {}  # by the names that the timeline has called them
         self._midi, self._offset, self._music = midi, offset, music
-        self._stems: dict[str, Music | Part] = dict(stems or {})
+        self.stems = dict(stems or {})
         self._made: dict[str, Part] = {}
 
     def __getitem__(self, name: str) -> Part:
@@ -62,17 +62,11 @@ class Parts:
             if source:
                 yield name, source, self._whole(key)
 
-    def __getstate__(self) -> dict[str, Any]:
-        """Stems travel analysed, so that a packed demo needs no decoder."""
-        stems = {name: self._whole(_key(name)) for name in self._stems}
-        state = {name: value for name, value in vars(self).items() if name != "_sources"}
-        return state | {"_stems": stems}
-
     @cached_property
     def _sources(self) -> dict[str, tuple[str, str | None, Callable[[], Part]]]:
         """By key: a name, where it is from (None for a second name), and what makes the part."""
         sources: dict[str, tuple[str, str | None, Callable[[], Part]]] = {}
-        for name, stem in self._stems.items():
+        for name, stem in self.stems.items():
             sources[_key(name)] = name, "stem", partial(_stem_part, stem)
         for name, source, tracks, channel, pitches in _midi_parts(self._midi) if self._midi else ():
             make = partial(self._midi_part, tracks, channel, pitches)
@@ -175,9 +169,7 @@ def _some_notes(part: Part, track: str, note: str) -> Part:
     return Part(chosen, {number: rows.T for number, rows in part.controls.items()})
 
 
-def _stem_part(stem: Music | Part) -> Part:
-    if isinstance(stem, Part):
-        return stem
+def _stem_part(stem: Music) -> Part:
     key = f"notes-{stem.digest}-{VERSION}-{onsets.VERSION}"
     file = cached(
         "music",

@@ -1,5 +1,6 @@
 """`pack`."""
 
+import sys
 from importlib import util
 from pathlib import Path
 from typing import Annotated
@@ -9,6 +10,8 @@ import typer
 from marchline.cli.app import Overwrite, Plugins, app
 from marchline.errors import MarchlineError
 
+THIS_SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
+
 
 @app.command()
 def pack(
@@ -16,6 +19,9 @@ def pack(
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE.zip", help="The archive.")
     ],
+    system: Annotated[
+        str, typer.Option("--for", metavar="SYSTEM", help="windows, linux or macos.")
+    ] = THIS_SYSTEM,
     screenshot: Annotated[
         str | None, typer.Option(metavar="T", help="The moment to show in screenshot.png.")
     ] = None,
@@ -34,7 +40,7 @@ def pack(
     plugins: Plugins = None,
 ) -> None:
     """Make an archive that plays the demo with nothing installed."""
-    if not (util.find_spec("PyInstaller") and util.find_spec("cloudpickle")):
+    if not all(map(util.find_spec, ("conda_package_streaming", "distlib", "pip"))):
         raise MarchlineError(
             'Packing needs the "pack" extra. In Marchline\'s clone, install ".[pack]"'
             " with pip install or uv tool install."
@@ -44,6 +50,7 @@ def pack(
     pack(
         timeline,
         output,
+        system,
         plugins or (),
         screenshot=screenshot,
         readme=readme,

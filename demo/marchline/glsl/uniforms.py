@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 import numpy as np
-from simpleeval import InvalidExpression, SimpleEval
 
 from marchline.errors import MarchlineError, Position
 from marchline.glsl.tokens import Declarator
@@ -70,6 +69,8 @@ def read_uniform(
     bounds = RANGE.match(text)
     default = None
     if declarator.initialiser and type_name in TYPES and not declarator.size:
+        from simpleeval import InvalidExpression  # a packed demo has this module, but not that
+
         try:
             default = _constructor(type_name)(_evaluate(declarator.initialiser, constants))
         except (InvalidExpression, SyntaxError, ArithmeticError, ValueError, TypeError,
@@ -120,6 +121,8 @@ def _evaluate(text: str, constants: Mapping[str, str]) -> Value:
         return known[node.id]
 
     def value_of(text: str) -> Value:
+        from simpleeval import SimpleEval
+
         plain = re.sub(r"(?<=[\d.])[fFuU]\b", "", " ".join(text.split()))
         return SimpleEval(OPERATORS, FUNCTIONS, look_up).eval(plain)
 

@@ -1,38 +1,46 @@
 """`marchline pack`: the player, the demo, a screenshot, a readme and licences, in one zip file."""
 
+import io
 import logging
-import platform
 import re
-import shutil
-import sys
-import tempfile
+import stat
+import time
 import zipfile
 from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-import pygame
+from PIL import Image
 
+from marchline.baked_plan.baking import SIZE, bake
 from marchline.errors import MarchlineError
 from marchline.files import check_replaceable, read_text, whole_file, writing
-from marchline.pack.freeze import freeze, run
-from marchline.pack.gather import Demo
-from marchline.pack.licences import write_licences
-from marchline.record.pictures import still
+from marchline.pack import Files, launcher
+from marchline.pack.exporting import baking_progress, moment_to_show
+from marchline.pack.licences import installed_licences, licence_files
+from marchline.pack.modules import player_files
+from marchline.pack.outside import refuse_outside_files
+from marchline.pack.runtime import Runtime
+from marchline.pack.sources import source_files
+from marchline.play.baked_demo import demo_files
 from marchline.render import Renderer
-from marchline.timeline import Timeline
+from marchline.timeline import Timeline, load
 
 log = logging.getLogger("marchline")
 
-SCREENSHOT_SIZE, SCREENSHOT_SAMPLES = (1920, 1080), 4
-TAKEN = {"runtime", "source", "licences", "readme", "screenshot"}
-# Python.framework is built of links, which macOS restores. Elsewhere not every unzip does.
-KEEPS_LINKS = sys.platform == "darwin"
+SCREENSHOT_SAMPLES = 4
+# Names in the archive, and those that Windows keeps for devices.
+TAKEN = re.compile(r"runtime|source|licences|readme|screenshot|con|prn|aux|nul|(com|lpt)\d", re.I)
+UNSIGNED = """The program is not signed. If macOS refuses it, run this in Terminal, in this folder:
+  xattr -dr com.apple.quarantine .
+
+"""
 
 
 def pack(
     path: Path,
     output: Path,
+    system: str,
     plugins: Sequence[Path] = (),
     *,
     screenshot: str | None = None,
@@ -42,46 +50,62 @@ def pack(
 ) -> None:
     if output.suffix.lower() != ".zip":
         raise MarchlineError(f"The archive is a zip file, so {output} must end in .zip.")
-    demo = Demo.read(path, plugins, outside)
-    timeline, name = demo.timeline, _program_name(output)
-    program = name + ".exe" * (sys.platform == "win32")
-    moment = timeline.seconds(screenshot) if screenshot else _screenshot_time(timeline)
+    runtime, timeline, name = Runtime.of(system), load(path, plugins), _program_name(output)
+    program = name + ".exe" * (runtime.system == "windows")
+    moment = moment_to_show(timeline, screenshot)
     about = read_text(readme).strip() + "\n\n" if readme else ""
-    inputs = [*timeline.files, *filter(None, [readme])]
+
+    def check() -> None:
+        refuse_outside_files(timeline, plugins, outside)
+        check_replaceable([output], overwrite, [*timeline.files, *filter(None, [readme])])
+
     with writing(output):
-        check_replaceable([output], overwrite, inputs)
-        with whole_file(output) as file, tempfile.TemporaryDirectory(prefix="marchline-") as temp:
-            work, root = Path(temp), Path(temp, "archive")
-            modules = demo.write(root)
-            log.info("Checking the shaders, and drawing the screenshot.")
-            with Renderer(timeline, SCREENSHOT_SIZE, SCREENSHOT_SAMPLES) as renderer:
-                renderer.check()
-                pygame.image.save(still(renderer, moment), root / "screenshot.png")
-            log.info("Building the player.")
-            frozen = freeze(work, name, modules)
-            shutil.copytree(frozen.folder, root, symlinks=KEEPS_LINKS, dirs_exist_ok=True)
-            write_licences(frozen, root / "licences")
-            (root / "readme.txt").write_text(_readme(timeline, program, about), "utf-8")
-            run([str(root / program), "--self-test"], work, "The packed player's self-test")
-            _zip(root, name, file)
-            check_replaceable([output], overwrite, inputs)
-    log.info(f"Wrote {output} ({output.stat().st_size / 1e6:.0f} MB).")
+        check()
+        with whole_file(output) as file:
+            files = _player(runtime, program)
+            files["screenshot.png"] = _screenshot(timeline, moment)
+            files |= _under("runtime/demo", demo_files(timeline, _bake(timeline)))
+            files |= _under("source", source_files(timeline, plugins))
+            files["readme.txt"] = _readme(timeline, runtime, program, about).encode()
+            _zip(files, name, {program, f"runtime/{runtime.python}"}, file)
+            check()  # again, since plugins open files as they run
+    log.info(f"Wrote {output} ({output.stat().st_size / 1e6:.0f} MB), for {runtime.needs}.")
+
+
+def _player(runtime: Runtime, program: str) -> Files:
+    """All that is the same for every demo."""
+    files, licences = runtime.assemble()
+    files |= _under(runtime.packages, player_files())
+    if runtime.system == "windows":
+        files[runtime.python] = launcher.asking_for_fast_gpu(files[runtime.python])
+        start = launcher.windows_program(f"runtime/{runtime.python}")
+        licences |= installed_licences("distlib")
+    else:
+        start = launcher.shell_script(f"runtime/{runtime.python}")
+    notices = licence_files(licences, files)
+    return {program: start} | _under("runtime", files) | _under("licences", notices)
 
 
 def _program_name(output: Path) -> str:
     name = re.sub(r"\W+", "-", output.stem).strip("-") or "demo"
-    return f"{name}-demo" if name.lower() in TAKEN else name
+    return f"{name}-demo" if TAKEN.fullmatch(name) else name
 
 
-def _screenshot_time(timeline: Timeline) -> float:
-    """The middle of the shot two thirds of the way through, where demos tend to peak."""
-    shot = timeline.shot_at(timeline.duration * 2 / 3)
-    return shot.start + shot.duration / 2
+def _screenshot(timeline: Timeline, seconds: float) -> bytes:
+    log.info("Checking the shaders, and drawing the screenshot.")
+    with Renderer(timeline, SIZE, SCREENSHOT_SAMPLES) as renderer:
+        renderer.check()
+        Image.fromarray(renderer.frame(seconds)).save(file := io.BytesIO(), "png")
+    return file.getvalue()
 
 
-def _readme(timeline: Timeline, program: str, about: str) -> str:
-    system = f"{platform.system().replace('Darwin', 'macOS')} on {platform.machine()}"
-    library, version = platform.libc_ver()
+def _bake(timeline: Timeline) -> bytes:
+    log.info("Working out every frame.")
+    with baking_progress(timeline) as report:
+        return bake(timeline, progress=report)
+
+
+def _readme(timeline: Timeline, runtime: Runtime, program: str, about: str) -> str:
     template = Path(__file__).with_name("readme.txt").read_text("utf-8")
     credits = dict.fromkeys(credit for shot in timeline.shots for credit in shot.passes.credits)
     if credits:
@@ -90,18 +114,21 @@ def _readme(timeline: Timeline, program: str, about: str) -> str:
         title=timeline.title,
         about=about,
         length="{}:{:02}".format(*divmod(round(timeline.duration), 60)),
-        system=f"{system}, {library} {version} or later" if library else system,
+        system=runtime.needs,
         program=program,
+        unsigned=UNSIGNED * (runtime.system == "macos"),
     )
 
 
-def _zip(root: Path, name: str, file: BinaryIO) -> None:
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path in sorted(root.rglob("*")):
-            inside = (name / path.relative_to(root)).as_posix()
-            if path.is_symlink():
-                link = zipfile.ZipInfo(inside)
-                link.external_attr = path.lstat().st_mode << 16
-                archive.writestr(link, str(path.readlink()))
-            elif path.is_file():
-                archive.write(path, inside)
+def _under(folder: str, files: Files) -> Files:
+    return {f"{folder}/{path}": data for path, data in files.items()}
+
+
+def _zip(files: Files, folder: str, programs: set[str], file: BinaryIO) -> None:
+    now = time.localtime()[:6]
+    with zipfile.ZipFile(file, "w") as archive:
+        for path, data in sorted(files.items()):
+            entry = zipfile.ZipInfo(f"{folder}/{path}", now)
+            entry.create_system = 3  # Unix, or an archive made on Windows would lose its modes
+            entry.external_attr = (stat.S_IFREG | (0o755 if path in programs else 0o644)) << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)

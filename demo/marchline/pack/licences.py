@@ -1,20 +1,15 @@
-"""Copies the licences of all that went into a frozen player."""
+"""The licences of all that goes into an archive."""
 
-import platform
 import re
-import shutil
-import subprocess
-import sys
-import sysconfig
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from importlib import metadata
-from pathlib import Path
+from pathlib import PurePosixPath
 
-from marchline.pack.freeze import Frozen
+from marchline.pack import Files
 
-LICENCE = re.compile(r"licen[cs]e|copying|notice|l?gpl", re.IGNORECASE)
-CODE = {".py", ".pyc", ".pyi", ".html"}
-INDEX = """This demo runs on the following. Their licences are in the folders beside this file.
+LIBRARY = re.compile(r".*\.(dll|dylib)|lib.*\.so[.\d]*")
+INDEX = """This demo runs on Marchline {version} and the following. Their licences are in the
+folders beside this file.
 
 {packages}
 
@@ -26,36 +21,20 @@ https://github.com/pygame-community/pygame-ce/tree/main/docs/licenses
 """
 
 
-def write_licences(frozen: Frozen, folder: Path) -> None:
-    owners = metadata.packages_distributions()
-    tops = {module.partition(".")[0] for module in frozen.modules}
-    names = {"marchline", "pyinstaller"}.union(*(owners.get(top, ()) for top in tops))
-    packages = [f"Python {platform.python_version()}"]
-    homes = (sysconfig.get_path("stdlib"), sys.base_prefix)
-    _copy([Path(home, "LICENSE.txt") for home in homes], folder / "python")
-    for name in sorted(names, key=str.lower):
-        package = metadata.distribution(name)
-        packages.append(f"{package.name} {package.version}")
-        files = [f for f in package.files or () if LICENCE.search(str(f)) and f.suffix not in CODE]
-        _copy([Path(file.locate()) for file in files], folder / package.name.lower())
-    libraries = [path for path in frozen.libraries if path.name.lower().startswith(("lib", "sdl"))]
-    for package_name in _debian_packages(libraries):
-        _copy([Path("/usr/share/doc", package_name, "copyright")], folder / package_name)
-    listed = "\n".join(sorted(path.name for path in libraries))
-    index = INDEX.format(packages="\n".join(packages), libraries=listed)
-    (folder / "index.txt").write_text(index, "utf-8")
+def licence_files(packages: Mapping[str, Files], runtime: Iterable[str]) -> Files:
+    """`runtime` are the paths of the runtime's files."""
+    names = (PurePosixPath(path).name for path in runtime)
+    libraries = sorted(filter(LIBRARY.fullmatch, names))
+    index = INDEX.format(
+        version=metadata.version("marchline"),
+        packages="\n".join(packages),
+        libraries="\n".join(libraries),
+    )
+    texts = {f"{name}/{path}": text for name, own in packages.items() for path, text in own.items()}
+    return texts | {"index.txt": index.encode()}
 
 
-def _copy(files: Iterable[Path], folder: Path) -> None:
-    folder.mkdir(parents=True, exist_ok=True)
-    for number, file in enumerate(filter(Path.is_file, files)):
-        taken = (folder / file.name).exists()
-        shutil.copyfile(file, folder / (f"{number}-{file.name}" if taken else file.name))
-
-
-def _debian_packages(libraries: list[Path]) -> Iterator[str]:
-    """Those that own the libraries which Python takes from the system."""
-    patterns = [f"*/{path.name}" for path in libraries if path.parts[1] in ("lib", "usr")]
-    if patterns and shutil.which("dpkg-query"):
-        owners = subprocess.run(["dpkg-query", "-S", *patterns], capture_output=True, text=True)
-        yield from {line.partition(":")[0] for line in owners.stdout.splitlines()}
+def installed_licences(name: str) -> dict[str, Files]:
+    package = metadata.distribution(name)
+    files = (file for file in package.files or () if file.name.startswith("LICENSE"))
+    return {f"{name}-{package.version}": {file.name: file.read_binary() for file in files}}

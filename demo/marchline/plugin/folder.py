@@ -57,7 +57,7 @@ def load_file(path: Path) -> object:
     if path.suffix != ".py":
         return LoneShader(path)
     code = path.read_bytes()
-    stem = path.stem.replace(".", "_")  # a dot would name a package, which pickle then imports
+    stem = path.stem.replace(".", "_")  # a dot would name a package
     name = f"{MODULE_PREFIX}{stem}_{hashlib.sha256(code).hexdigest()[:12]}"
     file = str(path.resolve())
     inputs = data.inputs_of(name)

@@ -2,7 +2,6 @@
 
 import bisect
 import math
-import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,12 +10,11 @@ from pathlib import Path
 
 from marchline.audio import Music
 from marchline.audio.parts import Parts
-from marchline.errors import MarchlineError, Position, did_you_mean
+from marchline.errors import MarchlineError, Position
 from marchline.glsl import Value
 from marchline.glsl.pragmas import layout
 from marchline.inputs import Inputs
 from marchline.timeline.camera import Rig
-from marchline.timeline.document import quoted
 from marchline.timeline.easing import Ease, ease
 from marchline.timeline.frame import Frame, Handover, Past, Scene
 from marchline.timeline.functions import clamp, smoothstep
@@ -30,7 +28,7 @@ from marchline.timeline.past import Sharers, ShotPast, find_sharers
 from marchline.timeline.scenes import Origin
 from marchline.timeline.settings import Group, Setting
 from marchline.timeline.shaders import Binding
-from marchline.timeline.timing import INSTANT, Span, Tempo, is_time
+from marchline.timeline.timing import INSTANT, Span, Tempo, locate
 
 
 @dataclass(frozen=True, slots=True)
@@ -218,25 +216,3 @@ class Timeline:
         rise = smoothstep(0.0, risen, time) if time < risen else 1.0
         fall = smoothstep(self.duration, falling, time) if time > falling else 1.0
         return math.pow(rise * fall, 2.2)  # even to the eye, where light is linear
-
-
-def locate(
-    text: str, position: Position | None, end: bool, whole: Span, shots: Mapping[str, Span]
-) -> float:
-    """The seconds into the demo that a time or a shot's name stands for."""
-    text = text.strip()
-    if not is_time(text):
-        by_case = {name.casefold(): span for name, span in shots.items()}
-        if span := shots.get(text) or by_case.get(text.casefold()):
-            return span.end if end and span.end else span.start
-        name, _, offset = text.partition("+")
-        if span := by_case.get(name.strip().casefold()):
-            return span.seconds(offset, position)
-        is_marker = whole.tempo and whole.tempo.marker_in(text)
-        if not is_marker and not re.match(r"[-+.\d]", text):
-            hint = did_you_mean(name, [*shots, *(whole.tempo.markers if whole.tempo else ())])
-            raise MarchlineError(f"{quoted(text)} is neither a time nor a shot.{hint}", position)
-    seconds = whole.seconds(text, position)
-    if text.startswith("-") and seconds < 0:
-        raise MarchlineError(f"{quoted(text)} is before the demo starts.", position)
-    return max(seconds, 0.0)
