@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from marchline.baked_plan import container
 from marchline.baked_plan.clips import ClipWriter, is_table
@@ -15,7 +15,7 @@ from marchline.render.feedback import steps
 from marchline.render.plan import SCREEN, Buffer, Plan, Program, Sampled, Size
 from marchline.render.shaders import buffer_of
 from marchline.render.shadertoy import draw_buffers
-from marchline.render.source import Options
+from marchline.render.source import Options, RowOrders
 from marchline.texture import Texture
 from marchline.timeline import Timeline
 from marchline.timeline.frame import Frame, Past, Scene, State, step_at
@@ -28,7 +28,16 @@ SIZE = 1920, 1080
 # the skipped steps out of the second.
 DELTAS, COUNTERS = ("elapsed", "iTimeDelta"), ("iFrame",)
 LONGEST_CLIP = 2048  # frames, which are all in memory while it is written
+SORTING_GAP = RATE // 2  # frames between chances for copies to change rows, which ends a clip
 SAMPLED = (Buffer, Sampled, Texture)
+
+
+class Composed(NamedTuple, Generic[T]):
+    """A frame or a step, with its plan."""
+
+    moment: T
+    orders: RowOrders
+    plan: Plan
 
 
 @dataclass
@@ -94,31 +103,33 @@ class Baker:
         ticks = [origin + step / RATE for step in range(first, last + 1)]
         frames = (self._timeline.at(max(min(tick, end - INSIDE), start)) for tick in ticks)
         done = 0
-        for run in self._runs((frame, self._live(frame)) for frame in frames):
+        for run in self._runs(frames, self._live):
             begins, done = ticks[done], done + len(run)
             span = {"start": max(begins, start), "end": min(ticks[min(done, len(ticks) - 1)], end)}
             if span["start"] < span["end"]:
                 yield {"first": begins, **span, **self._clip(run, span["start"], span["end"])}
 
-    def _clip(self, run: list[tuple[Frame, Plan]], start: float, end: float) -> Json:
+    def _clip(self, run: list[Composed[Frame]], start: float, end: float) -> Json:
         def still(index: int) -> Plan:
-            return compose(run[index][0], replace(self._options, samples=self._samples), SCREEN)
+            frame, orders, _ = run[index]
+            options = replace(self._options, samples=self._samples, orders=RowOrders(orders.kept))
+            return compose(frame, options, SCREEN)
 
-        frame = run[-1][0]
+        frame = run[-1].moment
         is_full_size = steps.needs_full_size(frame)
         writer = ClipWriter(self._tables, ("iTime", "iDate") if is_full_size else ())
         scenes = steps.scenes_with_state(frame)
-        return writer.write([plan for _, plan in run], still if self._samples else None) | {
+        return writer.write([each.plan for each in run], still if self._samples else None) | {
             "shot": frame.scene.shot,
             "inTransition": bool(frame.handover),
             "isFullSize": is_full_size,
             "feedback": [self._feedback(scene, start, end) for scene in scenes],
         }
 
-    def _live(self, frame: Frame) -> Plan:
+    def _live(self, frame: Frame, options: Options) -> Plan:
         pasts = (scene.past for scene in steps.scenes_with_state(frame))
         remembered = tuple((past.memory.name, 1 / RATE) for past in pasts if past and past.memory)
-        return compose(frame, replace(self._options, is_live=True, remembered=remembered), SCREEN)
+        return compose(frame, replace(options, is_live=True, remembered=remembered), SCREEN)
 
     def _feedback(self, scene: Scene, start: float, end: float) -> Json:
         """What a scene builds on between two times: its buffers, and its filters' memory."""
@@ -151,26 +162,36 @@ class Baker:
         return number
 
     def _steps(self, feedback: Feedback) -> Iterator[Json]:
-        def plan(step: int) -> Plan:
+        def plan(step: int, options: Options) -> Plan:
             if feedback.is_memory:
-                return steps.remember(feedback.past.scene(step), feedback.state.name, self._options)
+                return steps.remember(feedback.past.scene(step), feedback.state.name, options)
             return draw_buffers(feedback.past.passes(step), True, step)
 
         numbered = enumerate(sorted(feedback.steps))
         for _, unbroken in itertools.groupby(numbered, lambda pair: pair[1] - pair[0]):
-            for run in self._runs((step, plan(step)) for _, step in unbroken):
+            for run in self._runs((step for _, step in unbroken), plan):
                 writer = ClipWriter(self._tables, is_exact=not feedback.is_memory)
-                yield {"start": run[0][0], **writer.write([plan for _, plan in run])}
+                yield {"start": run[0].moment, **writer.write([each.plan for each in run])}
 
-    def _runs(self, plans: Iterable[tuple[T, Plan]]) -> Iterator[list[tuple[T, Plan]]]:
-        for _, run in itertools.groupby(plans, lambda pair: self._structure(pair[1])):
+    def _runs(
+        self, moments: Iterable[T], plan_of: Callable[[T, Options], Plan]
+    ) -> Iterator[list[Composed[T]]]:
+        def composed() -> Iterator[Composed[T]]:
+            orders = RowOrders({})
+            for index, moment in enumerate(moments):
+                orders = RowOrders(dict(orders.kept), index % SORTING_GAP == 0)
+                yield Composed(
+                    moment, orders, plan_of(moment, replace(self._options, orders=orders))
+                )
+
+        for _, run in itertools.groupby(composed(), self._structure):
             while some := list(itertools.islice(run, LONGEST_CLIP)):
                 yield some
 
-    def _structure(self, plan: Plan) -> list[object]:
+    def _structure(self, composed: Composed[T]) -> list[object]:
         """All that must stay the same through a clip."""
-        found: list[object] = []
-        for program, targets, values, blend, mask, _ in plan:
+        found: list[object] = [composed.orders.kept]
+        for program, targets, values, blend, mask, _ in composed.plan:
             found += program.body.text, targets, blend, mask, tuple(values)
             for value in [each for each in values.values() if type(each) in SAMPLED]:
                 if not isinstance(value, Texture):

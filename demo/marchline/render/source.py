@@ -39,6 +39,14 @@ class Mode(StrEnum):
 VIEWS = tuple(mode.value for mode in Mode)[2:]
 
 
+class RowOrders(NamedTuple):
+    """The order of each table of copies, which composing fills in. Where it is handed from frame
+    to frame, a copy keeps its row, so that a baked plan can blend and compress the tables."""
+
+    kept: dict[object, bytes]
+    may_change: bool = False  # whether one that no longer suits its copies is replaced
+
+
 @dataclass(frozen=True, slots=True)
 class Options:
     """All that a plan depends on besides the frame."""
@@ -55,6 +63,7 @@ class Options:
     remembered: tuple[tuple[str, float], ...] = ()
     # For each state whose steps have been skipped, the number of the last of those that were drawn.
     counted: tuple[tuple[str, int], ...] = ()
+    orders: RowOrders | None = None
 
     @property
     def aspect(self) -> float:

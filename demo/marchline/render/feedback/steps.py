@@ -47,7 +47,7 @@ def memories(scene: Scene, name: str) -> tuple[Buffer, ...]:
 
 def remember(scene: Scene, name: str, options: Options) -> Plan:
     """Draw the scene into its memories. One sample does, so that a step is the same everywhere."""
-    options = Options(options.size, options.mode, bake=options.bake)
+    options = Options(options.size, options.mode, bake=options.bake, orders=options.orders)
     last = max(index for index, each in enumerate(scene.filters) if layout(each.shader).memory)
     scene = replace(scene, filters=scene.filters[: last + 1])
     picture, (plan,) = accumulate(Frame(scene.clock.time, scene), 0, options)

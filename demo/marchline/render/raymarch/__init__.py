@@ -33,7 +33,7 @@ CLASSES = Buffer("classes", Format.RGBA8, Share(2), smooth=False)
 
 class Raymarched:
     def __init__(self, view: View, options: Options, slot: int) -> None:
-        self._scene, self._options = SceneProgram.of(view, options.bake), options
+        self._scene, self._options = SceneProgram.of(view, options), options
         self.camera = self._scene.camera
         self.has_lens = self.camera.aperture > 0 or "aperture" in view.scene.animated
         self.takes_packets = options.packets and options.mode is Mode.FAST and not self.has_lens
@@ -49,7 +49,7 @@ class Raymarched:
 
     def at(self, view: View) -> "Raymarched":
         moved = copy.copy(self)
-        moved._scene = SceneProgram.of(view, self._options.bake)
+        moved._scene = SceneProgram.of(view, self._options)
         return moved
 
     def sample(self, sample: Sample, into: Accumulation) -> Iterator[Draw]:

@@ -11,21 +11,23 @@ from numpy.typing import NDArray
 from marchline.glsl import Value, Values, settings
 from marchline.render.plan import Draw
 from marchline.render.raymarch import copies
-from marchline.render.raymarch.copies.table import Columns, Table, table_of
+from marchline.render.raymarch.copies.table import Columns, Table, steady_order, table_of
 from marchline.render.raymarch.field import Field, LayerCode
 from marchline.render.raymarch.stack import GIVEN, Item, may_be_glass, stack_of
 from marchline.render.shaders import Baked, prefixed
+from marchline.render.source import Options
 from marchline.timeline.frame import Layer, LayerGroup, Scene
 
 
 class Assembly:
     """A scene, or two and the morph between them. `draws` go before any that calls the field."""
 
-    def __init__(self, scenes: Sequence[Scene], morph: Baked | None, bake: bool) -> None:
+    def __init__(self, scenes: Sequence[Scene], morph: Baked | None, options: Options) -> None:
         self.values: dict[str, Value] = {}
         self.draws: tuple[Draw, ...] = ()
         self._tables: dict[str, Table] = {}  # by the prefixes of their uniforms
-        self._bake, self._names = bake, itertools.count()
+        self._bake, self._names = options.bake, itertools.count()
+        self._orders, self._shots = options.orders, tuple([scene.shot for scene in scenes])
         stacks = [stack_of(scene.layers) for scene in scenes]
         self.field = Field(tuple([self._stack(items, None) for items in stacks]), morph)
         if self._tables:
@@ -42,7 +44,13 @@ class Assembly:
         """A group that stands at the origin, and holds every copy of the item."""
         name, columns = next(self._names), Columns(item.is_ordered)
         copy = self._layer(item, columns, is_copy=True)._replace(combine="union")
-        self._tables[f"copies{name}"] = table_of(columns)
+        order = None
+        if orders := self._orders:
+            key = self._shots, name
+            order = orders.kept[key] = steady_order(
+                columns, orders.kept.get(key), orders.may_change
+            )
+        self._tables[f"copies{name}"] = table_of(columns, order)
         blend = item.own.placement["blend"]
         self.values |= {f"layer{name}_blend": blend, f"copies{name}_blend": blend}
         # A seam slows the search, so even the editor compiles one in only where there is one.

@@ -13,7 +13,7 @@ from marchline.render.raymarch.assembly import Assembly
 from marchline.render.raymarch.field import MORPH, Field
 from marchline.render.raymarch.lighting import lamp_values, lamps_of, sky_values
 from marchline.render.shaders import Baked, prefixed, sampled
-from marchline.render.source import View
+from marchline.render.source import Options, View
 from marchline.timeline.frame import Camera, Layer, Scene
 
 # Defaults in units of the camera's distance to its target, so that they suit any scale.
@@ -50,11 +50,11 @@ class SceneProgram:
     draws: tuple[Draw, ...]  # that come before any that calls the field
 
     @classmethod
-    def of(cls, view: View, bake: bool) -> "SceneProgram":
-        scene, morph = view
+    def of(cls, view: View, options: Options) -> "SceneProgram":
+        (scene, morph), bake = view, options.bake
         scenes = (morph.outgoing, scene) if morph else (scene,)
         weights = (1 - morph.progress, morph.progress) if morph else (1.0,)
-        assembly = Assembly(scenes, Baked.of(morph.transition, bake) if morph else None, bake)
+        assembly = Assembly(scenes, Baked.of(morph.transition, bake) if morph else None, options)
         field, values = assembly.field, assembly.values.copy()
         looks = [_look(each, other) for each, other in zip(scenes, scenes[::-1], strict=True)]
         camera, look = scene.camera, looks[-1]

@@ -2,6 +2,7 @@
 
 const int TABLE_WIDTH = 1024;  // of the table and of the cells' buffers
 const float ENDLESS = 1e9;     // the reach of a shape that has no bounds
+const float HIDDEN = 1e-6;     // a copy with a smaller scale only keeps its row
 
 uniform sampler2D copyTable;
 uniform vec2 copyTableTexel;
@@ -30,6 +31,7 @@ vec4 copyTexel(int k) {
 void chooseCopy(Copies copies, int row) {
     copyAt = copies.rows + row * copies.stride;
     copyPlace = tableTexel(copyAt);
+    copyPlace.w = max(copyPlace.w, HIDDEN);
 }
 
 mat3 matrixOfQuaternion(vec4 q) {
@@ -47,11 +49,11 @@ float nodeBound(Copies copies, int level, int node, vec3 p) {
     int nodes = nodesIn(copies, level);
     copyAt = level == 0 ? copies.rows + node * copies.stride : copies.nodes + nodes + node;
     copyPlace = tableTexel(copyAt);
-    // A node's w has the top halves of two floats: the radius round its positions, and a scale.
-    int bits = floatBitsToInt(copyPlace.w);
-    vec2 size = level == 0 ? vec2(0.0, copyPlace.w) : intBitsToFloat(ivec2(bits, bits << 16));
+    // A node's w has the top 12 bits of two floats: the radius round its positions, and a scale.
+    int bits = int(copyPlace.w);
+    vec2 size = level == 0 ? vec2(0.0, copyPlace.w) : intBitsToFloat(ivec2(bits >> 12, bits & 4095) << 19);
     float gap = distance(p, copyPlace.xyz) - size.x - size.y * copies.reach;
-    return node < nodes ? min(gap, copies.slope * gap) : NO_SURFACE;
+    return node < nodes && size.y >= HIDDEN ? min(gap, copies.slope * gap) : NO_SURFACE;
 }
 
 // A walk starts at a row, and goes on to its siblings, then to its parent's, and so on. It needs no

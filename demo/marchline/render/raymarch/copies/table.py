@@ -14,6 +14,7 @@ Floats: TypeAlias = NDArray[np.float32]
 
 HIDDEN = 1e-6  # the least scale that a timeline can give; such copies are left out
 MOST_MEASURED = 64
+LOOSEST = 2.5  # how many times wider than at their best a steady order lets its nodes grow
 
 
 class Slot(NamedTuple):
@@ -79,7 +80,8 @@ class Table:
 
 
 @functools.lru_cache(maxsize=16)
-def table_of(columns: Columns) -> Table:
+def table_of(columns: Columns, steady: bytes | None = None) -> Table:
+    """`steady` is an order from `steady_order`. It keeps the rows of hidden copies, at scale 0."""
     positions, scales = columns.arrays[:2]
     shown = np.flatnonzero(scales[:, 0] > HIDDEN)
     rows = np.zeros((len(scales), columns.stride, 4), np.float32)
@@ -87,14 +89,39 @@ def table_of(columns: Columns) -> Table:
         rows[:, slot.texel, slot.first : slot.first + slot.size] = array
     if not len(shown):
         return Table(rows[:0], rows[0, :1], 0, [0], np.zeros((2, 3), np.float32), 1.0, len(rows))
-    order = shown if columns.is_ordered else shown[_tree_order(positions[shown].T)]
+    if steady:
+        order, rows[:, 0, 3] = np.frombuffer(steady, np.intp), (scales * (scales > HIDDEN))[:, 0]
+    else:
+        order = shown if columns.is_ordered else shown[_tree_order(positions[shown].T)]
     rows = rows.take(order, axis=0)
     places, depth = rows[:, 0].T.copy(), ((len(rows) - 1).bit_length() + 1) // 2
     shapes = [columns.arrays[index].take(order, axis=0) for index in columns.shaping]
-    box = np.array([places[:3].min(1), places[:3].max(1)])
-    return Table(
-        rows, _nodes(places, depth), depth, _measured(shapes), box, places[3].max(), len(scales)
-    )
+    seen, measured = places[:3, places[3] > 0] if steady else places[:3], _measured(shapes)
+    if steady and shapes:  # as many as there can be, so that what follows them stays in place
+        most = max(MOST_MEASURED, 2 * sum(each.shape[1] for each in shapes) + 16)
+        measured += measured[:1] * (min(most, len(rows)) - len(measured))
+    box = np.array([seen.min(1), seen.max(1)])
+    return Table(rows, _nodes(places, depth), depth, measured, box, places[3].max(), len(scales))
+
+
+def steady_order(columns: Columns, kept: bytes | None, may_change: bool) -> bytes:
+    """The order that is kept, for as long as it will do."""
+    positions, scales = columns.arrays[:2]
+    shown = np.flatnonzero(scales[:, 0] > HIDDEN)
+    if columns.is_ordered or not len(shown):
+        return shown.tobytes()
+    if kept and not may_change:
+        return kept
+
+    def width(order: NDArray[np.intp]) -> float:
+        points, starts = positions[order], np.arange(0, len(order), 16)
+        return float(
+            (np.maximum.reduceat(points, starts) - np.minimum.reduceat(points, starts)).sum()
+        )
+
+    best = _tree_order(positions.T)
+    is_good = kept and width(np.frombuffer(kept, np.intp)) <= LOOSEST * width(best)
+    return kept if kept and is_good else best.tobytes()
 
 
 def _tree_order(points: NDArray[np.floating]) -> NDArray[np.intp]:
@@ -127,12 +154,10 @@ def _nodes(places: Floats, depth: int) -> Floats:
         middles, size = (low + high[:3]) / 2, 4**level
         offsets = places[:3] - middles.repeat(size, axis=1)[:, :count]
         radii = np.sqrt(np.maximum.reduceat((offsets * offsets).sum(0), np.arange(0, count, size)))
-        # The top half of each float, rounded up, and never so small as to be flushed to zero.
-        radius, scale = (
-            (x.view(np.uint32) >> 16) + 1 for x in (radii + np.float32(1e-20), high[3])
-        )
+        # The top 12 bits of each float, rounded up, in a whole number: a baked plan blends others.
+        radius, scale = ((x.view(np.uint32) + 2**19 - 1) >> 19 for x in (radii, high[3]))
         own = nodes[len(radii) : 2 * len(radii)]
-        own[:, :3], own[:, 3] = middles.T, (radius << 16 | scale).view(np.float32)
+        own[:, :3], own[:, 3] = middles.T, radius << 12 | scale
     return nodes
 
 
