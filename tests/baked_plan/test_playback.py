@@ -127,6 +127,26 @@ def test_it_draws_what_the_live_renderer_does(load, dropped):
     gl.release()
 
 
+def test_copies_that_pass_each_other_and_appear_are_right_between_frames(load):
+    crowd = {"effect": "ball.glsl", "copies": 100, "scale": "0.3 * smoothstep(0, 0.3, t - i / 150)"}
+    crowd["position"] = ["(i % 10 - 4.5) * cos(5 * t + i // 10)", "(i // 10 - 4.5) / 2", "sin(i)"]
+    timeline = load({"layers": [crowd], "camera": {"position": [0, 0, 8]}})
+    baked, size = BakedPlan(bake(timeline, SIZE)), (96, 54)
+    assert len(baked.clips) <= 4  # one would start at each change of rows
+    with (gl := headless_context()):
+        ours, theirs = (gl.framebuffer(gl.texture(size, 4)) for _ in range(2))
+        executor = Executor(gl, size)
+        for seconds in (0.31, 0.625, 0.91):
+            composed = compose(timeline.at(seconds), Options(size), SCREEN)
+            for target, plan in (ours, baked.clip_at(seconds).at(seconds)), (theirs, composed):
+                executor.screen = target, (0, 0)
+                executor.run(plan)
+            a, b = (np.frombuffer(each.read(), np.uint8).astype(int) for each in (ours, theirs))
+            assert b.std() > 10
+            assert abs(a - b).mean() < 0.4, seconds
+    gl.release()
+
+
 def test_the_file_names_no_folder(load, tmp_path):
     file = gzip.decompress(bake(load(ball(), COUNTER, {"effect": "table"}), samples=4))
     assert b"radius" in file

@@ -17,7 +17,7 @@ from marchline.texture import Texture
 
 LARGEST = 1e37  # leaves room to add a few together
 UNIFORM_ERROR = 2.0**-22  # of each value: about float32's own, which a deep zoom needs
-TABLE_ERROR = 2.0**-13  # of the range that a texel moves through
+TABLE_ERROR = 2.0**-12  # of the range that a texel moves through
 STILL_GAP = RATE // 2  # frames between those whose refined plan is composed
 
 
@@ -58,9 +58,14 @@ class ClipWriter:
             clip["still"] = list(self._draws(stills, lambda column: self._near(column, keys)))
         nothing = np.zeros((len(plans), 0), np.float32)
         rows, tolerance = map(np.hstack, zip((nothing, nothing), *self._tracks, strict=True))
-        clip["tracks"] = container.store(self._tables.data, tracks.encode(rows, tolerance))
+        # A shader may compare a round number, or take its floor.
+        is_exact = (rows % (1 / 64) == 0) | self._is_exact
+        stored, clip["stepped"] = tracks.encode(rows, tolerance * ~is_exact)
+        clip["tracks"] = container.store(self._tables.data, stored)
         self._tables.check_size()
-        return clip | {"jumps": tracks.jumps(rows), "values": self._values}
+        for entry in self._values:  # a table's whole numbers step on most frames, and harmlessly
+            tolerance[:, [entry["track"] + at for at in entry.get("whole", ())]] = LARGEST / 1e3
+        return clip | {"jumps": tracks.jumps(rows, tolerance), "values": self._values}
 
     def _draws(self, plans: Sequence[Plan], place: Callable[[Column], Json]) -> Iterator[Json]:
         seen: dict[tuple[object, ...], int] = {}  # most draws are given the very same objects
@@ -124,14 +129,11 @@ class ClipWriter:
             column.entry = _constant(column)
             return column.entry
         rows = rows.astype(np.float32)
-        is_whole = (rows == np.round(rows)).all(0)
         tolerance = UNIFORM_ERROR * abs(rows)
         if "texture" in column.entry:
             tolerance = np.maximum(tolerance, TABLE_ERROR * np.ptp(rows, axis=0))
-            column.entry["whole"] = np.flatnonzero(is_whole & (np.ptp(rows, axis=0) > 0)).tolist()
-        # A shader may compare a round number, or take its floor.
-        is_round = rows % (1 if "texture" in column.entry else 1 / 64) == 0
-        self._tracks.append((rows, tolerance * ~(is_round | self._is_exact)))
+            column.entry["whole"] = tracks.whole_tracks(rows)
+        self._tracks.append((rows, tolerance))
         column.entry["track"], self._width = self._width, self._width + rows.shape[1]
         return column.entry
 

@@ -45,7 +45,7 @@ class Clip:
     def __init__(self, baked: "BakedPlan", entry: Json, data: bytes) -> None:
         self._baked, self.entry = baked, entry
         self.start: float = entry["start"]
-        self._rows = tracks.decode(container.load(data, entry["tracks"]))
+        self._rows = tracks.decode(container.load(data, entry["tracks"]), entry["stepped"])
         self._jumps = frozenset(entry["jumps"])
 
     @property

@@ -2,6 +2,7 @@
 
 Each row is predicted from the rows around it, coarse to fine, and only the error is stored. For
 smooth motion that is mostly zero. (Zhao and others, 2021: the interpolating predictor of SZ3.)
+A track of whole numbers moves in steps, so it is stored as the changes from row to row instead.
 """
 
 from collections.abc import Iterator
@@ -13,33 +14,44 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.float32]
 
 JUMP = 3.0  # how many times its neighbours a change must be to count as a jump
+NOISE = 64.0  # and how many times its tolerance
 
 
-def encode(rows: Floats, tolerance: Floats) -> Floats:
-    """Each number will come back to within its own tolerance."""
+def encode(rows: Floats, tolerance: Floats) -> tuple[Floats, list[int]]:
+    """Each number will come back to within its own tolerance. Also gives the stepped tracks."""
     known, errors = np.zeros_like(rows), []
-    # A power of two leaves an error few bits.
-    unit = np.exp2(np.floor(np.log2(np.maximum(tolerance, 1e-37))))
     for frames, guess in _predictions(known):
+        allowed = tolerance[frames]
+        unit = np.exp2(np.floor(np.log2(np.maximum(2 * allowed, 1e-37))))  # which leaves few bits
         error = rows[frames].astype(float) - guess
-        rounded = (np.round(error / unit[frames]) * unit[frames]).astype(np.float32)
-        errors.append(np.where(abs(error) <= tolerance[frames], np.float32(0), rounded))
+        rounded = (np.round(error / unit) * unit).astype(np.float32)
+        errors.append(np.where(abs(error) <= allowed, np.float32(0), rounded))
         known[frames] = guess + errors[-1]
-    return np.concatenate(errors)
+    stored, stepped = np.concatenate(errors), whole_tracks(rows)
+    stored[:, stepped] = np.diff(rows[:, stepped], axis=0, prepend=np.float32(0))
+    return stored, stepped
 
 
-def decode(errors: Floats) -> Floats:
+def decode(errors: Floats, stepped: list[int]) -> Floats:
     known, done = np.zeros_like(errors), 0
     for frames, guess in _predictions(known):
         known[frames] = guess + errors[done : done + len(frames)]
         done += len(frames)
+    known[:, stepped] = errors[:, stepped].cumsum(0)
     return known
 
 
-def jumps(rows: Floats) -> list[int]:
+def whole_tracks(rows: Floats) -> list[int]:
+    """Those that move, and only among the whole numbers that float32 can add without error."""
+    is_whole = (rows == np.round(rows)).all(0) & (abs(rows) <= 2**24).all(0)
+    spans = np.ptp(rows, axis=0)
+    return list(map(int, np.flatnonzero(is_whole & (spans > 0) & (spans <= 2**24))))
+
+
+def jumps(rows: Floats, tolerance: Floats) -> list[int]:
     """The frames after which some track leaps, as at a step key, a beat or an angle's wrap."""
     changes = np.pad(abs(np.diff(rows, axis=0)), ((1, 1), (0, 0)))
-    noise = 1e-5 * abs(rows).max(0)
+    noise = NOISE * tolerance.max(0)
     leaps = changes[1:-1] > JUMP * np.maximum(changes[:-2], changes[2:]) + noise
     return list(map(int, np.flatnonzero(leaps.any(1))))
 

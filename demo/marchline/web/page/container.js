@@ -57,11 +57,12 @@ function loadArray(data, { at, shape, type }, isImage = false) {
 }
 
 /**
- * One row a frame. Each is stored as its difference from a guess, coarse to fine.
+ * One row a frame. Each is stored as its difference from a guess, coarse to fine; or in the
+ * stepped tracks, from the row before.
  * @param {Uint8Array} data
- * @param {StoredArray} stored
+ * @param {ClipEntry} clip
  */
-function loadTracks(data, stored) {
+function loadTracks(data, { tracks: stored, stepped }) {
   const [count, width] = stored.shape;
   const errors = loadArray(data, stored);
   const known = new Float32Array(errors.length);
@@ -76,6 +77,11 @@ function loadTracks(data, stored) {
         const outer = hasFour ? known[at - 3 * near] + known[at + 3 * near] : 0;
         known[at] = Math.fround(hasFour ? (9 * inner - outer) / 16 : inner / 2) + errors[next++];
       }
+    }
+  }
+  for (const track of stepped) {
+    for (let at = track + width; at < known.length; at += width) {
+      known[at] = known[at - width] + errors[at];
     }
   }
   return Array.from({ length: count }, (_, row) => known.subarray(row * width, (row + 1) * width));

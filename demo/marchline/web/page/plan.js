@@ -32,7 +32,7 @@ class Clip {
   /** @param {Entry} entry @param {Header} header @param {Uint8Array} data */
   constructor(entry, header, data) {
     this.entry = entry;
-    this.rows = loadTracks(data, entry.tracks);
+    this.rows = loadTracks(data, entry);
     this.jumps = new Set(entry.jumps);
     for (const value of entry.values) {
       value.name = plainName(value.name);

@@ -77,6 +77,7 @@ interface ClipEntry {
   draws: DrawEntry[];
   values: ValueEntry[];
   tracks: StoredArray;
+  stepped: number[];
   jumps: number[];
   still?: DrawEntry[];
   keys?: number[];
