@@ -9,13 +9,15 @@ vec4 runPass(ivec2 pixel) {
     // The box round the positions, with the greatest scale and the most cells; the rows of `reaches`.
     vec4 low = tableTexel(3 * pixel.y), high = tableTexel(3 * pixel.y + 1);
     ivec2 rows = ivec2(tableTexel(3 * pixel.y + 2).xy);
+    int directions = textureSize(reaches, 0).x;
     float reach = 0.0, slope = 1.0;
-    for (int y = rows.x; y < rows.y; y++) {
-        for (int x = 0; x < textureSize(reaches, 0).x; x++) {
-            vec2 found = texelFetch(reaches, ivec2(x, y), 0).xy;
-            reach = max(reach, found.x);
-            slope = min(slope, found.y);
-        }
+    for (int k = rows.x * directions; k < rows.y * directions; k++) {
+        reach = max(reach, texelFetch(reaches, ivec2(k % directions, k / directions), 0).x);
+    }
+    for (int k = rows.x * directions; k < rows.y * directions; k++) {
+        vec2 found = texelFetch(reaches, ivec2(k % directions, k / directions), 0).xy;
+        float beyond = 4.0 * found.x - reach;
+        if (beyond > 0.5 * reach && found.y < slope * beyond) slope = max(found.y / beyond, 0.1);
     }
     float margin = reach < ENDLESS ? reach * low.w : low.w + 0.25 * distance(low.xyz, high.xyz);
     vec3 size = high.xyz - low.xyz + 2.0 * max(margin, 1e-6);
