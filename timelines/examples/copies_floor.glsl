@@ -1,0 +1,4 @@
+// Level ground.
+float sdf(vec3 p) {
+    return p.y;
+}
