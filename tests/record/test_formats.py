@@ -122,6 +122,16 @@ def test_one_frame_is_a_recording_too(record, swatches, name):
     assert len(frames_of(record(name, "--to", 0.01))) == 1
 
 
+def test_exr_files_hold_the_light_before_filters_and_the_tone_map(record, write):
+    write("ball.glsl", BALL)
+    paint = "{color: black, ior: 1, emission: [40, 2, 0.01]}"
+    shot = f"effect: ball.glsl, material: {paint}, look: {{exposure: 2}}, post: [grade]"
+    write("demo.yaml", f"shots: [{{{shot}, duration: 0.1}}]")
+    with av.open(str(record("light/%04d.exr", "--size", "33x33"))) as file:
+        light = next(file.decode(video=0)).to_ndarray()
+    assert light[16, 16] == pytest.approx([80, 4, 0.02], rel=1e-3)
+
+
 def test_the_depth_pass_holds_distances(record, write):
     write("ball.glsl", BALL)
     camera = "{position: [0, 0, 5 + 10 * t], target: [0, 0, 0], fov: 40}"

@@ -31,7 +31,6 @@ def demo(write):
         ("a.mp4", ["--crf", 99], "to 51"),
         ("a.mov", ["--crf", 10], "do not apply"),
         ("a.mp4", ["--bits", 12], "8, 10"),
-        ("a.exr", [], "--depth"),
         ("a.mp4", ["--depth"], "EXR"),
         ("a.webm", ["--hardware", "nvenc"], "vp9_nvenc.*Leave out --hardware"),
         ("a.mp4", ["--codec", "h265", "--size", "2x2"], "libx265 at 2x2"),

@@ -82,9 +82,10 @@ CODECS = {
         None,
         {"pred": "up", "compression_level": "4"},
     ),
-    "exr": Codec("exr", {(32, 444): "grayf32le"}, None, {"compression": "zip16"}),
+    "exr": Codec("exr", {(32, 444): "gbrpf32le"}, None, {"compression": "zip16"}),
 }
 
+DEPTH_LAYOUT = "grayf32le"
 HARDWARE = ("nvenc", "qsv", "amf", "videotoolbox")
 HARDWARE_LAYOUTS = {"yuv420p": "nv12", "yuv420p10le": "p010le"}
 
@@ -122,7 +123,7 @@ class Encoding:
 
     @property
     def is_depth(self) -> bool:
-        return self.codec == "exr"
+        return self.pixel_format == DEPTH_LAYOUT
 
     @property
     def is_yuv(self) -> bool:
@@ -162,7 +163,7 @@ def choose_encoding(
     """What the user asked for, with the rest filled in. Refuses what cannot go together."""
     extension = _pick(extension.lower(), CONTAINERS, "The output's extension")
     container = CONTAINERS[extension]
-    if depth != (extension == ".exr"):
+    if depth and extension != ".exr":
         raise MarchlineError("The depth pass is numbered EXR files: --depth -o depth/%05d.exr")
     if codec:
         codec = codec.lower().replace(".", "").removeprefix("lib")
@@ -172,6 +173,7 @@ def choose_encoding(
     bits = _pick(bits, dict.fromkeys(b for b, _ in chosen.layouts), f"--bits for {name}")
     chroma = _pick(chroma, dict.fromkeys(c for _, c in chosen.layouts), f"--chroma for {name}")
     encoder, layout, options = chosen.encoder, chosen.layouts[bits, chroma], dict(chosen.options)
+    layout = DEPTH_LAYOUT if depth else layout
 
     tuning = chosen.tuning
     if not tuning:

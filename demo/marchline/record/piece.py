@@ -22,7 +22,7 @@ from marchline.errors import MarchlineError
 from marchline.record.formats import CODECS, Encoding
 from marchline.record.job import Job
 
-SOURCE_FORMATS = {"uint8": "rgba", "uint16": "rgba64le", "float32": "grayf32le"}
+SOURCE_FORMATS = {"uint8": "rgba", "uint16": "rgba64le"}
 COMPUTE = "compute shaders"
 
 
@@ -51,7 +51,10 @@ class PieceWriter:
         self._container.start_encoding()
 
     def add(self, pixels: NDArray[Any]) -> None:
-        frame = av.VideoFrame.from_numpy_buffer(pixels, SOURCE_FORMATS[pixels.dtype.name])
+        if pixels.dtype.kind == "f":  # light or depth, which is stored as it is
+            frame = av.VideoFrame.from_ndarray(pixels, self._encoding.pixel_format)
+        else:
+            frame = av.VideoFrame.from_numpy_buffer(pixels, SOURCE_FORMATS[pixels.dtype.name])
         yuv = self._encoding.is_yuv
         frame = self._reformatter.reformat(
             frame,

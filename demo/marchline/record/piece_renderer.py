@@ -66,6 +66,8 @@ class PieceRenderer:
         encoding = self._job.encoding
         if encoding.is_depth:
             return (np.minimum(self._renderer.depth(seconds), NO_HIT) for seconds in times)
+        if encoding.codec == "exr":
+            return map(self._renderer.linear, times)
         return self._renderer.stream(times, bits=8 if encoding.bits == 8 else 16)
 
 

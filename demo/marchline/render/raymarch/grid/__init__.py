@@ -11,7 +11,7 @@ import numpy as np
 
 from marchline.glsl import Value, Values
 from marchline.render.camera import axes, half_height
-from marchline.render.plan import Blend, Buffer, Draw, Format, Mask, Program, Share, Size
+from marchline.render.plan import Blend, Buffer, Draw, Format, Mask, Program, Share
 from marchline.render.raymarch.programs import GRID_BLOCK, SPOTS, program
 from marchline.render.raymarch.scene import SceneProgram
 from marchline.render.source import Options
@@ -86,7 +86,7 @@ class LightGrid:
             is_last = gap == gaps[-1] and not self._options.is_live
             target = self._result(name) if is_last else _buffer(f"grid {(index + 1) % 2}")
             step = {"noisy": noisy, "gap": gap}
-            step["sampleCount"] = 0 if index else self._paths
+            step["sampleCount"] = self._paths
             yield Draw(self._program("denoise", IS_MEDIUM=is_medium), (target,), {**values, **step})
             noisy = target
         if self._options.is_live:
@@ -95,10 +95,12 @@ class LightGrid:
             yield Draw(history, tuple(past.values()), {**values, **past, "fresh": noisy})
 
     def _find_spots(self, values: Values) -> Iterator[Draw]:
-        pilots = _table("pilots", (PILOT_COLUMNS, 16 if self._options.is_live else 96))
-        gathered = _table("gathered pilots", (PILOT_COLUMNS, 2))
+        is_live, size = self._options.is_live, (PILOT_COLUMNS, 2)
+        pilots = _buffer("pilots")._replace(size=(PILOT_COLUMNS, 32 if is_live else 96))
+        gathered = (self._state if is_live else _buffer)("gathered pilots")._replace(size=size)
         yield Draw(self._tracer("paths"), (pilots,), values)
-        yield Draw(self._program("gather"), (gathered,), {**values, "pilots": pilots})
+        values = {**values, "pilots": pilots, "pastGathered": gathered if is_live else pilots}
+        yield Draw(self._program("gather"), (gathered,), values)
         yield Draw(self._program("spots"), (SPOT_TABLE,), {**values, "gathered": gathered})
 
     def _tracer(self, name: str, **macros: int) -> Program:
@@ -120,7 +122,3 @@ class LightGrid:
 
 def _buffer(name: str) -> Buffer:
     return Buffer(name, Format.RGBA32F, Share(GRID_BLOCK), smooth=False)
-
-
-def _table(name: str, size: Size) -> Buffer:
-    return _buffer(name)._replace(size=size)

@@ -9,7 +9,7 @@
 uniform sampler2D noisy, guides, rays;
 uniform vec2 noisySize, noisyTexel;
 uniform int gap;
-uniform int sampleCount;  // in the first step, where alpha is still their mean square; else 0
+uniform int sampleCount;
 
 const float TOLERANCE = 10.0;  // the square of how many standard deviations it takes for noise
 
@@ -19,9 +19,9 @@ float brightness(vec4 light) {
 
 vec4 lightAt(vec2 uv) {
     vec4 light = textureLod(noisy, uv, 0.0);
-    // With few samples, some of the mean itself counts as noise.
+    // Before the first step, alpha is the samples' mean square. With few, some of the mean itself counts as noise.
     float n = float(sampleCount), mean = brightness(light);
-    if (IS_MEDIUM == 0 && n > 0.0) light.a = max(light.a - mean * mean * (n - 1.0) / n, 0.0) / n;
+    if (IS_MEDIUM == 0 && gap == 1) light.a = max(light.a - mean * mean * (n - 1.0) / n, 0.0) / n;
     return light;
 }
 
@@ -59,7 +59,7 @@ vec4 runPass(ivec2 cell) {
                           : pow(similarity(guide, own.position, own.normal, size) + 1e-30, strictness);
         }
 #if IS_MEDIUM
-        vec2 changes = vec2(lights[0].a, lights[1].a) - centre.a, noise = vec2(0.03);
+        vec2 changes = vec2(lights[0].a, lights[1].a) - centre.a, noise = vec2(0.5 / float(sampleCount));
 #else
         vec2 changes = vec2(brightness(lights[0]), brightness(lights[1])) - mean;
         vec2 noise = TOLERANCE * (vec2(lights[0].a, lights[1].a) + centre.a) + 1e-12;

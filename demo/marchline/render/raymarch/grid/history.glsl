@@ -1,26 +1,25 @@
 // In a window, blends the grid's denoised light with the last frame's on the same surface. The second
 // result is the guide, for the next frame. Nothing is kept over a cut or a seek.
 #include "lookup.glsl"
+#include "sequence.glsl"
 
-uniform sampler2D fresh, guides, rays, pastLight, pastGuides, pastCamera;
-uniform vec2 pastLightTexel, shotAndTime;
+uniform sampler2D fresh, guides, rays, pastLight, pastGuides;
+uniform vec2 pastLightTexel;
 
-const float LONGEST_GAP = 0.25;  // seconds between frames; any more is a seek
 const float MOST_FRAMES = 12.0;
 
 vec4 runPass(ivec2 cell) {
     vec4 light = texelFetch(fresh, cell, 0), was = texelFetch(pastCamera, ivec2(4, 0), 0);
     secondResult = texelFetch(guides, cell, 0);
     Guide own = unpackGuide(secondResult);
-    float size = upscale * length(texelFetch(rays, cell, 0).xyz), gap = shotAndTime.y - was.w;
+    float size = upscale * length(texelFetch(rays, cell, 0).xyz);
     vec3 pastEye = texelFetch(pastCamera, ivec2(0), 0).xyz;
     mat3 view = mat3(texelFetch(pastCamera, ivec2(1, 0), 0).xyz, texelFetch(pastCamera, ivec2(2, 0), 0).xyz,
                      texelFetch(pastCamera, ivec2(3, 0), 0).xyz);
     vec3 seen = view * (own.position - pastEye);
     vec2 gridSize = ceil(was.xy / float(GRID_BLOCK));
     vec2 place = (0.5 + 0.5 * seen.xy / max(seen.z, 1e-20)) * was.xy / float(GRID_BLOCK) - 0.5;
-    bool isKnown = was.z == shotAndTime.x && gap >= 0.0 && gap < LONGEST_GAP
-                && place == clamp(place, vec2(-1.0), gridSize);
+    bool isKnown = followsLastFrame() && place == clamp(place, vec2(-1.0), gridSize);
 
     vec4 past = vec4(0.0);
     float total = 0.0;
@@ -40,7 +39,8 @@ vec4 runPass(ivec2 cell) {
     return trust > 0.0 ? mix(light, past, 0.6 * trust) : light;
 #else
     // Alpha counts the frames. The past may differ only by what noise explains, so a flash is on time.
-    float frames = min(trust * past.a, MOST_FRAMES * min(2.0 * own.roughness, 1.0)), noise = 3.0 * sqrt(light.a);
+    float frames = min(trust * past.a, MOST_FRAMES * min(2.0 * own.roughness, 1.0));
+    vec3 hue = light.rgb + past.rgb, noise = 9.0 * sqrt(light.a) * hue / (hue.r + hue.g + hue.b + 1e-20);
     vec3 kept = clamp(past.rgb, 0.8 * light.rgb - noise, 1.2 * light.rgb + noise);
     return frames > 0.0 ? vec4(mix(kept, light.rgb, 1.0 / (frames + 1.0)), frames + 1.0) : vec4(light.rgb, 1.0);
 #endif

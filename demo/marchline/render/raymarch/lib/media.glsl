@@ -30,7 +30,9 @@ vec3 samplePhase(vec3 ray, float g, vec2 u) {
 // Marches up to a hit. Every step is lit as if nothing cast shadows. Then one shadow ray, for a step
 // and a light that are chosen by what they added, stands for them all.
 Medium mediumBefore(Hit hit, Path path, vec3 sky, vec2 u) {
-    vec3 from = hit.position - hit.ray * hit.t, ambient = ambientLight(vec3(0.0, 1.0, 0.0), 1.0 - bounceShare);
+    // Most ambient light comes from above, and is shadowed. The rest has scattered its way in.
+    vec3 from = hit.position - hit.ray * hit.t, up = vec3(0.0, 1.0, 0.0), ambient = ambientLight(up, 1.0 - bounceShare);
+    Light skylight = Light(up, 0.8 * ambient, shadows_reach, 2.0);
     Medium medium = Medium(vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0), from, 0.0);
     vec3 unshadowed = vec3(0.0), litAt = from;
     Light chosen = Light(sun_direction, vec3(0.0), 0.0, 0.0);
@@ -48,15 +50,16 @@ Medium mediumBefore(Hit hit, Path path, vec3 sky, vec2 u) {
         vec4 air = airBefore(sky, t + u.x * step);
         vec3 own = way * air.a * v.density * max(v.color, 0.0);
         float fog = BEAMS == 1 ? way * air.a * fog_density * fog_scatter : 0.0;
-        medium.light.rgb += way * (v.density * air.rgb + air.a * v.emission) + own * ambient;
+        medium.light.rgb += way * (v.density * air.rgb + air.a * v.emission) + 0.2 * own * ambient;
         medium.light.a *= through;
-        for (int i = -SUN; i < LAMPS; i++) {
+        for (int i = -SUN - VOLUMES; i < LAMPS; i++) {
             Light light = sunLight();
+            if (i < -SUN) light = skylight;
 #if LAMPS
             if (i >= 0) light = lampLight(max(i, 0), p, 0.5 * step);
 #endif
             float cosine = dot(hit.ray, light.direction);
-            vec3 added = light.color * (own * phase(cosine, g) + fog * phase(cosine, fog_anisotropy));
+            vec3 added = light.color * (i < -SUN ? own : own * phase(cosine, g) + fog * phase(cosine, fog_anisotropy));
             unshadowed += added;
             if (replacesPick(strength(added), totals.x, picks.x)) {
                 chosen = light;

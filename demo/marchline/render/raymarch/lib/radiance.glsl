@@ -5,7 +5,7 @@
 #include "media.glsl"
 #include "../grid/lookup.glsl"
 
-const int MAX_SEGMENTS = GLASS == 1 ? 12 : BOUNCES == 1 ? 33 : 1 + REFLECTIONS;
+const int MAX_SEGMENTS = GLASS == 1 ? 16 : BOUNCES == 1 ? 33 : 1 + REFLECTIONS;
 const float FAINT = 0.01;  // a sharp path with less throughput is not worth a ray
 
 // What a surface sends back along the ray, apart from what further rays will find.
@@ -131,6 +131,8 @@ vec3 radiance(Hit hit, Visibility seen, Path path, bool isFromCamera) {
         stepOcclusion = 1.0;
     } while (++depth < MAX_SEGMENTS);
     hidesGlass = false;
+    // Light can be trapped in a gem for longer than is worth following. It most likely gets out.
+    if (GLASS > BOUNCES && depth == MAX_SEGMENTS) light += path.throughput * skyReflected(path.direction, 1.0);
 #else
     } while (false);
 #endif
