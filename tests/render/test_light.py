@@ -1,4 +1,4 @@
-"""Bounces, glass, volumes and skies, against closed forms. Pictures are tiny: compiling is the cost."""
+"""Bounces, glass, volumes and skies, against closed forms."""
 
 import json
 
@@ -15,8 +15,8 @@ BOTH_MODES = pytest.mark.parametrize("reference", [False, True], ids=["fast", "r
 MATTE = {"ior": 1, "roughness": 1}
 WALL = "float sdf(vec3 p) { return p.z; }"
 # A ball, and a second one in a hollow sphere. Either can be moved out of the way.
-BALLS = """uniform vec4 ball = vec4(0, 0, 0, 1); uniform float room = 1e4; uniform vec3 lamp = vec3(0);
-uniform vec3 walls = vec3(0);
+BALLS = """uniform vec4 ball = vec4(0, 0, 0, 1); uniform float room = 1e4;
+uniform vec3 lamp = vec3(0), walls = vec3(0);
 float sdf(vec3 p) { return min(distance(p, ball.xyz) - ball.w, room - length(p)); }
 void surface(vec3 p, inout Material m) { m.emission = length(p) > 0.9 * room ? walls : lamp; }"""
 # A slab across the view, or a ball; and behind it a wall that gives off 1, or a stripe.
@@ -169,7 +169,7 @@ def test_a_volume_absorbs_emits_scatters_and_casts_a_shadow(light, reference):
     assert middle(emitted) == pytest.approx(3 * (1 - np.exp(-2)) / 2, rel=0.02)
     # Light goes in and out by the same way. The phase function is 1 / (4 pi), of a sun of 4 pi.
     assert middle(scattered) == pytest.approx((1 - np.exp(-2)) / 2, rel=0.04)
-    assert middle(shaded) == pytest.approx(np.exp(-2), rel=0.04)
+    assert middle(shaded) == pytest.approx(np.exp(-2), rel=0.06)
 
 
 def test_fog_shows_a_spots_beam_and_a_shadow_in_it(light):

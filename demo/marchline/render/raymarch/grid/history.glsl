@@ -40,8 +40,8 @@ vec4 runPass(ivec2 cell) {
 #else
     // Alpha counts the frames. The past may differ only by what noise explains, so a flash is on time.
     float frames = min(trust * past.a, MOST_FRAMES * min(2.0 * own.roughness, 1.0));
-    vec3 hue = light.rgb + past.rgb, noise = 9.0 * sqrt(light.a) * hue / (hue.r + hue.g + hue.b + 1e-20);
-    vec3 kept = clamp(past.rgb, 0.8 * light.rgb - noise, 1.2 * light.rgb + noise);
+    vec3 hue = light.rgb + past.rgb, noise = 15.0 * sqrt(light.a) * hue / (hue.r + hue.g + hue.b + 1e-20);
+    vec3 kept = clamp(past.rgb, 0.8 * light.rgb - noise, 1.3 * light.rgb + noise);
     return frames > 0.0 ? vec4(mix(kept, light.rgb, 1.0 / (frames + 1.0)), frames + 1.0) : vec4(light.rgb, 1.0);
 #endif
 }

@@ -23,7 +23,8 @@ vec3 shade(Material m, Hit hit, Path path, float sunlight, float ambientShare) {
 
 // The air, the sky or the glass that lies between a hit and the path's last one.
 vec4 between(Hit hit, inout Path path, vec3 sky) {
-    if (path.isInside) path.throughput *= absorbed(path.tint, hit.t);
+    // Rays turn half a pixel outside the glass, at each end.
+    if (path.isInside) path.throughput *= absorbed(path.tint, max(hit.t - 2.0 * hit.size, 0.0));
     vec4 air = path.isInside && hit.found ? vec4(0.0, 0.0, 0.0, 1.0) : airBefore(sky, hit.t);
 #if GLOW
     if (path.blur == 0.0) air.rgb += glow_intensity * hit.glow * glow_color;
