@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 import marchline
 
-SIZE, FOV, EYE, BOUNCES = (320, 180), 45, (0.0, 0.4, 4.5), 3
-MITSUBA_SAMPLES = 64
+SIZE, FOV, EYE, BOUNCES = (1280, 720), 45, (0.0, 0.4, 4.5), 3
+MITSUBA_SAMPLES = 8
 SHAPES = Path(__file__).with_name("light")
 
 Shape = dict[str, Any]
@@ -73,7 +73,7 @@ def ours(shapes: list[Shape], sky: float, sun: float, reference: bool) -> NDArra
         path = Path(folder, "scene.yaml")
         shot = {"duration": 1, "layers": layers, "look": look, "camera": camera}
         path.write_text(json.dumps({"shots": [shot]}), "utf-8")
-        with marchline.Renderer(marchline.load(path), SIZE, 16, reference) as renderer:
+        with marchline.Renderer(marchline.load(path), SIZE, 4, reference) as renderer:
             return renderer.linear(0)
 
 

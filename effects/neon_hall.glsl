@@ -11,7 +11,7 @@
 
 uniform vec3 color = vec3(1.0, 0.08, 0.3);        // Of every other ring.
 uniform vec3 other_color = vec3(0.05, 0.5, 1.0);  // Of the rings between those.
-uniform float brightness = 7.0;                   // [0, 20] How much light the tubes give.
+uniform float brightness = 5.0;                   // [0, 20] How much light the tubes give.
 uniform float polish = 0.95;                      // [0, 1] From a matte floor to a mirror.
 
 // The distance to the walls and the roof, whose corners are cut off.
@@ -30,8 +30,8 @@ float sdf(vec3 p) {
 }
 
 void surface(vec3 p, inout Material m) {
-    bool isTube = tubes(p) < 0.01 + m.pixel, isFloor = m.normal.y > 0.7;
-    m.color = vec3(isTube ? 0.0 : isFloor ? 0.15 : 0.65);
+    bool isTube = tubes(p) < sdf(p) + 1e-3, isFloor = m.normal.y > 0.7;
+    m.color = vec3(isTube ? 0.0 : isFloor ? 0.1 : 0.55);
     m.roughness = isFloor ? 1.0 - polish : 1.0;
     m.ior = isFloor ? 1.8 : 1.0;
     if (isTube) m.emission = brightness * (mod(p.z, 8.0) < 4.0 ? color : other_color);

@@ -16,7 +16,8 @@ vec4 runPass(ivec2 cell) {
     vec3 pastEye = texelFetch(pastCamera, ivec2(0), 0).xyz;
     mat3 view = mat3(texelFetch(pastCamera, ivec2(1, 0), 0).xyz, texelFetch(pastCamera, ivec2(2, 0), 0).xyz,
                      texelFetch(pastCamera, ivec2(3, 0), 0).xyz);
-    vec3 seen = view * (own.position - pastEye);
+    // What a mirror shows moves as if it lay straight ahead, at the path's whole length.
+    vec3 seen = view * (eye + cameraRay(middleOf(cell, GRID_BLOCK)) * size / (upscale * footprint) - pastEye);
     vec2 gridSize = ceil(was.xy / float(GRID_BLOCK));
     vec2 place = (0.5 + 0.5 * seen.xy / max(seen.z, 1e-20)) * was.xy / float(GRID_BLOCK) - 0.5;
     bool isKnown = followsLastFrame() && place == clamp(place, vec2(-1.0), gridSize);
@@ -40,7 +41,7 @@ vec4 runPass(ivec2 cell) {
 #else
     // Alpha counts the frames. The past may differ only by what noise explains, so a flash is on time.
     float frames = min(trust * past.a, MOST_FRAMES * min(2.0 * own.roughness, 1.0));
-    vec3 hue = light.rgb + past.rgb, noise = 15.0 * sqrt(light.a) * hue / (hue.r + hue.g + hue.b + 1e-20);
+    vec3 hue = light.rgb + past.rgb, noise = 12.0 * sqrt(light.a) * hue / (hue.r + hue.g + hue.b + 1e-20);
     vec3 kept = clamp(past.rgb, 0.8 * light.rgb - noise, 1.3 * light.rgb + noise);
     return frames > 0.0 ? vec4(mix(kept, light.rgb, 1.0 / (frames + 1.0)), frames + 1.0) : vec4(light.rgb, 1.0);
 #endif
