@@ -6,7 +6,7 @@
 // look:
 //   far: 40
 //   sun: {direction: [-0.75, 0.28, -0.6], color: [1, 0.68, 0.42], intensity: 4}
-//   ambient: {color: [0.35, 0.45, 0.85], intensity: 0.9}
+//   ambient: {color: [0.35, 0.45, 0.85], intensity: 0.5}
 //   sky: {zenith: [0.03, 0.1, 0.35], horizon: [0.9, 0.55, 0.42], ground: [0.1, 0.12, 0.25], halo: 1}
 
 #include "clock"

@@ -30,9 +30,7 @@ vec3 samplePhase(vec3 ray, float g, vec2 u) {
 // Marches up to a hit. Every step is lit as if nothing cast shadows. Then one shadow ray, for a step
 // and a light that are chosen by what they added, stands for them all.
 Medium mediumBefore(Hit hit, Path path, vec3 sky, vec2 u) {
-    // Most ambient light comes from above, and is shadowed. The rest has scattered its way in.
-    vec3 from = hit.position - hit.ray * hit.t, up = vec3(0.0, 1.0, 0.0), ambient = ambientLight(up, 1.0 - bounceShare);
-    Light skylight = Light(up, 0.8 * ambient, shadows_reach, 2.0);
+    vec3 from = hit.position - hit.ray * hit.t, inVolumes = vec3(0.0);
     Medium medium = Medium(vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0), from, 0.0);
     vec3 unshadowed = vec3(0.0), litAt = from;
     Light chosen = Light(sun_direction, vec3(0.0), 0.0, 0.0);
@@ -50,23 +48,24 @@ Medium mediumBefore(Hit hit, Path path, vec3 sky, vec2 u) {
         vec4 air = airBefore(sky, t + u.x * step);
         vec3 own = way * air.a * v.density * max(v.color, 0.0);
         float fog = BEAMS == 1 ? way * air.a * fog_density * fog_scatter : 0.0;
-        medium.light.rgb += way * (v.density * air.rgb + air.a * v.emission) + 0.2 * own * ambient;
+        medium.light.rgb += way * (v.density * air.rgb + air.a * v.emission);
+        inVolumes += own;
         medium.light.a *= through;
-        for (int i = -SUN - VOLUMES; i < LAMPS; i++) {
+        for (int i = -SUN; i < LAMPS; i++) {
             Light light = sunLight();
-            if (i < -SUN) light = skylight;
 #if LAMPS
             if (i >= 0) light = lampLight(max(i, 0), p, 0.5 * step);
 #endif
             float cosine = dot(hit.ray, light.direction);
-            vec3 added = light.color * (i < -SUN ? own : own * phase(cosine, g) + fog * phase(cosine, fog_anisotropy));
+            vec3 added = light.color * (own * phase(cosine, g) + fog * phase(cosine, fog_anisotropy));
             unshadowed += added;
             if (replacesPick(strength(added), totals.x, picks.x)) {
                 chosen = light;
                 litAt = p;
             }
         }
-#if BOUNCES
+#if BOUNCES || VOLUMES
+        fog *= float(BOUNCES);
         medium.scattered += own + fog;
         if (replacesPick(strength(own + fog), totals.y, picks.y)) {
             medium.position = p;
@@ -77,6 +76,12 @@ Medium mediumBefore(Hit hit, Path path, vec3 sky, vec2 u) {
     } while (t < end && medium.light.a > 0.003 && ++steps < MAX_MEDIUM_STEPS);
     if (medium.light.a <= 0.003) medium.light.a = 0.0;
     medium.light.rgb += unshadowed * sampleShadow(chosen, litAt, footprint * distance(litAt, eye));
+#if VOLUMES
+    // Ambient light comes from above. A volume dims it less than it does the sun, by scattering it on.
+    vec3 up = vec3(0.0, 1.0, 0.0), ambient = inVolumes * ambientLight(up, 1.0 - bounceShare);
+    float above = throughVolumes(medium.position, up, ambient == vec3(0.0) ? 0.0 : 0.3 * targetDistance, u.x);
+    medium.light.rgb += ambient * sqrt(above);
+#endif
     medium.scattered *= path.bounces > 0 ? bounceShare : 0.0;
     return medium;
 }
