@@ -123,11 +123,13 @@ def test_a_split_leaves_every_frame_as_it_was(open_session, shot):
     assert frames(after) == before
 
 
-def test_a_shot_with_unwritten_changes_is_not_deleted(open_session):
+def test_unwritten_changes_stop_a_deletion_and_outlast_a_split(open_session):
     session = open_session(DEMO)
     session.change(("scale",), Constant(2.0))
     with pytest.raises(MarchlineError, match="unwritten"):
         arranging.delete(session, session.shot)
+    arranging.split(session, session.shot, 1.0)
+    assert [len(session.changes.of(each)) for each in session.timeline.shots] == [1, 1, 0, 0]
 
 
 def add(session, kind, name):
@@ -155,6 +157,7 @@ def test_everything_can_be_added_and_removed(open_session):
     assert contents(second) == (["hybrid", "ball", "bloom", "grain"], 1, True, 1)
     words = " ".join(session.project.path.read_text().split())
     assert "formulas: - box_fold - sphere_fold - scale_add - rotate" in words
+    adding.move_up(session, ("post", 1))
     for item in ("layers", 1), ("post", 0), ("look", "lights", 0), ("transition",), ("overlays", 0):
         adding.remove(session, item)
-    assert contents(load(session.project.path).shots[1]) == (["hybrid", "grain"], 0, False, 0)
+    assert contents(load(session.project.path).shots[1]) == (["hybrid", "bloom"], 0, False, 0)

@@ -37,6 +37,7 @@ RIGS = {
         "8}", f"8, camera: {{path: {PATH}, along: progress ^ 2, dolly: t / 50}}}}"
     )
     + "  - {}\n",
+    "swaying target": HEAD + ORBIT + "    effect: csg\n",
     "bundled": HEAD + "  - effect: csg\n",
     "plugin": HEAD + "  - effect: mandelbulb_zoom\n",
 }

@@ -1,4 +1,4 @@
-"""Adding and removing shots, layers, formulas, filters, lights, transitions and overlays."""
+"""Adding, removing and ordering layers, formulas, filters and the rest, and adding shots."""
 
 import contextlib
 from collections.abc import Iterator, Mapping
@@ -83,7 +83,7 @@ def add(session: Session, addition: Addition) -> None:
     else:
         camera = steady_camera(session)
         light = {"position": _beside_target(session, 0.3, 0.4, -0.5)}
-        light["intensity"] = f"{0.6 * distance(camera) ** 2:.2g}"
+        light["intensity"] = f"{min(0.6 * distance(camera) ** 2, 20):.2g}"
         path = _append(session, ("look", "lights"), light, "a light")
     inside = (each for each in session.snapshot.settings(session.shot) if each[: len(path)] == path)
     session.choose(next(inside, path))
@@ -104,6 +104,14 @@ def remove(session: Session, item: KeyPath) -> None:
     if listing[-1] == "layers" and item[-1] == 0:  # the first has nothing to be combined with
         rest = assigned(rest, (0, "combine"), ABSENT) if isinstance(rest[0], dict) else rest
     set_values(session, {listing: rest}, f"the removal of {title}")
+
+
+def move_up(session: Session, item: KeyPath) -> None:
+    """Swap one of the shot's layers, formulas, filters or overlays with the one before it."""
+    listing, index = item[:-1], int(item[-1])
+    items = [*session.snapshot.written(session.shot, listing)]
+    items[index - 1 : index + 1] = items[index], items[index - 1]
+    set_values(session, {listing: items}, f"the order of {listing[-1]}")
 
 
 def set_values(session: Session, values: Mapping[KeyPath, Data], what: str = "") -> None:
@@ -172,6 +180,13 @@ def _add_layer(session: Session, name: str) -> KeyPath:
     def edit(snapshot: Snapshot) -> Document:
         # The shot's lone effect becomes its first layer, with all that it inherits but a material.
         level = snapshot.level(shot, ("effect",), Scope.SCENE)
+        for cut in (
+            each for each in snapshot.timeline.shots if ("scenes", each.origin.scene) == level
+        ):
+            for key in snapshot.document["shots", cut.origin.entry].keys() & LAYER_KEYS:
+                raise MarchlineError(
+                    f'{cut.name} gives "{key}" over its scene, and could not if that had layers.'
+                )
         own = {key: snapshot.document[*level, key] for key in LAYER_KEYS}
         first = {"effect": snapshot.written(shot, ("effect",))}
         first |= {key: value for key, value in own.items() if value is not ABSENT}

@@ -36,9 +36,12 @@ def resize(session: Session, shot: Shot, end: float, rolls: bool) -> None:
 
 
 def shortest(snapshot: Snapshot, shot: Shot) -> float:
-    """A shot cannot be shorter than a transition whose length it gives itself."""
+    """A shot must hold a transition whose length it gives itself, and its overlays' starts."""
     own = snapshot.document["shots", shot.origin.entry, "transition", "duration"]
-    return shot.entrance.end - shot.start if shot.entrance and own is not ABSENT else SHORTEST
+    ends = [shot.entrance.end] if shot.entrance and own is not ABSENT else []
+    if shot.origin.scene is None:
+        ends += [caption.start + SHORTEST for caption in shot.captions if caption.lingers]
+    return min(max(ends, default=shot.start + SHORTEST) - shot.start, shot.duration)
 
 
 def resize_transition(session: Session, shot: Shot, end: float) -> None:
@@ -109,7 +112,8 @@ def duplicate(session: Session, shot: Shot) -> None:
 
 
 def delete(session: Session, shot: Shot) -> None:
-    _check_unchanged(session, shot)
+    if session.changes.of(shot):
+        raise MarchlineError(f"{shot.name} has unwritten changes. Write or revert them first.")
     if session.timeline.shots[-1].origin.entry == 0:
         raise MarchlineError("A timeline needs at least one shot.")
     gone: dict[KeyPath, Data] = {("shots", shot.origin.entry): ABSENT}
@@ -118,7 +122,6 @@ def delete(session: Session, shot: Shot) -> None:
 
 def split(session: Session, shot: Shot, seconds: float) -> None:
     """Both halves show one scene, whose clock runs on, so that the picture stays as it was."""
-    _check_unchanged(session, shot)
     snapshot, entry = session.snapshot, shot.origin.entry
     first, second = ("shots", entry), ("shots", entry + 1)
     if snapshot.document[*first, "cuts"] is not ABSENT:
@@ -150,18 +153,20 @@ def split(session: Session, shot: Shot, seconds: float) -> None:
                 values[*second, "name"] = values["overlays", index, "to"] = name
         return document.duplicated("shots", entry).with_values(values)
 
-    session.write(edit, f"a split of {shot.name}")
+    # The unwritten changes are the scene's now, so no match with the old text would find them.
+    changes = session.changes.of(shot)
+    session.changes.drop(shot, changes)
+    try:
+        session.write(edit, f"a split of {shot.name}")
+    finally:
+        for path, change in changes.items():
+            session.changes.add(session.timeline.shots[shot.index], path, change)
     show_entry(session, entry + 1)
 
 
 def show_entry(session: Session, entry: int, into: float = 0.0) -> None:
     shot = next(each for each in session.timeline.shots if each.origin.entry == entry)
     session.playhead.seek(min(shot.start + into, shot.origin.entry_span[1] - INSIDE))
-
-
-def _check_unchanged(session: Session, shot: Shot) -> None:
-    if session.changes.of(shot):
-        raise MarchlineError(f"{shot.name} has unwritten changes. Write or revert them first.")
 
 
 def _duration(snapshot: Snapshot, shot: Shot, start: float, end: float) -> str:

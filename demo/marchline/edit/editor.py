@@ -117,7 +117,8 @@ class Editor:
 
     def _do_slow_work(self) -> bool:
         """One piece of it, if now is a good time."""
-        viewport, precompiler, workspace = self._viewport, self._precompiler, self.workspace
+        viewport, precompiler = self._viewport, self._precompiler
+        thumbnails = self.workspace.thumbnails
         idle = time.monotonic() - self._events.last_input
         if self._session.project.watcher.is_settling or idle < BEFORE_REFINING:
             return False
@@ -132,13 +133,12 @@ class Editor:
             except MarchlineError as error:
                 viewport.frame, self._frames_due = None, SETTLING_FRAMES
                 self._failures[self._session.shot.index] = error.mistakes
+        elif not (precompiler.edited or is_dragging) and thumbnails.draw_one(precompiler.is_ready):
+            self._gui.upload(thumbnails.atlas, self.workspace.atlas)
+            self._frames_due = 1
         elif precompiler.edited or (precompiler.others and can_stall):
             precompiler.step(self._session.timeline, self._failures)
             self._frames_due = SETTLING_FRAMES if self._failures else 1  # a card may have appeared
-        elif workspace.thumbnails.is_wanted and not (precompiler.others or is_dragging):
-            workspace.thumbnails.draw_one()
-            self._gui.upload(workspace.thumbnails.atlas, workspace.atlas)
-            self._frames_due = 1
         else:
             return False
         return True

@@ -87,19 +87,20 @@ def _sections(snapshot: Snapshot, shot: Shot) -> Sections:
         yield from _shader(snapshot, shot, drawn.effect, (*drawn.path, "params"), None)
     if not shot.is_shadertoy:
         yield from _layers(snapshot, shot)
-        yield ("look",), Section("look")
-        for path, option in _images(shot.look).items():
-            yield path[:-1], Section(str(path[-2]), None, {path: option})
+        images = _images(shot.look)
+        for path in dict.fromkeys(each.path[:-1] for each in shot.look.settings.values()):
+            options = {at: each for at, each in images.items() if at[:-1] == path}
+            yield path, Section(str(path[-1]), None, options)
         for index in range(len(shot.lights)):
             path = "look", "lights", index
             yield path, Section(f"light {index + 1}", path)
     yield from _post(snapshot, shot)
     for index, caption in enumerate(shot.captions):
         kind, path = caption.kind, ("overlays", index)
-        options = [Option(kind, File, (), False, True, None, "The image.")]
+        own = [Option(kind, File, (), False, True, None, "The image.")]
         if isinstance(caption.content, str):
-            options = [Option(kind, str, (), True, True, None, "The words."), FONT, ALIGN]
-        yield path, Section(kind, path, _under(path, options))
+            own = [Option(kind, str, (), True, True, None, "The words."), FONT, ALIGN]
+        yield path, Section(kind, path, _under(path, own))
 
 
 def _layers(snapshot: Snapshot, shot: Shot) -> Sections:

@@ -28,6 +28,9 @@ class Precompiler:
                 is_edited = known is not None and not known.issuperset(shaders)
                 (self.edited if is_edited else self.others).append(shot)
 
+    def is_ready(self, timeline: Timeline, shot: Shot) -> bool:
+        return _shaders(timeline, shot) in self._compiled
+
     def step(self, timeline: Timeline, failures: dict[int, list[MarchlineError]]) -> None:
         waiting = self.edited or self.others
         shot = waiting[-1]

@@ -107,7 +107,9 @@ def _changes(session: Session, to: Camera, gap: float) -> dict[KeyPath, Change]:
         and not given
         and not np.allclose(now[POSITION], seen.target + old)
     )
-    is_still = not points and all(isinstance(camera[p].curve, Constant) for p in (POSITION, TARGET))
+    # Otherwise the coordinates that the orbit does not give follow a motion, and must stay open.
+    is_still = not points and isinstance(camera[POSITION].curve, Constant)
+    is_still &= bool(given) or isinstance(camera[TARGET].curve, Constant)
     is_orbit, is_shifted = bool(given or now[SPEED] or is_driven), bool(shift.any())
 
     changes: dict[KeyPath, Change] = {}

@@ -1,7 +1,7 @@
 """Small pictures of the shots for the strip, drawn one at a time while the editor is idle."""
 
 from collections import OrderedDict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from marchline.edit.files import stamp
 from marchline.edit.snapshot import Snapshot, levels
 from marchline.edit.viewport import Viewport
 from marchline.errors import MarchlineError
-from marchline.timeline import Shot
+from marchline.timeline import Shot, Timeline
 
 WIDTH, HEIGHT = 64, 36
 COLUMNS = 24  # the atlas holds the square of this many
@@ -30,10 +30,6 @@ class Thumbnails:
         self._snapshot: Snapshot | None = None
         self._identities: dict[int, Hashable] = {}
 
-    @property
-    def is_wanted(self) -> bool:
-        return bool(self._wanted)
-
     def begin(self, snapshot: Snapshot) -> None:
         """Call this before asking for the thumbnails of one frame of the window."""
         self._wanted = {}
@@ -52,10 +48,14 @@ class Thumbnails:
         row, column = divmod(self._cells[key], COLUMNS)
         return column / COLUMNS, row / COLUMNS, (column + 1) / COLUMNS, (row + 1) / COLUMNS
 
-    def draw_one(self) -> None:
-        """First for the shots that have none."""
-        assert self._snapshot
-        key = min(self._wanted, key=lambda key: self._wanted[key].name in self._latest)
+    def draw_one(self, is_compiled: Callable[[Timeline, Shot], bool]) -> bool:
+        """First for the shots that have none. False if there is none to draw."""
+        if not (snapshot := self._snapshot):
+            return False
+        wanted = sorted(self._wanted.items(), key=lambda each: each[1].name in self._latest)
+        ready = (key for key, shot in wanted if is_compiled(snapshot.timeline, shot))
+        if not (key := next(ready, None)):
+            return False
         shot, is_full = self._wanted.pop(key), len(self._cells) == COLUMNS**2
         cell = self._cells[key] = (
             self._cells.popitem(last=False)[1] if is_full else len(self._cells)
@@ -64,12 +64,11 @@ class Thumbnails:
         row, column = divmod(cell, COLUMNS)
         pixels = self.atlas[row * HEIGHT :, column * WIDTH :][:HEIGHT, :WIDTH]
         try:
-            frame = self._snapshot.timeline.at(
-                shot.start + (key[1] + 0.5) / MOMENTS * shot.duration
-            )
+            frame = snapshot.timeline.at(shot.start + (key[1] + 0.5) / MOMENTS * shot.duration)
             pixels[:] = self._viewport.thumbnail(frame, (WIDTH, HEIGHT))
         except MarchlineError:  # which is reported when the shot itself is shown
             pixels[:] = 0
+        return True
 
     def _identity(self, shot: Shot) -> Hashable:
         """Equal in two versions of a timeline if the shot looks the same in both."""

@@ -72,7 +72,7 @@ class AddMenu:
                 self._workspace.hint = each.summary
             box = theme.Box(*imgui.get_item_rect_min(), *imgui.get_item_rect_max())
             box = box._replace(top=box.top + 2)
-            theme.caption(box, each.kind, theme.ACCENT)
+            theme.caption(box, "scene" if each.is_scene else each.kind, theme.ACCENT)
             theme.caption(
                 box._replace(left=box.left + NAME_COLUMN, right=box.left + SUMMARY_COLUMN),
                 each.name,

@@ -216,7 +216,7 @@ class CurveLane(Lane):
         def click() -> None:
             if not grabbed.shift:
                 workspace.selected_keys = {dot.key}
-                session.playhead.seek(clamp(dot.time, shot.start, shot.end - INSIDE))
+                self._visit(dot.time)
 
         def menu() -> None:
             if dot.key not in workspace.selected_keys:
@@ -288,10 +288,13 @@ class CurveLane(Lane):
 
         return Handle(drag=drag, click=click)
 
+    def _visit(self, seconds: float) -> None:
+        """Move the playhead there, or as near as it can come and still show this value."""
+        shot, there = self.session.shot, self.session.timeline.shot_at(seconds)
+        shot = there if shot.origin.scene and there.origin.scene == shot.origin.scene else shot
+        self.session.playhead.seek(clamp(seconds, shot.start, shot.end - INSIDE))
+
     def _add_key(self, pointer: Pointer) -> None:
         """On the curve, which it leaves as it is."""
-        shot = self.session.shot
-        self.session.playhead.seek(
-            clamp(self.snapped(pointer.seconds), shot.start, shot.end - INSIDE)
-        )
+        self._visit(self.snapped(pointer.seconds))
         tuning.write_keys(self.session, is_snapped=False)

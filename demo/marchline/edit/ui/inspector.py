@@ -76,18 +76,23 @@ class Inspector:
         imgui.pop_id()
 
     def _heading(self, section: Section) -> None:
-        width = imgui.get_content_region_avail()[0]
+        right = imgui.get_content_region_avail()[0]
         imgui.push_style_color(imgui.Col.TEXT, theme.ACCENT)
         imgui.separator_text(theme.literal(section.title))
         imgui.pop_style_color()
-        if section.item:
-            imgui.same_line(width - 68)
-            imgui.push_style_color(imgui.Col.TEXT, theme.DIM)
-            is_pressed = imgui.button("remove", (64, 0))
-            imgui.pop_style_color()
-            if is_pressed:
+        if not (item := section.item):
+            return
+        actions = {"remove": adding.remove}
+        if isinstance(item[-1], int) and item[-1]:
+            actions["up"] = adding.move_up
+        imgui.push_style_color(imgui.Col.TEXT, theme.DIM)
+        for name, action in actions.items():
+            right -= imgui.calc_text_size(name)[0] + 20
+            imgui.same_line(right)
+            if imgui.button(name):
                 with self._workspace.reporting():
-                    adding.remove(self._session, section.item)
+                    action(self._session, item)
+        imgui.pop_style_color()
 
     def _option(self, path: KeyPath, option: Option) -> None:
         session, (box, width) = self._session, _row()

@@ -13,7 +13,7 @@ from marchline.edit.ui.workspace import Workspace
 from marchline.timeline.timing import format_time
 
 ROOMY = 940  # points: a narrower window leaves out the count of bars
-MENU_WIDTH = 104
+MENU_WIDTH, NARROW_MENU_WIDTH = 104, 58
 
 
 def show_toolbar(workspace: Workspace) -> None:
@@ -30,7 +30,7 @@ def show_toolbar(workspace: Workspace) -> None:
         theme.text(f"bar {bar}, beat {beat - tempo.beat_of(bar):.2f}", theme.DIM)
 
     names = "Add", "Write", "Key", "Revert", "Undo", "More"
-    length = sum(imgui.calc_text_size(name)[0] + 22 for name in names) + 2 * (MENU_WIDTH + 6) - 6
+    length = sum(imgui.calc_text_size(name)[0] + 22 for name in names) + 2 * _menu_width() + 6
     imgui.same_line(max(width - MARGIN - length, 180))
     is_changed = bool(session.changes.of(session.shot))
     _key_button(workspace, "Add", "n")
@@ -86,8 +86,12 @@ def _key_button(
         press(workspace, chord)
 
 
+def _menu_width() -> float:
+    return MENU_WIDTH if imgui.get_window_width() > 760 else NARROW_MENU_WIDTH
+
+
 def _menu(workspace: Workspace, names: list[str], current: int, hint: str) -> int:
-    imgui.set_next_item_width(MENU_WIDTH)
+    imgui.set_next_item_width(_menu_width())
     chosen = imgui.combo(f"##{hint}", current, [*map(theme.literal, names)], 16)[1]
     if imgui.is_item_hovered():
         workspace.hint = hint

@@ -40,7 +40,7 @@ def option_widget(option: Option, written: Data, width: float, folder: Path) -> 
         height = imgui.get_frame_height() + imgui.get_font_size() * min(len(items), 4)
         typed = imgui.input_text_multiline("##lines", text, (width, height))[1]
     else:
-        typed = imgui.input_text("##text", text)[1]
+        typed = imgui.input_text_with_hint("##text", "auto", text)[1]
     if not imgui.is_item_deactivated_after_edit() or typed == text:
         return None
     lines = typed.strip("\n").split("\n")
@@ -49,15 +49,15 @@ def option_widget(option: Option, written: Data, width: float, folder: Path) -> 
 
 def _choice(option: Option, current: str, folder: Path) -> Data | None:
     """One of some words, or of the files beside the timeline and one folder down."""
-    if not imgui.begin_combo("##choice", theme.literal(current) or "none"):
+    if not imgui.begin_combo("##choice", theme.literal(current) or "auto"):
         return None
     names, chosen = [*option.choices], None
     if not option.choices:
         paths = (path for pattern in ("*.*", "*/*.*") for path in sorted(folder.glob(pattern)))
         files = (path.relative_to(folder).as_posix() for path in paths if _suits(option, path))
         names = [name for name in files if not name.startswith(".")][:MOST_FILES]
-        if not option.is_required and imgui.selectable("none")[0]:
-            chosen = ABSENT
+    if option.default is None and not option.is_required and imgui.selectable("auto")[0]:
+        chosen = ABSENT
     for name in names:
         if imgui.selectable(theme.literal(name), name == current)[0]:
             chosen = name
