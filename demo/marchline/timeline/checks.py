@@ -15,6 +15,7 @@ from marchline.timeline.tolerance import tolerant
 
 # Roughly how many moments of a whole demo are tried, so that a long one is checked as quickly.
 FRAMES, CAMERAS = 3000, 300
+COPIES_A_FRAME = 500  # so many take as long as all the rest, so a crowd is tried less often
 SCATTER = 63  # points round the camera's target at which the field is tried
 MUSIC_TOLERANCE = 0.5  # seconds
 # A fractal's distance is about 0 inside it, never negative. As a share of the way to the target:
@@ -120,5 +121,7 @@ def _when(times: list[float]) -> str:
 
 def _moments(timeline: Timeline, shot: Shot, budget: int) -> list[float]:
     """Round times into the shot, since those are where authors' formulas meet zero."""
-    step = 2.0 ** max(math.ceil(math.log2(timeline.duration / budget)), -5)
+    copies = sum(each.copies or 0 for part in shot.parts for each in (part, *part.groups))
+    cost = 1 + copies / COPIES_A_FRAME
+    step = 2.0 ** max(math.ceil(math.log2(cost * timeline.duration / budget)), -5)
     return [shot.start + index * step for index in range(math.ceil(shot.duration / step - 1e-9))]
