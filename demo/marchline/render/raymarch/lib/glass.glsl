@@ -6,8 +6,8 @@ Surface surfaceAt(vec3 p, Hit hit) {
 }
 
 // The field, and the material of the nearest surface, where there is no hit to go by.
-Surface surfaceNear(vec3 p, vec3 ray, float size) {
-    Surface surface = fieldSurface(p, plainMaterial(-ray, -ray, 2.0 * size));
+Surface surfaceNear(vec3 p, vec3 ray, float size, float within) {
+    Surface surface = fieldSurface(p, plainMaterial(-ray, -ray, 2.0 * size), within / stride);
     surface.distance *= stride;
     return surface;
 }
@@ -38,7 +38,7 @@ Hit traceInside(Hit last, vec3 ray, bool wanted) {
         hidesGlass = true;
         held = safeDistance(from + ray * t);
         hidesGlass = false;
-        Surface surface = surfaceNear(from + ray * t, ray, size);
+        Surface surface = surfaceNear(from + ray * t, ray, size, 0.0);
         // One effect can be part glass. It may take a few steps to get in, if it underestimates.
         inward = surface.material.transmission > 0.0 ? size - surface.distance : 0.0;
         if (steps < 2 && held > size) inward = max(inward, size);

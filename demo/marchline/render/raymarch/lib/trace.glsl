@@ -27,8 +27,20 @@ struct March {
     vec4 approach;  // that glows most
 };
 
+// The field's value shows only near a surface, in glow, in step counts, and `within` some distance.
+float safeDistance(vec3 p, float within) {
+    within = max(within, 4.0 * footprint * distance(p, eye));
+#if GLOW
+    if (glow_intensity > 0.0) within = max(within, glowReach());
+#endif
+#if COUNTS_STEPS
+    if (occlusion_steps > 0.0) within = far;
+#endif
+    return stride * fieldBound(p, within / stride);
+}
+
 float safeDistance(vec3 p) {
-    return stride * fieldDistance(p);
+    return safeDistance(p, 0.0);
 }
 
 // Where rays start: just off the eye, so that a pixel's footprint is never zero.
@@ -78,7 +90,7 @@ vec3 gradientAt(vec3 p, vec3 fallback, float reach) {
     vec3 sum = 1e-6 * reach * fallback, corner = vec3(1.0, -1.0, -1.0);
     int taps = 0;
     do {
-        sum += corner * fieldDistance(p + reach * corner);
+        sum += corner * fieldBound(p + reach * corner, 6.0 * reach);
         corner = taps == 2 ? vec3(1.0) : corner.zxy;
     } while (++taps < 4);
     return normalize(sum);

@@ -11,7 +11,7 @@ vec3 throughSolids(vec3 p, vec3 toLight, float size, float reach, bool blocks) {
     float t = 0.0, last = 2.0 * size, step = last;
     int steps = 0;
     do {
-        Surface surface = surfaceNear(p + toLight * t, toLight, size);
+        Surface surface = surfaceNear(p + toLight * t, toLight, size, 0.0);
         float d = surface.distance, clear = surface.material.transmission, limit = 0.5 * (size + footprint * t);
         // The field's slope on the way in is the cosine of the angle of incidence.
         float reflected = dielectricFresnel(clamp((last - d) / step, 0.0, 1.0), 1.0 / surface.material.ior);

@@ -30,12 +30,12 @@ vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach, float sof
     do {
 #if GLASS
         // Glass has no penumbra: transmittance() finds what it lets through.
-        Surface surface = surfaceNear(p + toLight * probe, toLight, size);
+        Surface surface = surfaceNear(p + toLight * probe, toLight, size, 1.2 * softness * probe);
         bool isClear = surface.material.transmission > 0.0;
         float next = isClear ? abs(surface.distance) : surface.distance;
 #else
         bool isClear = false;
-        float next = safeDistance(p + toLight * probe);
+        float next = safeDistance(p + toLight * probe, 1.2 * softness * probe);
 #endif
 #if BOUNCES
         next -= max(0.5 * (size + footprint * probe - softness * probe), 0.0);  // as a path's shadow ray does
@@ -97,7 +97,7 @@ float ambientVisibility(Hit hit) {
     float height = 0.3 * occlusion_radius, weight = 0.56;
     int taps = 0;
     do {
-        occlusion += weight * clamp(1.0 - fieldDistance(hit.position + hit.normal * height) / height, 0.0, 1.0);
+        occlusion += weight * clamp(1.0 - fieldBound(hit.position + hit.normal * height, height) / height, 0.0, 1.0);
         height = occlusion_radius;
         weight = 0.36;  // short of 1 in all, since some light always gets in
     } while (++taps < 2);
@@ -111,7 +111,7 @@ float contactShade(Hit hit) {
     float shade = 1.0, height = 3.0 * hit.size;
     int taps = 0;
     do {
-        shade *= 1.0 - 0.18 * clamp(1.0 - fieldDistance(hit.position + hit.normal * height) / height, 0.0, 1.0);
+        shade *= 1.0 - 0.18 * clamp(1.0 - fieldBound(hit.position + hit.normal * height, height) / height, 0.0, 1.0);
         height *= 3.0;
     } while (++taps < 3);
     return shade;
