@@ -17,7 +17,7 @@ from unittest import mock
 import moderngl
 
 import marchline
-from marchline.cli.app import parse_size
+from marchline.cli.common import parse_size
 from marchline.play import Options, Pacer, Window, play
 from marchline.play.loading import Cancelled
 from marchline.play.pacer import Timing

@@ -15,7 +15,8 @@ from marchline.cli import (
     recording,
     web,
 )
-from marchline.cli.app import app, prepare_console
+from marchline.cli.app import app
+from marchline.cli.common import prepare_console
 from marchline.errors import MarchlineError
 
 __all__ = [

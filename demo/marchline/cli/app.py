@@ -6,8 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from marchline.cli.common import parse_size as parse_size
-from marchline.cli.common import prepare_console as prepare_console
-from marchline.cli.common import time_range as time_range
 
 if TYPE_CHECKING:
     from marchline.timeline import Timeline

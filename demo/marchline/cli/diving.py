@@ -8,7 +8,8 @@ from typing import Annotated
 
 import typer
 
-from marchline.cli.app import Plugins, app, open_timeline, parse_size
+from marchline.cli.app import Plugins, app, open_timeline
+from marchline.cli.common import parse_size
 from marchline.cli.recording import RELEASE
 from marchline.errors import MarchlineError
 

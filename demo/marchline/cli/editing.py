@@ -8,7 +8,8 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
-from marchline.cli.app import From, Plugins, app, parse_size
+from marchline.cli.app import From, Plugins, app
+from marchline.cli.common import parse_size
 from marchline.errors import MarchlineError
 
 ROCKET_HOST, ROCKET_PORT = "127.0.0.1", 1338

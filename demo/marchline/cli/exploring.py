@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from marchline.cli.app import Overwrite, Plugins, TimelineArgument, app, open_timeline, parse_size
+from marchline.cli.app import Overwrite, Plugins, TimelineArgument, app, open_timeline
+from marchline.cli.common import parse_size
 from marchline.cli.recording import Gpu, Png, Samples
 from marchline.errors import MarchlineError
 

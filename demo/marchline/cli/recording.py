@@ -7,17 +7,8 @@ from typing import Annotated
 
 import typer
 
-from marchline.cli.app import (
-    From,
-    Overwrite,
-    Plugins,
-    TimelineArgument,
-    To,
-    app,
-    open_timeline,
-    parse_size,
-    time_range,
-)
+from marchline.cli.app import From, Overwrite, Plugins, TimelineArgument, To, app, open_timeline
+from marchline.cli.common import parse_size, time_range
 from marchline.errors import MarchlineError
 
 

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from marchline.cli.app import Plugins, TimelineArgument, app, parse_size, showcase
+from marchline.cli.app import Plugins, TimelineArgument, app, showcase
+from marchline.cli.common import parse_size
 
 
 @app.command()

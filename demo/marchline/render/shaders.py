@@ -5,8 +5,7 @@ import re
 from typing import NamedTuple
 
 from marchline.glsl import Shader, Source, Value, Values
-from marchline.render.engine_text import define as define
-from marchline.render.engine_text import engine as engine
+from marchline.render.engine_text import engine
 from marchline.render.plan import OUTPUT, Buffer, Format, Program, Sampled
 from marchline.timeline.frame import BufferRead, Canvas, Instance
 

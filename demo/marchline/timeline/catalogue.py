@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from marchline.errors import MarchlineError, Position, did_you_mean, raise_all
+from marchline.errors import MarchlineError, Position, did_you_mean, quoted, raise_all
 from marchline.glsl import Shader, Text, parse_shader
 from marchline.plugin import Built, Formula, Option, Shaded, Step, linking
 from marchline.plugin.build import defined_at
 from marchline.plugin.nearby import plugins_hint
 from marchline.timeline.animator import conformed
-from marchline.timeline.document import Node, quoted
+from marchline.timeline.document import Node
 from marchline.timeline.moment import NOTES, KeyPath
 from marchline.timeline.options import Builder
 from marchline.timeline.reader import Fields, Mistakes, Reader, listed

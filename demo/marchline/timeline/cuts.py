@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from marchline.errors import MarchlineError
-from marchline.timeline.document import Node, quoted
+from marchline.errors import MarchlineError, quoted
+from marchline.timeline.document import Node
 from marchline.timeline.reader import Fields, Reader, required
 from marchline.timeline.scenes import Origin, find_scene
 from marchline.timeline.timing import Span

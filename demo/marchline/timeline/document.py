@@ -12,8 +12,7 @@ from typing import Any
 
 import yaml
 
-from marchline.errors import MarchlineError, Position
-from marchline.errors import quoted as quoted
+from marchline.errors import MarchlineError, Position, quoted
 from marchline.files import decoded, read_file
 
 MAX_BYTES = 16 * 2**20

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from marchline.errors import MarchlineError, did_you_mean
-from marchline.timeline.document import Node, quoted
+from marchline.errors import MarchlineError, did_you_mean, quoted
+from marchline.timeline.document import Node
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,14 +14,13 @@ from functools import partial
 import numpy as np
 from simpleeval import SimpleEval
 
-from marchline.errors import MarchlineError, Position, did_you_mean
+from marchline.errors import MarchlineError, Position, did_you_mean, quoted
 from marchline.glsl import Value
 from marchline.part import PART_FUNCTIONS, PartFunctions
 from marchline.plugin import Function, Registered, blame
 from marchline.plugin.nearby import plugins_hint
 from marchline.timeline import arrays, colors
 from marchline.timeline.curves import sources
-from marchline.timeline.document import quoted
 from marchline.timeline.functions import CONSTANTS, FUNCTIONS, component, componentwise, misuse, vec
 from marchline.timeline.layouts import LAYOUTS
 from marchline.timeline.moment import CLOCK_NAMES, COPIES, COPY, PLAYBACK, TRACK, Moment, Score

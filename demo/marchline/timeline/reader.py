@@ -8,11 +8,11 @@ from pathlib import Path
 from types import TracebackType
 from typing import TypeVar
 
-from marchline.errors import MarchlineError, Position, did_you_mean
+from marchline.errors import MarchlineError, Position, did_you_mean, quoted
 from marchline.files import read_file
 from marchline.inputs import current, depend_on, locate
 from marchline.plugin import Registry
-from marchline.timeline.document import Node, quoted
+from marchline.timeline.document import Node
 from marchline.timeline.expressions import Formula
 from marchline.timeline.frame import Asset, BufferRead
 from marchline.timeline.moment import COPIES, COPY, Curve, KeyPath, Moment, Score

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
-from marchline.errors import MarchlineError, Position, did_you_mean
-from marchline.timeline.document import Node, quoted
+from marchline.errors import MarchlineError, Position, did_you_mean, quoted
+from marchline.timeline.document import Node
 from marchline.timeline.moment import KeyPath
 from marchline.timeline.reader import Fields, Reader, listed
 from marchline.timeline.timing import Span

@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
-from marchline.errors import MarchlineError
+from marchline.errors import MarchlineError, quoted
 from marchline.timeline.curves import Constant
-from marchline.timeline.document import Node, quoted
+from marchline.timeline.document import Node
 from marchline.timeline.moment import CLOCK_NAMES
 from marchline.timeline.reader import Fields, Reader, required
 from marchline.timeline.rocket import Rocket, Track, read_tracks

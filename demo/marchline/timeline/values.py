@@ -4,7 +4,7 @@ import itertools
 import re
 from dataclasses import replace
 
-from marchline.errors import MarchlineError
+from marchline.errors import MarchlineError, quoted
 from marchline.glsl import Uniform, Value
 from marchline.timeline.colors import parse_color
 from marchline.timeline.curves import (
@@ -16,7 +16,7 @@ from marchline.timeline.curves import (
     geometric,
     key_times,
 )
-from marchline.timeline.document import Node, quoted
+from marchline.timeline.document import Node
 from marchline.timeline.easing import ROUTES, Ease, read_ease
 from marchline.timeline.expressions import LARGEST, Expression, Formula, parse_formula
 from marchline.timeline.functions import componentwise, vec

@@ -13,8 +13,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from marchline.glsl import Source
+from marchline.render.engine_text import define, engine
 from marchline.render.plan import Blend, Buffer, Draw, Program, Size
-from marchline.render.shaders import define, engine
 from marchline.texture import Texture
 from marchline.timeline.frame import Asset, Frame, Overlay
 

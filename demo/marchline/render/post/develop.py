@@ -4,9 +4,10 @@ import functools
 from collections.abc import Sequence
 
 from marchline.glsl import Source, Value
+from marchline.render.engine_text import define, engine
 from marchline.render.plan import Buffer, Draw, Program
 from marchline.render.post.filters import Picture
-from marchline.render.shaders import Baked, define, engine, prefixed
+from marchline.render.shaders import Baked, prefixed
 from marchline.render.source import Options
 from marchline.timeline.frame import Frame
 

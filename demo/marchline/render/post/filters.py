@@ -10,8 +10,9 @@ from typing import NamedTuple
 from marchline.glsl import Source, Value
 from marchline.glsl.pragmas import layout
 from marchline.render.camera import half_height, project, target_distance, unit
+from marchline.render.engine_text import define, engine
 from marchline.render.plan import OUTPUT, Buffer, Draw, Format, Plan, Program
-from marchline.render.shaders import Baked, define, engine, engine_program, instantiate, prefixed
+from marchline.render.shaders import Baked, engine_program, instantiate, prefixed
 from marchline.render.source import Options, PictureSource
 from marchline.timeline.frame import STEP_RATE, Scene
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from marchline.glsl import Source, settings
 from marchline.glsl.rewrite import make_variables
-from marchline.render.shaders import Baked, define, engine, instantiate
+from marchline.render.engine_text import define, engine
+from marchline.render.shaders import Baked, instantiate
 
 MORPH = 999  # the namespace of a morph's GLSL; a layer's effect has the layer's name
 COMBINES = {"union": 1, "subtract": 2, "intersect": 3}

@@ -4,9 +4,9 @@ import functools
 import re
 
 from marchline.glsl import Source
+from marchline.render.engine_text import define, engine
 from marchline.render.plan import Program
 from marchline.render.raymarch.scene import SceneCode
-from marchline.render.shaders import define, engine
 
 GRID_BLOCK = 2  # the side of the light grid's cells, in pixels
 SPOTS = 8  # the bright places that paths are aimed at

@@ -9,17 +9,10 @@ import numpy as np
 
 from marchline.glsl import Source, Value
 from marchline.glsl.webgl import from_webgl
+from marchline.render.engine_text import define, engine
 from marchline.render.plan import Blend, Buffer, Draw, Plan, Program
 from marchline.render.sampling import Sample
-from marchline.render.shaders import (
-    Baked,
-    buffer_of,
-    define,
-    engine,
-    engine_program,
-    prefixed,
-    sampled,
-)
+from marchline.render.shaders import Baked, buffer_of, engine_program, prefixed, sampled
 from marchline.render.source import Accumulation, Options, View
 from marchline.texture import Texture
 from marchline.timeline.frame import STEP_RATE, BufferRead, Pass, Scene, step_at

@@ -6,11 +6,11 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TypeAlias
 
-from marchline.errors import MarchlineError, Position, did_you_mean
+from marchline.errors import MarchlineError, Position, did_you_mean, quoted
 from marchline.files import read_file
 from marchline.inputs import current
 from marchline.texture import Filtering, Texture, Wrap
-from marchline.timeline.document import Node, quoted
+from marchline.timeline.document import Node
 from marchline.timeline.frame import Asset, BufferRead, Canvas
 from marchline.timeline.passes import textures
 from marchline.timeline.passes.export import Export, Input

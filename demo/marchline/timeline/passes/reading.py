@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from marchline.errors import MarchlineError, Position, did_you_mean
+from marchline.errors import MarchlineError, Position, did_you_mean, quoted
 from marchline.glsl import Text, parse_shader
 from marchline.plugin import Effect
 from marchline.timeline.catalogue import Catalogue
-from marchline.timeline.document import Node, quoted
+from marchline.timeline.document import Node
 from marchline.timeline.frame import BufferRead, Canvas
 from marchline.timeline.moment import KeyPath
 from marchline.timeline.passes.channels import exported_channel, read_buffer, read_channel

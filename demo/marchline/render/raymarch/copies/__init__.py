@@ -12,10 +12,11 @@ from typing import NamedTuple
 import numpy as np
 
 from marchline.glsl import Source, Value, Values
+from marchline.render.engine_text import engine
 from marchline.render.plan import Buffer, Draw, Format, Program, Size
 from marchline.render.raymarch.copies.table import Table
 from marchline.render.raymarch.field import Field
-from marchline.render.shaders import engine, engine_program
+from marchline.render.shaders import engine_program
 from marchline.texture import Texture
 from marchline.timeline.frame import Scene
 
