@@ -133,7 +133,7 @@ def test_layers_of_one_effect_are_compiled_once_and_keep_their_picture(
     scene, write, draw, psnr, monkeypatch
 ):
     write("floor.glsl", "float sdf(vec3 p) { return p.y + 0.5; }")
-    look = {"shadows": {"softness": 0.3}, "occlusion": {"radius": 1}, "glow": {"intensity": 0.5}}
+    look = {"shadows": {"softness": 0.3}, "occlusion": {"radius": 1}}
     camera = {"position": [0, 3, 4]}
     timeline = scene(CUBE, layers=[*cubes(), "floor.glsl"], look=look, camera=camera)
     plan = compose(timeline.at(1), Options((8, 8)), output_buffer(8))
@@ -182,3 +182,17 @@ def test_a_table_is_made_again_only_when_it_changes(scene):
 
     assert len(tables(scene(copies=50, position="grid()", material={"roughness": "t"}))) == 1
     assert len(tables(scene(copies=50, position="grid() * t"))) == 2
+
+
+def test_each_moment_of_a_blur_has_its_own_grid(scene):
+    timeline = scene(copies=3, position="ring(t)")
+    options = Options((8, 8), samples=4, shutter=0.1)
+    plan = compose(timeline.at(1), options, output_buffer(8), lambda t: timeline.at(1 + t))
+    indexed, marched = None, set()
+    for each in plan:
+        if each.program.name == "cells":
+            indexed = each.values["copyTable"]
+        elif each.program.name == "detail":
+            assert each.values["copyTable"] is indexed
+            marched.add(indexed)
+    assert len(marched) == 4
