@@ -68,7 +68,10 @@ def compare(path: Path) -> None:
     with (gl := headless_context()):
         clock = time.process_time if is_software(gl) else time.perf_counter
         live, screen = LiveRenderer(gl, SIZE), gl.framebuffer(gl.texture(SIZE, 4))
-        loops = [bare_loop(gl, timeline), lambda step: live.draw(timeline.at(step / 60), screen)]
+        loops: list[Callable[[int], None]] = [
+            bare_loop(gl, timeline),
+            lambda step: live.draw(timeline.at(step / 60), screen),
+        ]
         times: list[list[float]] = [[], []]
         for turn in range(ROUNDS + 1):  # the first compiles
             for loop, taken in zip(loops, times, strict=True):

@@ -55,6 +55,8 @@ class Snapshot:
         setting = self.settings(shot).get(path)
         if path[0] not in ("camera", "look") or (setting and not setting.position):
             return None
+        if not shot.parts:  # a Shadertoy shot
+            return None
         effect = shot.parts[0].effect.shader
         value = found(plain(parse(effect.defaults or "", effect.path, [])), path)
         return None if value is ABSENT else value

@@ -113,9 +113,10 @@ class LayerReader:
             at = fields.get("params", named).position
             effect = blueprint.bind(section(blueprint.form, "params"), at)
             _check_cost(effect, self.reader.copies or 1, fields.get("copies", named))
+        self.header = self.header if self.parts else blueprint.header
         if blueprint.shader.is_2d:
             self.drawing.show(effect, named, self.channels)
-        self.header = self.header if self.parts else blueprint.header
+            return
         self.parts.append(Part(effect, combine, placement, material, copies, groups))
 
     def _placing(

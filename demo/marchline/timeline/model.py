@@ -48,7 +48,7 @@ class Shot:
     start: float
     end: float
     origin: Origin
-    parts: tuple[Part, ...]  # every layer that has an effect, including those in groups
+    parts: tuple[Part, ...]  # every layer that has an effect, in groups too; none in a 2D shot
     rig: Rig
     look: Group
     lights: tuple[Group, ...]
@@ -56,7 +56,6 @@ class Shot:
     entrance: Entrance | None
     captions: tuple[Caption, ...]
     passes: Passes
-    common: None = None
 
     @property
     def duration(self) -> float:
@@ -98,7 +97,7 @@ class Shot:
         return Moment(moment.score, moment.time, self.start, self.end, moment.overrides)
 
     def scene(self, moment: Moment, past: Past | None = None) -> Scene:
-        layers = [] if self.is_shadertoy else [*layers_at(self.parts, moment)]
+        layers = [*layers_at(self.parts, moment)]
         suggested = layers[0][1] if layers else {}
         camera, look = (suggested.get(section, {}) for section in ("camera", "look"))
         animated = self.look.animated | (look.keys() - self.look.given)

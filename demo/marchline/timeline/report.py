@@ -24,7 +24,7 @@ def describe(timeline: Timeline, seconds: float) -> dict[str, Any]:
             **({"copies": layer.copies} if layer.copies else {}),
             **({"groups": [*map(_group, layer.groups)]} if layer.groups else {}),
         }
-        for part, layer in zip(shot.parts, scene.layers, strict=False)
+        for part, layer in zip(shot.parts, scene.layers, strict=True)
     ]
     drawn: dict[str, Any] = {}
     if scene.image:

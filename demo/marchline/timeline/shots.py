@@ -121,7 +121,7 @@ class ShotReader:
         controls = read_controls(reader, self._levels("mouse"), self._levels("keyboard"), span)
         passes = drawing.finish(self._get("backdrop"), controls)
         reader.sampled = None
-        if not parts:
+        if not parts and not passes.image:
             return None
         drawing.warn_of_unread(self.own.get("buffers") or self.scene.get("buffers"))
         self._check_keys(passes)

@@ -34,7 +34,7 @@ def found(data: Data, path: KeyPath, under: str = "") -> Data:
     if isinstance(key, int):
         items = listed(data)
         return found(items[key], rest, under) if key < len(items) else ABSENT
-    entries = _entries(data, under)
+    entries = _entries(data, under, key)
     return found(entries[key], rest, key) if key in entries else ABSENT
 
 
@@ -48,12 +48,14 @@ def assigned(data: Data, path: KeyPath, value: Data, under: str = "") -> Data:
         item = assigned(found(items, (key,)), rest, value, under)
         new = [*items[:key], *[item] * (item is not ABSENT), *items[key + 1 :]]
         return item if len(items) == len(new) == 1 and items is not data else new
-    entries = _entries(data, under)
+    entries = _entries(data, under, key)
     changed = entries | {key: assigned(entries.get(key), rest, value, key)}
     return {name: each for name, each in changed.items() if each is not ABSENT}
 
 
-def _entries(data: Data, under: str) -> dict[str, Data]:
+def _entries(data: Data, under: str, wanted: str) -> dict[str, Data]:
+    if isinstance(data, str) and wanted == "params":  # a buffer, a backdrop or a texture
+        return {"effect": data}
     if isinstance(data, str):
         return {SHORTHAND[under]: data} if under in SHORTHAND else {data: None}
     return data if isinstance(data, dict) else {}
