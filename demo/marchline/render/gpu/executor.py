@@ -63,6 +63,7 @@ class Executor:
         self._gl, self._kept_programs = gl, kept_programs
         self._uploads, self._buffers = Uploads(gl), Buffers(gl, size)
         self._loop_flag = gl.texture((1, 1), 1, bytes(4), dtype="f4")
+        self._scratch: NDArray[Any] = np.empty(0)
         self._transfers: list[moderngl.Buffer] = []
         self.resize(size)
 
@@ -144,7 +145,7 @@ class Executor:
         """The part in use, in its own type, top row first."""
         pixels = self._array(buffer, channels)
         self._read_into(pixels, buffer, channels)
-        return np.ascontiguousarray(pixels[::-1])
+        return pixels[::-1].copy()
 
     def read_later(self, buffer: Buffer) -> Callable[[], NDArray[Any]]:
         """Start a `read`, and return the function that waits for it."""
@@ -156,7 +157,7 @@ class Executor:
         def wait() -> NDArray[Any]:
             transfer.read_into(pixels)
             self._transfers.append(transfer)
-            return np.ascontiguousarray(pixels[::-1])
+            return pixels[::-1].copy()
 
         return wait
 
@@ -286,8 +287,12 @@ class Executor:
             )
 
     def _array(self, buffer: Buffer, channels: int) -> NDArray[Any]:
-        width, height = self._size_of(buffer)
-        return np.empty((height, width, channels), ARRAY_TYPES[FORMATS[buffer.format][1]])
+        """One to read into, which is reused: fresh memory costs as much as the reading."""
+        shape = *self._size_of(buffer)[::-1], channels
+        kind = ARRAY_TYPES[FORMATS[buffer.format][1]]
+        if (self._scratch.shape, self._scratch.dtype) != (shape, kind):
+            self._scratch = np.empty(shape, kind)
+        return self._scratch
 
     def _read_into(self, destination: object, buffer: Buffer, channels: int) -> None:
         region, dtype = (0, 0, *self._size_of(buffer)), FORMATS[buffer.format][1]

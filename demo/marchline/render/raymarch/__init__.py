@@ -26,7 +26,7 @@ NO_CONES = Texture(np.zeros((1, 1, 2), np.float32), filter="nearest")
 GBUFFER = {
     "coarseLight": Buffer("coarse light", Format.RGBA32F, Share(2)),
     "coarseSurfaces": Buffer("coarse surfaces", Format.RGBA8, Share(2), smooth=False),
-    "coarseStarts": Buffer("coarse starts", Format.RG32F, Share(2), smooth=False),
+    "coarseStarts": Buffer("coarse starts", Format.RGBA32F, Share(2), smooth=False),
 }
 CLASSES = Buffer("classes", Format.RGBA8, Share(2), smooth=False)
 

@@ -14,10 +14,8 @@ vec4 corner(ivec2 cell, vec2 offset) {
 vec4 runPass(ivec2 cell) {
     // Where the picture is linear, opposite corners average to the middle.
     vec4 middle = texelFetch(coarseLight, cell, 0);
-    vec4 a = corner(cell, vec2(0, 0)), b = corner(cell, vec2(1, 0));
-    vec4 c = corner(cell, vec2(1, 1)), d = corner(cell, vec2(0, 1));
-    vec4 bend = abs(a + c - 2.0 * middle) + abs(b + d - 2.0 * middle);
-    bend.rgb += 0.1 * (abs(a - c) + abs(b - d)).rgb;  // a steep ramp will bend in the tone map
+    vec4 a = corner(cell, vec2(0.0)), b = corner(cell, vec2(1.0)), bend = 2.0 * abs(a + b - 2.0 * middle);
+    bend.rgb += 0.1 * abs(a - b).rgb;  // a steep ramp will bend in the tone map
     // The eye sees about the square root of light, and the tone map flattens what is bright.
     // An edge of one step in 8 bits has a contrast of about 0.014.
     float change = bend.r + bend.g + bend.b;

@@ -5,10 +5,11 @@
 uniform sampler2D cones;  // of blocks twice as wide
 uniform bool isExact;     // whether the detail pass will be
 
-// Where the ray through a pixel meets the plane of a hit.
-vec3 onPlane(Hit hit, vec2 pixel) {
-    vec3 ray = cameraRay(pixel);
-    return eye + ray * hit.t * clamp(dot(hit.ray, hit.normal) / dot(ray, hit.normal), 0.5, 2.0);
+// From a hit to where the rays half a pixel to its right, and half a pixel above it, meet its plane.
+mat2x3 acrossPlane(Hit hit) {
+    vec3 along = hit.ray / min(dot(hit.ray, hit.normal), -0.05);
+    float size = upscale * hit.size * dot(hit.ray, cameraForward);
+    return size * mat2x3(cameraRight - along * dot(cameraRight, hit.normal), cameraUp - along * dot(cameraUp, hit.normal));
 }
 
 vec4 paintAt(vec3 p, Hit hit) {
@@ -19,20 +20,20 @@ vec4 paintAt(vec3 p, Hit hit) {
 
 // Whether the material changes abruptly between two opposite pixels of the block: a painted line,
 // say. It costs nothing where the material is the same everywhere.
-bool isPatterned(Hit hit, vec2 middle) {
+bool isPatterned(Hit hit, mat2x3 across) {
     vec4 bend = -2.0 * paintAt(hit.position, hit);
-    for (float side = -0.5; side < 1.0; side++) bend += paintAt(onPlane(hit, middle + side), hit);
+    for (float side = -1.0; side < 2.0; side += 2.0) bend += paintAt(hit.position + across * vec2(side), hit);
     return dot(abs(bend), vec4(1.0)) > 0.1;
 }
 
 // Whether the surface leaves its plane at any of the block's pixels: a hole or a stud, say. The taps
 // lie lower than where rays stop, so that they also feel a hole that is between two pixels.
-bool isUneven(Hit hit, vec2 middle) {
-    vec3 lower = hit.size * hit.normal;
-    vec2 corner = vec2(0.5), range = vec2(HUGE, -HUGE);
+bool isUneven(Hit hit, mat2x3 across) {
+    vec3 lower = hit.position - hit.size * hit.normal;
+    vec2 corner = vec2(1.0), range = vec2(HUGE, -HUGE);
     int taps = 0;
     do {
-        float d = safeDistance(onPlane(hit, middle + corner) - lower);
+        float d = safeDistance(lower + across * corner);
         range = vec2(min(range.x, d), max(range.y, d));
         corner = vec2(-corner.y, corner.x);
     } while (++taps < 4);
@@ -46,7 +47,7 @@ vec4 runPass(ivec2 cell) {
     vec3 ray = cameraRay(middle);
     March m = marchFrom(start.x);
     m.steps = start.y;
-    Beam beam = Beam(radiusOf(2), start, false);
+    Beam beam = Beam(radiusOf(2), start, NO_GAP, false);
     march(eye, ray, far, m, beam);
     Hit hit = hitOf(eye, ray, far, m);
     vec2 sun = sunVisibility(hit, shadows_reach);
@@ -54,9 +55,10 @@ vec4 runPass(ivec2 cell) {
     bool sunward = hit.found && sun.y > -1.0 && dot(hit.normal, sun_direction) > 0.0;
     // On a surface seen edge on, whole shadows can fall between two blocks.
     bool edgeOn = dot(hit.normal, ray) > (isExact ? -0.15 : -0.06);
-    bool fine = beam.grazed || (hit.found ? edgeOn || isPatterned(hit, middle) || isUneven(hit, middle) : HAS_SHARP_SKY);
+    mat2x3 across = acrossPlane(hit);
+    bool fine = beam.grazed || (hit.found ? edgeOn || isPatterned(hit, across) || isUneven(hit, across) : HAS_SHARP_SKY);
     float flags = dot(vec3(hit.found, sunward, fine), vec3(SOLID, SUNWARD, FINE_DETAIL));
     secondResult = vec4(sun.y, depthCode(hit.t), flags, 0.0);
-    thirdResult = vec4(beam.start, 0.0, 0.0);
+    thirdResult = vec4(beam.start, beam.gap);
     return radiance(hit, Visibility(sun.x, ambientVisibility(hit)));
 }

@@ -8,7 +8,7 @@ vec4 runPass(ivec2 pixel) {
     Neighbours near = neighboursOf(pixel);
     if (near.blockClass == 0.0) SKIP_PIXEL;
     seedRandom(pixel, 0);
-    Hit hit = trace(cameraRay(vec2(pixel)), near.start.x);
+    Hit hit = trace(cameraRay(vec2(pixel)), near.start.x, near.start.zw);
     hit.steps += near.start.y;
     float borrowed;
     bool trusted = borrowSun(near, hit, borrowed);

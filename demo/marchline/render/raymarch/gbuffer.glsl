@@ -3,7 +3,7 @@
 
 uniform sampler2D coarseLight;     // radiance()
 uniform sampler2D coarseSurfaces;  // x: the sun's visibility beyond the near field; y: depthCode(); z: flags
-uniform sampler2D coarseStarts;    // where the block's own rays can start, and the step count there
+uniform sampler2D coarseStarts;    // the start and the gap of the block's Beam
 uniform sampler2D classes;         // x: the class
 uniform vec4 classesExtent;
 uniform vec2 classesTexel;

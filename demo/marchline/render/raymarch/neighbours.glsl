@@ -5,7 +5,7 @@
 // The vectors hold one coarse ray in each component.
 struct Neighbours {
     float blockClass;  // of the pixel's own block
-    vec2 start;        // how far its rays can go before they could hit; and the step count there
+    vec4 start;        // its beam's start and gap
     vec4 sun, depth;
     vec4 solid, sunward;  // bilinear weights, or 0
 };
@@ -15,7 +15,7 @@ Neighbours neighboursOf(ivec2 pixel) {
     vec2 other = min(own + (vec2(pixel & 1) - 0.5) * classesTexel, classesExtent.zw);
     float blockClass = classOf(pixel);
     // A masked pixel may still run beside its neighbours, so give it nowhere to go.
-    vec2 start = blockClass == 0.0 ? vec2(far) : textureLod(coarseStarts, own, 0.0).xy;
+    vec4 start = blockClass == 0.0 ? vec4(far) : textureLod(coarseStarts, own, 0.0);
     mat4 n = transpose(mat4(
         textureLod(coarseSurfaces, own, 0.0), textureLod(coarseSurfaces, vec2(other.x, own.y), 0.0),
         textureLod(coarseSurfaces, vec2(own.x, other.y), 0.0), textureLod(coarseSurfaces, other, 0.0)));

@@ -47,7 +47,7 @@ vec4 runPass(ivec2 pixel) {
     Neighbours near = neighboursOf(pixel);
     if (near.blockClass == 0.0) SKIP_PIXEL;
     seedRandom(pixel, 0);
-    Packet packet = marchPacket(raysOf(pixel), 4.0 * length(packetCorner), near.start.x);
+    Packet packet = marchPacket(raysOf(pixel), 4.0 * length(packetCorner), near.start.x, near.start.zw);
 
     mat4x3 normals = packet.rays;
     vec4 glow = vec4(0.0), ambient = vec4(0.0), nearSun = vec4(0.0), farSun = vec4(0.0), stakes = vec4(0.0);

@@ -24,16 +24,10 @@ void setColumn(inout mat4x3 m, int k, vec3 value) {
     }
 }
 
-// How far a ray can go through an empty sphere, from `aside` of its middle; negative from outside.
-// These two lines stay just under sqrt(radius^2 - aside^2).
-float halfChord(float radius, float aside) {
-    return min(2.0 * (radius - aside), radius - aside * 0.334);
-}
-
 // The rays go round a square, whose diagonal is given in half pixels. The rearmost takes each step,
 // and carries along any that its empty sphere clears the way for. All stop at the depths where they
 // would have alone.
-Packet marchPacket(mat4x3 rays, float diagonal, float t) {
+Packet marchPacket(mat4x3 rays, float diagonal, float t, vec2 gap) {
     March m[4] = March[](marchFrom(t), marchFrom(t), marchFrom(t), marchFrom(t));
     t = snappedDepth(min(t, far));
     vec4 next = vec4(t);  // HUGE once a ray has stopped
@@ -41,10 +35,10 @@ Packet marchPacket(mat4x3 rays, float diagonal, float t) {
     do {
         int rearmost = next.x == t ? 0 : next.y == t ? 1 : next.z == t ? 2 : 3;
         float d = safeDistance(eye + column(rays, rearmost) * t), size = footprint * t;
-        float own = d >= size ? snappedDepth(t - size + d) : HUGE;
+        float own = d >= size ? snappedDepth(pastGap(t - size + d, gap)) : HUGE;
         float across = diagonal * size, empty = skippable(d, across) - size;
-        float beside = snappedDepth(t + halfChord(empty, sqrt(0.5) * across));
-        float opposite = snappedDepth(t + halfChord(empty, across));
+        float beside = snappedDepth(pastGap(t + halfChord(empty, sqrt(0.5) * across), gap));
+        float opposite = snappedDepth(pastGap(t + halfChord(empty, across), gap));
         for (int k = 0; k < 4; k++) {
             float carried = k == (rearmost ^ 2) ? opposite : beside;
             if (k == rearmost || carried > next[k]) {

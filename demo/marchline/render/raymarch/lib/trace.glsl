@@ -119,26 +119,44 @@ void advance(inout March m, float t, float d) {
 #endif
 }
 
-// What a ray has learnt for the rays within `radius` half pixels of it.
+// How far a ray can go through an empty sphere, from `aside` of its middle; negative from outside.
+// These two lines stay just under sqrt(radius^2 - aside^2).
+float halfChord(float radius, float aside) {
+    return min(2.0 * (radius - aside), radius - aside * 0.334);
+}
+
+// What a ray has learnt for the rays within `radius` half pixels of it; or, with none, from another.
 struct Beam {
     float radius;
     vec2 start;   // how far they can go before they could hit; and the steps to there
+    vec2 gap;     // the ends of the longest stretch beyond that in which they cannot either
     bool grazed;  // whether it passed an edge, which they may hit
 };
+
+const vec2 NO_GAP = vec2(0.0);
+
+float pastGap(float t, vec2 gap) {
+    return t > gap.x ? max(t, gap.y) : t;
+}
 
 // Marches until the field is half a pixel, or to `end`.
 void march(vec3 from, vec3 ray, float end, inout March m, inout Beam beam) {
     float next = EXACT == 1 ? snappedDepth(m.t) : m.t, size;
     int steps = 0;
+    vec2 stretch = vec2(0.0);
     bool isClear = true, isGentle = false;
     do {
         float t = min(next, end), d = safeDistance(from + ray * t);
         advance(m, t, d);
         size = footprint * t;
-        float radius = (1.2 + beam.radius) * size, room = skippable(d, radius) - radius;
+        float aside = beam.radius * size, radius = aside + 1.2 * size;
+        float room = halfChord(skippable(d, radius) - size, aside);
         beam.grazed = beam.grazed || (d > m.last && m.last < radius);
         isClear = isClear && room > 0.0;
         if (isClear) beam.start = vec2(t + room, m.steps + room / d);
+        stretch = vec2(t - room < stretch.y ? stretch.x : t - room, t + room);
+        bool isLonger = !isClear && stretch.y - stretch.x > beam.gap.y - beam.gap.x;
+        if (COUNTS_STEPS == 0 && beam.radius > 0.0 && isLonger) beam.gap = stretch;
 
         // The field changes gently along a grazing surface, and in a fractal that underestimates.
         // After two such steps, a leap goes up to a pixel further.
@@ -146,7 +164,12 @@ void march(vec3 from, vec3 ray, float end, inout March m, inout Beam beam) {
         isGentle = abs(m.last - d) < GENTLE * m.step;
         float leap = clamp((d - 0.6 * size) / GENTLE, d, d + 2.0 * size);
         next = t + (LEAPS == 1 && isGentle && wasGentle ? leap : d);
-        if (EXACT == 1) next = snappedDepth(t - size + d);
+        if (EXACT == 1) next = t - size + d;
+        if (beam.radius == 0.0 && d >= size && pastGap(next, beam.gap) > next) {
+            next = beam.gap.y;
+            m.d = HUGE;  // as at a start, since the slope over the gap means nothing
+        }
+        if (EXACT == 1) next = snappedDepth(next);
     } while (m.d >= size && m.t < end && ++steps < MAX_STEPS);
 }
 
@@ -211,11 +234,15 @@ Hit hitOf(vec3 from, vec3 ray, float end, March m) {
 }
 
 // The first surface along a ray from the eye, beyond t.
-Hit trace(vec3 ray, float t) {
+Hit trace(vec3 ray, float t, vec2 gap) {
     March m = marchFrom(t);
-    Beam unused = Beam(0.0, vec2(0.0), false);
-    march(eye, ray, far, m, unused);
+    Beam beam = Beam(0.0, vec2(0.0), gap, false);
+    march(eye, ray, far, m, beam);
     return hitOf(eye, ray, far, m);
+}
+
+Hit trace(vec3 ray, float t) {
+    return trace(ray, t, NO_GAP);
 }
 
 // Where rays leave a surface: a pixel above it.
@@ -234,7 +261,7 @@ Hit traceFrom(Hit last, vec3 ray, bool wanted) {
 #if PATHS && BOUNCES
     m.t = marchPlainly(from, ray, m.t, end, 1.0);
 #else
-    Beam unused = Beam(0.0, vec2(0.0), false);
+    Beam unused = Beam(0.0, vec2(0.0), NO_GAP, false);
     march(from, ray, end, m, unused);
 #endif
     Hit hit = hitOf(from, ray, end, m);

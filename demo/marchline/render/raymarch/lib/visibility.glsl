@@ -50,7 +50,7 @@ vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach, float sof
             if (narrows) search = -0.5 * next;
             // Every ray starts afresh at the border, so that one that begins there finds the same.
             bool fresh = step == 0.0 || abs(probe - border) < size;
-            float closing = fresh ? 0.0 : clamp((d - next) / step, -0.5, 1.0);
+            float closing = fresh ? 0.0 : clamp((d - next) * (1.0 / step), -0.5, 1.0);
             // Expect the field to go on as it has, and leap as far as would skip no penumbra. If
             // it then falls short, come back and take a sure step.
             float leap = 1.7 * (next - penumbra) / (1.0 + closing);
