@@ -1,5 +1,6 @@
 """How the cost grows with the number of layers and of copies. Each pair fills the same space."""
 
+import itertools
 import json
 import math
 import os
@@ -19,16 +20,17 @@ VIEW = {
     "camera": {"position": [0, 0, 6.5], "target": [0, 0, 0], "fov": 40, "roll": 0},
     "look": {"far": 30, "fog": {"density": 0}, "glow": {"intensity": 0}, "shadows": {"reach": 8}},
 }
-FRACTALS = {"menger": {"endless": False}, "mandelbulb": {}, "sierpinski": {}}
+FRACTALS = {"menger": {"endless": False}, "mandelbulb": {}, "sierpinski": {}, "julia": {}}
 
 
 def layers(effect: str, count: int) -> dict[str, Any]:
     side = math.isqrt(count)
     middles = (np.arange(side) + 0.5) * 4 / side - 2
-    each = {"effect": effect, "params": FRACTALS[effect], "scale": 1.3 / side}
+    names = itertools.cycle(FRACTALS if effect == "mixed" else [effect])
     return {
         "layers": [
-            {**each, "position": [x, y, 0], "rotation": [20, f"30 * t + {17 * (x + 3 * y)}", 0]}
+            {"effect": (name := next(names)), "params": FRACTALS[name], "scale": 1.3 / side}
+            | {"position": [x, y, 0], "rotation": [20, f"30 * t + {17 * (x + 3 * y)}", 0]}
             for x in middles.tolist()
             for y in middles.tolist()
         ]
@@ -40,6 +42,12 @@ def sheet(count: int) -> dict[str, Any]:
     x, y = f"(i % {side} + 0.5) * 4 / {side} - 2", f"(i // {side} + 0.5) * 4 / {side} - 2"
     place = [x, y, f"0.3 * sin(t + 2 * ({x})) * cos(2 * ({y}))"]
     return {"position": place, "scale": 1.6 / side, "material": {"color": "hsv(i / n)"}}
+
+
+def carpet(count: int) -> dict[str, Any]:
+    side, camera = math.isqrt(count), {"position": [0, 3.5, 5], "target": [0, 0, 0]}
+    place = f"(grid() + [0, sin(t + i), 0]) * 5 / {side}"
+    return {"position": place, "scale": 2 / side, "camera": camera}
 
 
 def cloud(count: int) -> dict[str, Any]:
@@ -78,10 +86,10 @@ def compare(name: str, shots: dict[int, dict[str, Any]]) -> None:
 if __name__ == "__main__":
     os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
     cost({"effect": "ball.glsl"})  # what every shot shares, such as imports
-    for effect in FRACTALS:
+    for effect in (*FRACTALS, "mixed"):
         if effect in (sys.argv[1:] or [effect]):
             compare(effect, {count: layers(effect, count) for count in (4, 36)})
-    for layout in (sheet, cloud):
+    for layout in (carpet, sheet, cloud):
         if layout.__name__ in (sys.argv[1:] or [layout.__name__]):
             ball = {"effect": "ball.glsl"}
             compare(layout.__name__, {n: {**ball, "copies": n, **layout(n)} for n in (100, 10_000)})

@@ -114,7 +114,7 @@ def test_copies_morph(scene):
     )
 
 
-def cubes(**others):
+def cubes():
     return [
         {
             "effect": "effect.glsl",
@@ -123,21 +123,23 @@ def cubes(**others):
             "scale": 0.3,
             "params": {"color": [1, i / 9, 0.2]},
             "material": {"color": "blue"} if i == 4 else {},
-            **others,
         }
         for i in range(9)
     ]
 
 
-def test_layers_of_one_effect_are_compiled_once_and_keep_their_picture(
+def test_an_effect_is_compiled_once_and_its_layers_keep_their_picture(
     scene, write, draw, psnr, monkeypatch
 ):
     write("floor.glsl", "float sdf(vec3 p) { return p.y + 0.5; }")
     look = {"shadows": {"softness": 0.3}, "occlusion": {"radius": 1}}
     camera = {"position": [0, 3, 4]}
-    timeline = scene(CUBE, layers=[*cubes(), "floor.glsl"], look=look, camera=camera)
+    write("bead.glsl", CUBE.replace("d = max(d, abs(p[k]))", "d = length(vec2(d, p[k]))"))
+    beads = [{"effect": "bead.glsl", "position": [x, 0.6, 0], "scale": 0.2} for x in (-1, 0, 1)]
+    timeline = scene(CUBE, layers=[*cubes(), "floor.glsl", *beads], look=look, camera=camera)
     plan = compose(timeline.at(1), Options((8, 8)), output_buffer(8))
     assert max(each.program.body.text.count("abs(p[k])") for each in plan) == 1
+    assert len(stack.stack_of(timeline.at(1).scene.layers)) == 2
     merged = draw(timeline, 1, reference=True, samples=2)
     monkeypatch.setattr(stack, "FEWEST_COSTLY", 99)
     assert psnr(merged, draw(timeline, 1, reference=True, samples=2)) > 48

@@ -121,7 +121,7 @@ def _when(times: list[float]) -> str:
 
 def _moments(timeline: Timeline, shot: Shot, budget: int) -> list[float]:
     """Round times into the shot, since those are where authors' formulas meet zero."""
-    copies = sum(each.copies or 0 for part in shot.parts for each in (part, *part.groups))
+    copies = sum(part.copies or sum(g.copies or 0 for g in part.groups) for part in shot.parts)
     cost = 1 + copies / COPIES_A_FRAME
     step = 2.0 ** max(math.ceil(math.log2(cost * timeline.duration / budget)), -5)
     return [shot.start + index * step for index in range(math.ceil(shot.duration / step - 1e-9))]

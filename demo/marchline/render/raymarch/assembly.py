@@ -13,7 +13,7 @@ from marchline.render.plan import Draw
 from marchline.render.raymarch import copies
 from marchline.render.raymarch.copies.table import Columns, Table, steady_order, table_of
 from marchline.render.raymarch.field import Field, LayerCode
-from marchline.render.raymarch.stack import GIVEN, Item, may_be_glass, stack_of
+from marchline.render.raymarch.stack import GIVEN, NUMBER, Item, may_be_glass, stack_of
 from marchline.render.shaders import Baked, prefixed
 from marchline.render.source import Options
 from marchline.timeline.frame import Layer, LayerGroup, Scene
@@ -105,7 +105,7 @@ def _loads(
             slot = columns.add(_inverse_quaternions(array), not is_copy)
             yield f"layer{name}_inverseRotation", f"matrixOfQuaternion({slot.glsl})"
         else:
-            yield f"layer{name}_{key}", columns.add(array, not is_copy).glsl
+            yield f"layer{name}_{key}", columns.add(array, not is_copy and key != NUMBER).glsl
     if isinstance(own, Layer):
         for key, array in sorted(own.per_copy.uniforms.items()):
             uniform = own.effect.shader.uniforms[key]

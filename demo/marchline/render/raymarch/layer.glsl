@@ -7,7 +7,7 @@ uniform float OWN_scale, OWN_blend;
 uniform vec4 OWN_overrides[MATERIAL_FIELD_COUNT];  // xyz: the timeline's value; w: 1 if it gives one
 
 vec4 OWN_material[MATERIAL_FIELD_COUNT] = OWN_overrides;
-float OWN_layer = float(LAYER);
+float OWN_layer = float(LAYER), OWN_isShown = 1.0;
 
 #undef OVERRIDE
 #define OVERRIDE(type, name, index, initial) m.name = mix(m.name, type(OWN_material[index]), OWN_material[index].w);
@@ -29,7 +29,8 @@ float OWN_sdf(vec3 p) {
     exactWithin /= OWN_size();
     return INNER_distance(OWN_local(p)) * OWN_size();
 #elif HAS_SDF
-    return MAY_BE_GLASS == 1 && hidesGlass ? NO_SURFACE : INNER_sdf(OWN_local(p)) * OWN_size();
+    bool isHidden = OWN_isShown == 0.0 || (MAY_BE_GLASS == 1 && hidesGlass);
+    return isHidden ? NO_SURFACE : INNER_sdf(OWN_local(p)) * OWN_size();
 #else
     return NO_SURFACE;
 #endif

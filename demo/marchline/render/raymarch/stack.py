@@ -1,4 +1,4 @@
-"""A scene's layers as a tree of groups, in which many layers of one effect are copies of one."""
+"""A scene's layers as a tree of groups, in which many layers of a few effects become copies."""
 
 import functools
 import itertools
@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from marchline.glsl import Shader, Uniform, Value, Values
+from marchline.glsl import Shader, Uniform, Value, Values, settings
 from marchline.glsl.tokens import statements
 from marchline.glsl.uniforms import TYPES
 from marchline.timeline.frame import Layer, LayerGroup, PerCopy
@@ -18,6 +18,7 @@ from marchline.timeline.moment import CLOCK_NAMES
 # Fewer layers of one effect than this are quicker to evaluate than to search. An effect with a
 # loop is taken to be costly.
 FEWEST_COSTLY, FEWEST_CHEAP = 6, 16
+FEWEST_OF_A_KIND = 3  # to share a search with others: llvmpipe evaluates every kind in each turn
 NUMBER = "layer"  # among the settings of merged layers: each one's index in the scene
 GIVEN = " given"  # and after a material's field: whether each one has it
 
@@ -83,17 +84,30 @@ def _runs(items: list[Item]) -> Iterator[list[Item]]:
 
 
 def _merge_alike(run: list[Item]) -> Iterator[Item]:
-    kinds: dict[Hashable, list[Item]] = {}
-    for item in run:
-        kinds.setdefault(_kind(item), []).append(item)
-    for items in kinds.values():
+    """Costly effects share one search, even if there are only a few layers of each."""
+    kinds = _by_kind(run)
+    costly = [items for items in kinds if len(items) >= FEWEST_OF_A_KIND and _is_costly(items[0])]
+    if len(costly) > 1 and sum(map(len, costly)) >= FEWEST_COSTLY + 2 * len(costly):
+        for items in costly[1:]:
+            costly[0] += items
+            items.clear()
+    for items in filter(None, kinds):
         yield from [_merged(items)] if _are_many(items) else items
 
 
+def _by_kind(items: list[Item]) -> list[list[Item]]:
+    kinds: dict[Hashable, list[Item]] = {}
+    for item in items:
+        kinds.setdefault(_kind(item), []).append(item)
+    return [*kinds.values()]
+
+
+def _is_costly(item: Item) -> bool:
+    return isinstance(item.own, Layer) and _has_loop(item.own.effect.shader)
+
+
 def _are_many(items: list[Item]) -> bool:
-    own = items[0].own
-    is_costly = isinstance(own, Layer) and _has_loop(own.effect.shader)
-    return len(items) >= (FEWEST_COSTLY if is_costly else FEWEST_CHEAP)
+    return len(items) >= (FEWEST_COSTLY if _is_costly(items[0]) else FEWEST_CHEAP)
 
 
 def _kind(item: Item) -> Hashable:
@@ -109,23 +123,34 @@ def _kind(item: Item) -> Hashable:
 
 
 def _merged(items: list[Item]) -> Item:
-    layers = [item.own for item in items if isinstance(item.own, Layer)]
-    first = layers[0]
-    animated = frozenset().union(*[layer.animated for layer in layers])
-    moving = frozenset().union(*[layer.effect.animated for layer in layers])
-    material = {name: value for layer in layers for name, value in layer.material.items()}
-    settings = [
-        {**layer.placement, **material, **layer.material, NUMBER: item.number}
-        | {name + GIVEN: name in layer.material for name in material}
-        for layer, item in zip(layers, items, strict=True)
-    ]
-    plain = _uniforms(first.effect.shader)[0]
-    uniforms = [{name: layer.effect.values[name] for name in plain} for layer in layers]
-    each = PerCopy(_differences(settings, animated), _differences(uniforms, moving))
-    merged = replace(first, material=material, animated=animated, copies=len(layers), per_copy=each)
-    widest = {"blend": max(layer.placement["blend"] for layer in layers)}
-    merged = replace(merged, placement={**first.placement, **widest})
-    return Item(merged, items[0].number, is_ordered=any(map(_has_seam, items)))
+    """Copies of a group that has a layer of each kind, and shows one of them."""
+    first, placements = items[0].own, [item.own.placement for item in items]
+    animated = frozenset(first.placement) & set().union(*[item.own.animated for item in items])
+    placement = {**first.placement, "blend": max(each["blend"] for each in placements)}
+    each = PerCopy(_differences(placements, animated))
+    group = LayerGroup(items[0].number, first.combine, placement, animated, len(items), each)
+    inner = tuple([_one_of(kind, items) for kind in _by_kind(items)])
+    return Item(group, group.first, inner, is_ordered=any(map(_has_seam, items)))
+
+
+def _one_of(kind: list[Item], items: list[Item]) -> Item:
+    """A layer at the origin that is each of a kind in turn, and is hidden for the other items."""
+    layers = {item.number: item.own for item in kind if isinstance(item.own, Layer)}
+    first = layers[kind[0].number]
+    animated = frozenset().union(*[x.animated for x in layers.values()]) - first.placement.keys()
+    moving = frozenset().union(*[layer.effect.animated for layer in layers.values()])
+    material = {name: value for layer in layers.values() for name, value in layer.material.items()}
+    rows, uniforms, plain = [], [], _uniforms(first.effect.shader)[0]
+    for item in items:
+        layer = layers.get(item.number, first)
+        given = {name + GIVEN: name in layer.material for name in material}
+        own = {"isShown": item.number in layers, NUMBER: item.number}
+        rows.append({**own, **material, **layer.material, **given})
+        uniforms.append({name: layer.effect.values[name] for name in plain})
+    each = PerCopy(_differences(rows, frozenset(animated)), _differences(uniforms, moving))
+    origin = {name: uniform.default for name, uniform in settings("layer").uniforms.items()}
+    whole = Layer(first.effect, "union", origin, material, frozenset(animated), per_copy=each)
+    return Item(whole, kind[0].number)
 
 
 def _differences(rows: Sequence[Values], animated: frozenset[str]) -> dict[str, Value]:
