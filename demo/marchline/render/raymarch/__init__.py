@@ -75,7 +75,7 @@ class Raymarched:
         yield Draw(program("coarse", code, LEAPS=True), coarse, values, Blend.REPLACE, Mask.TEST)
         values = {**values, **GBUFFER}
         name = "packet" if sample.kind is Kind.PACKET else "detail"
-        yield Draw(program("classify", code), (CLASSES,), values)
+        yield Draw(program("classify", code, EXACT=exact), (CLASSES,), values)
         values = {**values, "classes": CLASSES}
         yield Draw(program("fill", code), targets, values, into.blend, Mask.WRITE)
         detail = program(name, code, EXACT=exact, LEAPS=not exact)
