@@ -10,13 +10,14 @@ from marchline.cli.app import showcase
 SIZE, SAMPLES, FPS, QUALITY = (800, 450), 4, 15, 62
 # Each clip's start, and its length in seconds.
 CLIPS = {
-    "title + 2 bars": 1.4,
-    "carve + 1 beat": 1.4,
-    "pyramid + 2.5 bars": 1.4,
-    "canyon + 1.5 bars": 1.4,
-    "fold + 2 bars": 1.4,
-    "vaults + 2 bars": 1.2,
-    "dive + 9 bars": 2.4,
+    "title + 2 bars": 1.2,
+    "nave + 2 bars": 1.2,
+    "crowd + 1 bar": 1.2,
+    "burst + 2 beats": 1.2,
+    "lotus + 1 bar": 1.0,
+    "glass + 1 bar": 1.0,
+    "dive + 5 bars": 1.6,
+    "dawn + 5.5 bars": 1.2,
 }
 
 

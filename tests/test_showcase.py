@@ -1,5 +1,7 @@
 """The bundled demo: that it fits its music, and that every shot shows something and keeps clear."""
 
+import math
+
 import numpy as np
 import pytest
 
@@ -12,8 +14,9 @@ def demo():
     return marchline.load(showcase())
 
 
-def moments(shot, count):
-    """Evenly spread, and clear of the cuts."""
+def moments(shot, every):
+    """Evenly spread about so many seconds apart, and clear of the cuts."""
+    count = math.ceil(shot.duration / every)
     return shot.start + shot.duration * (np.arange(count) + 0.5) / count
 
 
@@ -22,34 +25,35 @@ def test_it_lasts_as_long_as_its_music(demo):
     assert demo.duration == pytest.approx(demo.music.duration, abs=0.05)
 
 
-def test_every_cut_is_on_a_bar(demo):
-    beats = [demo.tempo.beat_at(shot.start) for shot in demo.shots]
-    assert len(beats) >= 10
-    assert [beat % 4 for beat in beats] == pytest.approx([0] * len(beats))
+def test_every_cut_is_on_a_note(demo):
+    onsets = np.concatenate([demo.parts[name].onsets for name in ("Drums", "Lead", "Bells")])
+    assert len(demo.shots) >= 20
+    for shot in demo.shots[1:]:
+        assert np.abs(onsets - shot.start).min() < 0.001, shot.name
 
 
-@pytest.mark.parametrize("name", ["canyon", "dive"])
+@pytest.mark.parametrize("name", ["burst", "dive"])
 def test_the_drop_and_the_dive_begin_where_the_bass_comes_in(demo, name):
     start, loudness = demo.seconds(name), demo.music.analysis.loudness
     assert loudness(start + 0.1)["bass"] > loudness(start - 0.1)["bass"] + 0.3
 
 
-def test_the_dive_goes_down_past_ten_to_the_twenty_without_a_jump(demo):
-    times = np.arange(demo.seconds("dive"), demo.seconds("dive", end=True), 0.1)
+def test_the_dive_goes_down_to_ten_to_the_thirty_without_a_jump(demo):
+    times = np.arange(demo.seconds("dive"), demo.seconds("dive", end=True), 0.01)
     depths = [demo.at(time).scene.layers[0].effect.values["depth"] for time in times]
     assert depths[0] == 0
-    assert depths[-1] > 20
-    assert 0 < np.diff(depths).min() <= np.diff(depths).max() < 0.1
+    assert depths[-1] == pytest.approx(30, abs=0.01)
+    assert 0 < np.diff(depths).min() <= np.diff(depths).max() < 0.25
 
 
 def test_every_shot_shows_a_picture_from_outside_its_surfaces(demo):
     # The reference renderer has one program for each shot, so it compiles soonest.
     with marchline.Renderer(demo, (64, 36), reference=True) as renderer:
         for shot in demo.shots:
-            for time in moments(shot, 3):
+            for time in moments(shot, 4):
                 picture = renderer.frame(time)
                 assert 5 < picture.mean() < 220, (shot.name, time)
                 assert picture.std(axis=(0, 1)).max() > 6, (shot.name, time)
-            for time in moments(shot, 24):
+            for time in moments(shot, 0.4):
                 eye = demo.at(time).scene.camera.position
                 assert renderer.distances(time, [eye])[0] > 0.01, (shot.name, time)

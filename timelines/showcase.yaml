@@ -1,413 +1,375 @@
-# Ember: one spark on a dark sea, and all that is inside it.
-# The dive and the drop are tuned to pass `marchline check --flashes`: run it after a change.
-# soundtrack.py lists the music's sections and hits. A bar is two seconds.
+# Ember: the last light in a drowned crypt kindles a world, and rises as its sun.
+# Everything follows the notes in soundtrack.mid: `marchline parts` lists them. A bar is two seconds.
+# The drop and the dive are tuned to pass `marchline check --flashes`: run it after a change.
 title: Ember
 music: soundtrack.ogg
-bpm: 120
+midi: soundtrack.mid
 fade: {in: 1 bar, out: 2 bars}
 
 variables:
-  fire: "#ff7020"                                       # the colour that every section shares
-  kick: pulse(1, 4)
-  crash: pulse(32, 3)                                   # the cymbal that opens every eight bars
-  heartbeat: max(pulse(4, 3), 0.7 * pulse(4, 3, 0.75))
-  surge: 2 * t + 0.7 * fract(beat) * (1 - fract(beat))  # beats into the shot, lunging on each
-  gap: smoothstep(14.8, 15, beat % 16)                  # the silent beat that ends a riser
-  act: (beat - 192) / 32                                # which eight bars of the dive these are
-  flame: pick(act, fire, '#2080ff', '#ff8828')          # and their colour
+  fire: "#ff9048"
+  kick: hit("kick", 6)
+  bell: hit("Bells", 2.5)
+  crash: hit("crash", 5)
+  stride: beat + 0.6 * fract(beat) * (1 - fract(beat))  # a clock that lunges on each beat
+  snap: floor(beat) + 1 - (1 - fract(beat)) ^ 4         # and one that jumps, and then rests
+  gap: smoothstep(94.8, 95, beat % 96) * (beat < 192)   # the silent beat that ends a riser
+  walk: 0.5 * (beat - 32) + 0.6 * max(stride - 144, 0)  # the way along the nave
+  # The dive has four acts of eight seconds. Each ends in a plunge, which a glare hides.
+  fall: clamp(time - 96, 0, 32)
+  act: min(fall // 8, 3)
+  depth: 0.45 * fall + 5.2 * min(fall // 8 + smoothstep(7.6, 8, fall % 8), 3)
+  glare: smoothstep(7.25, 7.75, fall % 8) + exp(-6 * (fall % 8))
 
 anchors:
-  # Smooth shapes and open water need neither, and draw much faster without.
+  ember: &ember {effect: showcase/ember.glsl}
+  sea: &sea {effect: showcase/sea.glsl, params: {drops: Bells}}
+  # A feature with no strength is not compiled in, so these also save time.
   unshaded: &unshaded {shadows: {strength: 0}, occlusion: {strength: 0}}
-
-  # A palette for each section.
-  night: &night
-    <<: *unshaded
-    sun: {direction: [-0.5, 0.25, -1], color: "#70a0ff", intensity: 0.03}
-    ambient: {color: "#3060c0", ground: "#100c18", intensity: 0.12}
-    sky: {zenith: "#000104", horizon: "#142c4c", ground: "#010206", halo: 0.03, stars: 0.5}
-  tide: &tide
-    <<: *unshaded
-    far: 26
-    sun: {direction: [-0.8, 0.5, 0.1], color: "#a0f0ff", intensity: 1.5}
-    ambient: {color: "#40b0c0", ground: "#104048", intensity: 0.4}
-    sky: &tide_sky {zenith: "#000408", horizon: "#1c6470", ground: "#000408", halo: 0, stars: 0}
-    fog: {density: 0}
-  furnace: &furnace
-    exposure: 1 + 0.15 * kick + 6 * crash
-    sun: {direction: [0.1, 0.25, -1], color: "#ff9858", intensity: 3}
-    ambient: {color: "#6088e0", ground: "#901020", intensity: 0.25}
-    sky: &red_sky {zenith: "#08010a", horizon: "#900c20", ground: "#08010a", halo: 1.3, stars: 0}
-  steel: &steel  # the furnace, with a cold light from the side
-    <<: *furnace
-    sun: {direction: [-0.8, 0.55, 0.35], color: "#b0d0ff", intensity: 2}
-    sky: {<<: *red_sky, halo: 0}
-  frost: &frost
-    sun: {direction: [-0.6, 0.6, 0.3], color: "#e8f4ff", intensity: 1.6}
-    ambient: {color: "#90c0ff", ground: "#102848", intensity: 0.35}
-    sky: {zenith: "#285890", horizon: "#c8ecff", ground: "#103060", halo: 0}
-    shadows: {strength: 0}
-
-  caption: &caption
-    {position: [0.05, 0.93], anchor: [0, 1], align: left, size: 0.042, shadow: 1, fade: 1 beat}
-  credit: &credit
-    {position: [0.083, 0.35], anchor: [0, 0], align: left, size: 0.036, shadow: 0, fade: 1 beat}
+  night: &night {zenith: "#01040c", horizon: "#0c3450", ground: "#01040c", halo: 0, stars: 0.5}
+  caption: &caption {position: [0.98, 0.86], anchor: [1, 0.5], size: 0.04, fade: 1 beat}
+  credit: &credit {position: [0.5, 0.88], size: 0.036, fade: 1 beat, shadow: 0.5}
 
 defaults:
-  duration: 4 bars
-  post: [bloom, vignette]
+  duration: 2 bars
+  look: {exposure: (1 + 4 * crash) * (1 - 0.9 * gap)}
+  post: [bloom]
 
-shots:
-  # Opening, from bar 0. The spark lifts off the water, and turns out to be a world.
-  - name: spark
+scenes:
+  crypt:
     layers:
-      - showcase/sea.glsl
-      - effect: showcase/ember.glsl
-        position: [0, 0.05 + 0.55 * progress, 0]
-        scale: 0.25
-        params: {heat: 0.1 + 0.5 * progress + 0.4 * mid, grain: 2}
-    camera: {position: [1, 0.45, 6 - 2.5 * progress], target: [-0.7, 0.42, 0], fov: 30}
-    look: {<<: *night, far: 40, reflections: 1}
-    overlays:
-      - text: M A R C H L I N E     P R E S E N T S
-        from: 1.5 bars
-        to: 3.75 bars
-        fade: 2 beats
-        position: [0.32, 0.38]
-        size: 0.034
-        color: "#c0d4f0"
-        shadow: 0
-
-  - name: title
-    effect: showcase/ember.glsl
-    rotation: [2 * t, 0, 0]
-    params: {heat: 0.04 + 0.12 * progress + 0.15 * exp(-2 * t), grain: 9}
+      - showcase/crypt.glsl
+      - *sea
+      - <<: *ember
+        position: &spark [0, 0.08 + 1.1 * progress ^ 2, 0]
+        scale: 0.08
+        params: {heat: 0.4 + 2 * bell}
     camera:
-      position: [0, 1.05, 1.1 - 0.2 * progress]
-      target: [0, 1.08, 0]
-      roll: 10 * (1 - progress) ^ 2
+      position: [0.75 - 0.5 * progress, 0.22 + 0.25 * progress, 1.7 + 2.2 * progress]
+      target: [-0.3 - 0.3 * progress, 0.25 + 1.1 * progress, 0]
+      fov: 52
+    look:
+      far: 15
+      bounces: 1
+      sun: {intensity: 0}
+      sky: {zenith: "#083448", horizon: "#083448", ground: black, halo: 0}
+      fog: {density: 0.05}
+      lights: [{position: *spark, color: "#ffb070", intensity: 0.3 + 2 * progress + 3 * bell, radius: 0.08}]
+
+  title:
+    layers:
+      - effect: outline
+        params: {image: showcase/title.svg, depth: 0.22, bevel: 0.02}
+        position: [0, 0.48, 0]
+        material: {color: "#9098a8", roughness: 0.4}
+      - *sea
+      - {<<: *ember, position: &lamp [1.6 * progress - 1.6, 0.2 + 1.1 * progress ^ 3, 0.9], scale: 0.06, params: {heat: 1 + 2 * bell}}
+    camera:
+      position: [-3 + 3.4 * progress, 0.55, 3.3 + 1.6 * progress ^ 0.7]
+      target: [-0.45 + 0.45 * progress, 0.55, 0]
       fov: 40
     look:
-      <<: *night
-      glow: {color: fire, intensity: 0.6 + 1.5 * level, radius: 0.012}
-    overlays:
-      - logo: showcase/title.svg
-        to: 3.75 bars
-        fade: {in: 1 beat, out: 2 beats}
-        position: [0.5, 0.33]
-        size: 0.12 + 0.015 * progress
+      <<: *unshaded
+      far: 11
+      reflections: 1
+      sun: {direction: [0.6, 0.6, -0.3], color: "#60a0ff", intensity: 1}
+      ambient: {color: "#4080c0", ground: black, intensity: 0.1}
+      sky: *night
+      lights: [{position: *lamp, color: fire, intensity: 1.5 + 2.5 * bell}]
 
-  # Build, from bar 8. The fire spreads, then learns to blend, to carve and to divide.
-  - name: lanterns
+  nave:
+    layers:
+      - effect: showcase/crypt.glsl
+        params:
+          lit: hits("kick") + 0.5
+          front: -walk - 30 * since("kick")
+          color: fire * 4
+          aisle_color: "'#1070b0' * 4"
+      - *sea
+      - {<<: *ember, position: [0, 0.7, -walk - 0.5], scale: 0.09}
+    camera: {position: [0.4 * cos(t / 3), 0.5, 2 - walk], target: [0, 1.3, -3 - walk], fov: 62}
+    look: {far: 28, bounces: 1, sun: {intensity: 0}, sky: {zenith: black, horizon: black, ground: black, halo: 0}}
+
+  crowd:
+    layers:
+      - *sea
+      - effect: showcase/lantern.glsl
+        copies: 120
+        position:
+          - 0.5 * sqrt(i) * cos(2.4 * i)
+          - 0.14 + (1 + 0.6 * t) * hash(i) ^ 2 * smoothstep(-3, 3, t)
+          - 0.5 * sqrt(i) * sin(2.4 * i)
+        rotation: [8 * sin(t + i), 0, 8 * cos(t + 2 * i)]
+        scale: 0.14
+        params: {heat: 0.25 + 1.5 * hit("Arpeggio", 4, 57 + i % 14)}
+    camera: {position: [0.25 * t - 1, 0.4, 6.6], target: [0, 1.2 + 0.15 * t, 0], fov: 45}
+    look:
+      <<: *unshaded
+      far: 24
+      reflections: 1
+      sun: {intensity: 0}
+      sky: {<<: *night, zenith: "#02041c", horizon: "#283070"}
+
+  field:
     effect: sphere_field
-    transition: {type: dissolve, duration: 2 beats, color: fire}
     params:
       radius: 0.5
-      lamps: 0.04 + 0.035 * floor(t / 2)  # more catch on each bar
-      color: "#506078"
-      lamp_color: fire * (0.5 + 1.2 * pulse(2, 2))
+      lamps: 0.02 + 0.004 * (hits("Bells") - 24)  # more catch on each note
+      color: "#405070"
+      lamp_color: "'#ff7020' * (0.9 + 0.8 * bell)"
     camera:
-      position: [0.2, 0.3, -1.6 * t]
-      target: [1.6 - 0.2 * t, 0.9, -1.6 * t - 4]
+      position: [0.2, 0.3, -stride + 64]
+      target: [1.6 - 0.3 * t, 0.9, -stride + 60]
       roll: 25 - 4 * t
-      aperture: 0.018
-    look: {<<: *night, far: 20, sun: {direction: [0.5, 0.6, -0.6], color: "#70a0ff", intensity: 2}}
-    post: [bloom]
+      aperture: 0.012
+    look: {<<: *unshaded, far: 30, sky: {horizon: "#142858"}}
 
-  - name: melt
+  cage:
     layers:
-      - showcase/sea.glsl
-      - effect: showcase/ember.glsl
-        position: [0, "-0.9 + 2.8 * smoothstep(0, 9, t)", 0]
-        blend: 1.2
-        params: {heat: 0.15 + 0.2 * kick}
-      - effect: showcase/ember.glsl  # a drop that it leaves behind
-        position: [0, "-0.5 + 1.2 * sin(pi * smoothstep(3.5, 9, t))", 0]
-        scale: 0.2
-        blend: 0.7
-        params: {heat: 0.7 + 0.5 * kick, grain: 1}
-    camera:
-      position: [-2 + 2 * progress, 2 - 1.6 * progress, 3.2 + 2.2 * progress]
-      target: [1, 1.4 * progress, 0]
-    look: &forge
-      <<: *tide
-      lights: {position: [0, 1.9, 0], color: fire, intensity: 1.5 + 1.5 * kick}
-
-  - name: carve
-    transition: {type: morph, duration: 3 beats, ease: smooth}
-    layers:
-      - effect: menger
-        position: [0, 1.9, 0]
-        rotation: [45, 0, 35 + 6 * t]
-        params: {endless: false, iterations: 3}
-        material: {color: "#506070", roughness: 0.4, emission: black}
-      - effect: showcase/ember.glsl
-        combine: subtract
-        position: [0, 1.9, 0]
-        scale: 0.95 + 0.027 * surge
-        params: {heat: 0.3 + 0.4 * kick}
-      - {effect: showcase/ember.glsl, position: [0, 1.9, 0], scale: 0.3, params: {heat: 1 + kick}}
-      - showcase/sea.glsl
-    camera:
-      position: [2.2 * progress, 0.4 + 0.5 * progress, 5.2 - 2.6 * progress]
-      target: [1 - 1.7 * progress, 1.45 + 0.35 * progress, 0]
-      fov: 45
-      roll: 0
-    look: *forge
-
-  - name: pyramid
-    layers:
-      - effect: sierpinski
-        position: [0, 1, 0]
-        scale: 3
+      - effect: hybrid
+        rotation: [20.9, 0, 0]  # a gap faces the camera
         params:
-          iterations: min(1 + floor(t), 5)  # it divides again every two beats
-          color: "#303840"
-          core_color: "#181818"
-      - showcase/sea.glsl
-      - effect: showcase/ember.glsl
-        position: [0, 1, 0]
-        scale: 0.25
-        params: {heat: 1.1 + 0.6 * kick}
-    camera:
-      target: [0, 1.6 - 0.5 * progress, 0]
-      orbit: {angle: 180 - 30 * (1 - progress) ^ 2, elevation: -10, radius: 6}
-      dolly: 0.4 * progress ^ 2
-      fov: 55
-      shake: {amount: 0.6 * progress ^ 3, speed: 12}
+          formulas:
+            - icosahedral_fold: {until: 1}
+            - rotate: {angles: [0, -31.72, 0], until: 1}
+            - offset: {by: [0, 0, "-1.1 - 0.02 * min(t, 8) - 0.35 * smoothstep(96, 97, beat)"], until: 1}
+            - rotate: {angles: [0, 15 * snap, 0], until: 1}
+            - scale: {factor: 2.5, center: [0, 0, 0], until: 1}
+            - menger_fold
+            - scale: {factor: 3}
+          iterations: 3
+          shape: box
+          palette: steel
+      - {<<: *ember, scale: 0.2}
+    camera: {position: [0.4 * sin(t / 2), 0.2, 4.6 - 0.17 * min(t, 8)], target: [0, 0, 0], roll: 5 * t, fov: 55}
     look:
-      <<: *tide
-      exposure: 1 - 0.93 * gap
-      sun: {direction: [0, 0.2, -1], color: "#90f0ff", intensity: 0.3}
-      sky: {<<: *tide_sky, horizon: "#103c48", halo: 0.3 + 0.4 * progress}
-      lights: {position: [0, 1, 0], color: fire, intensity: 10 + 25 * progress + 10 * kick}
+      far: 9
+      sun: {direction: [0.7, 0.7, 0.1], color: "#90c0ff", intensity: 1.6}
+      ambient: {intensity: 0.1}
+      sky:
+        <<: *night
+        horizon: "'#0c3450' if beat < 96 else '#701428'"
+      lights: [{position: [0, 0, 0], color: fire, intensity: 2 + kick}]
     post:
-      - light_shafts: {tint: white, strength: 0.55, threshold: 8}
+      - light_shafts: {from_sun: false, threshold: 1, strength: 0.9, radius: 0.4}
       - bloom
-      - vignette: {strength: 0.85}
 
-  # Drop, from bar 24. The cuts come faster, and everything lunges with the kick.
-  - name: canyon
-    effect: mandelbox
-    params: &windows
-      scale: 3
-      iterations: 6
-      color: "#888898"
-      core_color: fire * (0.5 + 1.2 * kick)
-    camera:
-      position: [1.05, 2.48, 4.4 - 0.4 * surge]  # two of the box's clefts cross on this line
-      target: [1.05 - 0.4 * sin(t / 2), 2.35, 3.4 - 0.4 * surge]
-      fov: 75
-      roll: 20 * cos(t / 2.5)
-    look: &box
-      <<: *furnace
-      far: 4.6
-      fog: {density: 0.04}
-      shadows: {strength: 0}
-      occlusion: {radius: 0.12, strength: 1.4}
-
-  - name: shaft
-    duration: 2 bars
-    layers:
-      - {effect: menger, params: {color: "#a0a0b8", hole_color: fire * 0.4 * kick}}
-      - effect: showcase/ember.glsl
-        position: &runner [0.1 * cos(2 * t), 0.1 * sin(2 * t), -0.45 * surge - 1.1]
-        scale: 0.06
-        params: {heat: 1 + kick, grain: 2}
-    camera:
-      position: [0.12, -0.1, -0.45 * surge]
-      target: [0.35, 0.05, -0.45 * surge - 1]
-      roll: 20 + 12 * t
-    look:
-      <<: *furnace
-      sun: {intensity: 0}
-      shadows: {strength: 0}
-      lights: {position: *runner, color: "#ff9050", intensity: 0.35}
-
-  - name: city
-    effect: mandelbox
-    duration: 2 bars
-    params: {<<: *windows, scale: 3 - 0.03 * surge}
-    camera:
-      position: [1.8 - 2.2 * progress, 4.3 + 1.1 * progress, 4 - 0.8 * progress]
-      target: [0, 3.9, 0]
-      roll: 18 - 24 * progress
-    look: {<<: *box, far: 13}
-    post: [bloom]
-
-  - name: fold
+  fold:
     layers:
       - effect: kaleidoscope
-        params: &fold
-          angles:  # a new shape on each bar
-            ease: out_cubic
+        params:
+          angles:  # a new shape on every other kick
+            ease: out_quart
+            loop: true
             keys:
               - {at: 0, value: [0, 0, 0]}
-              - {at: 1 bar, value: [-10, 0, 12]}
-              - {at: 2 bars, value: [12, -14, 0]}
-              - {at: 3 bars, value: [25, 0, -10]}
-              - {at: 4 bars, value: [0, 22, 20]}
+              - {at: 2 beats, value: [-10, 0, 12]}
+              - {at: 4 beats, value: [12, -14, 0]}
+              - {at: 6 beats, value: [25, 0, -10]}
+              - {at: 8 beats, value: [0, 22, 20]}
+              - {at: 10 beats, value: [0, 0, 0]}
           sway: 0
-          scale: 3 + 0.12 * kick
           color: "#302838"
           tip_color: "#b0b0c0"
-          core_color: fire * (0.3 + 0.8 * kick)
-      - &spark {effect: showcase/ember.glsl, scale: 0.1, params: {heat: 0.8 + kick, grain: 2}}
-    camera:
-      position: [1.3 - 1.9 * progress, 0.8 - 1.2 * progress, 1.45 + 0.25 * progress]
-      target: [-0.5 + 0.8 * progress, 0, 0]
-      roll: 20 - 30 * progress
-    look: *steel
+          core_color: "'#ff7020' * (0.4 + 0.5 * kick)"
+      - {<<: *ember, scale: 0.1}
+    camera: {position: [0.8 * cos(t / 2), 0.4, 1.75], target: [0, 0, 0], fov: 60, roll: 8 * t}
+    look:
+      sun: {direction: [-0.8, 0.55, 0.35], color: "#b0d0ff", intensity: 2}
+      ambient: {color: "#6088e0", ground: "#901020", intensity: 0.25}
+      sky: {zenith: "#180410", horizon: "#801830", ground: "#180410"}
 
-  - name: hall
-    effect: twist
-    duration: 2 bars
-    params:
-      twist: 0.7 + 0.05 * surge
-      wring: 0
-      color: "#283050"
-      edge_color: "#ffc080"
-      floor_color: "#301418"
-    camera:
-      position: [0, 0.6, -surge]
-      target: [-0.8, 2, -surge - 4]
-      roll: -12 + 5 * t
-    look: {<<: *furnace, sky: {<<: *red_sky, horizon: "#681830", halo: 1}}
-
-  - name: core
-    duration: 2 bars
+  well:
     layers:
-      - effect: kaleidoscope
+      - effect: hybrid
         params:
-          <<: *fold
-          angles: [1.5 * surge, 0, 10 - 2.5 * surge]
-          core_color: fire * (0.02 + 0.06 * kick)
-      - *spark
-    camera: {position: [0, 0, 1.3 - 0.9 * progress], target: [0, 0, 0], roll: -15 * t, fov: 90}
-    look: *steel
+          formulas:
+            - twist: {rate: 25, until: 1}
+            - polar_fold: {count: 6, until: 1}
+            - offset: {by: [-1.7, 0, 0], until: 1}
+            - tile: {spacing: [0, 2, 0], until: 1}
+            - menger_fold
+            - scale: {factor: 3}
+          iterations: 4
+          shape: box
+          palette: steel
+      - {<<: *ember, position: &climber [0.3 * sin(t), 0.4 * stride + 1.7, 0.3 * cos(t)], scale: 0.1}
+    camera: {position: [0.25, 0.4 * stride, 0.2], target: [0, 0.4 * stride + 1, -0.05], fov: 85}
+    look:
+      far: 9
+      sun: {intensity: 0}
+      ambient: {color: "#2070c0", ground: "#2070c0", intensity: 0.03}
+      sky: {zenith: "#105878", horizon: "#02101c", ground: black, halo: 0}
+      lights: [{position: *climber, color: fire, intensity: 0.9 + 0.3 * kick}]
 
-  # Breakdown, from bar 40. The ember is the only warm thing left.
-  - name: vaults
+  lotus:
     layers:
-      - effect: apollonian
-        params: {iterations: 5, color: "#203858", trim_color: "#80a8d0", core_color: white}
-      - effect: showcase/ember.glsl
-        position: [1, 0.47 + 0.02 * sin(t), -0.12 * t - 0.45]
-        scale: 0.03
-        params: {heat: 0.4 + mid, grain: 2}
-    camera:
-      position: [1.03, 0.42, -0.14 * t]
-      target: [1 + 0.12 * progress, 0.47 + 0.04 * progress, -0.12 * t - 0.45]
-      fov: 62
-      aperture: 0.008
-    look: {<<: *frost, far: 4.5, exposure: 1 + 25 * crash}
-    post: [vignette]
-
-  - name: heart
-    effect: julia
-    duration: 2 bars
-    scale: 1 + 0.05 * heartbeat
-    params: {iterations: 8, color: "#5078a8", tip_color: white, core_color: fire}
-    camera:
-      position: [1.1 - 0.7 * progress, 0.7, 2.1 - 0.3 * progress]
-      target: [-0.45, 0.1, 0]
-      aperture: 0.012
-    look: {<<: *frost, lights: {position: [0, 0, 0], color: fire, intensity: 0.3 + 2 * heartbeat}}
-    post: [vignette]
-
-  - name: seed
-    effect: mandelbulb_zoom
-    duration: 2 bars
-    params:
-      dive: 1
-      depth: 0.33 * (1 - progress)  # draws back before the plunge
-      color: "#305888"
-      tip_color: "#d0e8ff"
-      core_light: 1 + 4 * progress ^ 2
-    camera: {fov: 60}
+      - effect: hybrid
+        position: [0, 0, 0]
+        params:
+          formulas:
+            - polar_fold: {count: 8, until: 1}
+            - rotate: {angles: [0, 0, "-remap(snap, 128, 136, 60, 30)"], until: 1}
+            - mirror: {axes: [false, true, false], until: 1}
+            - rotate: {angles: [0, 0, -16], until: 1}
+            - offset: {by: [-1.1, 0, 0], until: 1}
+            - stretch: {factors: [1, 5, 2.6], until: 1}
+            - octahedral_fold
+            - scale: {factor: 2, center: [1, 0, 0]}
+          iterations: 3
+          shape: octahedron
+          size: 1
+        material: {color: "#e0a0c0"}
+      - *sea
+      - {<<: *ember, position: &heart [0, 1.1, 0], scale: 0.17}
+    camera: {target: [0, 0.75, 0], orbit: {speed: -12, radius: 3.4, elevation: "5 + 5 * min(t, 9)"}, fov: 50}
     look:
-      <<: *frost
-      exposure: 1 - 0.5 * progress - 0.45 * gap
-      sky:
-        zenith: blend('#285890', '#020410', progress)
-        horizon: blend('#c8ecff', '#182848', progress)
-        ground: blend('#103060', '#020108', progress)
-        halo: 0
-    post: [vignette]
-
-  # Climax, from bar 48. One dive, past a magnification of 10^21, which changes colour on each hit.
-  - name: dive
-    effect: mandelbulb_zoom
-    duration: 20 bars
-    params:
-      dive: 1
-      depth: 0.56 * (t - 1.5 * tanh(t / 1.5))  # gathers speed, then holds it
-      color: pick(act, '#182038', '#201060', '#083040')
-      tip_color: pick(act, '#7080a8', '#a838a8', '#b88848')
-      core_color: flame
-      core_light: 1.7 + 2 * pulse(4, 1)
-      core_height: 0.75
-    camera: {fov: 60}
-    look:
-      sky:
-        zenith: pick(act, '#285080', '#582090', '#107080')
-        horizon: pick(act, '#182848', '#281858', '#0c4858')
-        ground: "#020108"
-      sun: {intensity: 2.6}
-      shadows: {strength: 0}
-      occlusion: {strength: 1.4}
-      fog: {density: 0.45}
-    post:
-      # The edges rush past and would flicker if they were bright, so they carry the beat instead.
-      - vignette:
-          strength: 1
-          radius: 0
-          color: flame * (0.03 * kick + 5 * crash + 3 * remap(t, 37.5, 40, 0, 1) ^ 5)
-    overlays:
-      - <<: *caption
-        text: [× 1 000, "If this view is a metre wide, the bulb is now a kilometre"]
-        from: 2.25 bars
-        to: 4.75 bars
-      - {<<: *caption, from: 6.25 bars, to: 8 bars, text: [× 10 000 000, The Earth]}
-      - <<: *caption
-        text: [× 10 000 000 000 000, Neptune's orbit]
-        from: 11.5 bars
-        to: 13.5 bars
-      - {<<: *caption, from: 18.5 bars, text: [× 1 000 000 000 000 000 000 000, The Milky Way]}
-
-  # Credits, from bar 68. The dive ends on the first shot's sea, and the ember is its sun.
-  - name: dawn
-    duration: 8 bars
-    layers:
-      - showcase/sea.glsl
-      - effect: showcase/ember.glsl
-        position: [0, 0.1 + 1.6 * progress, -14]
-        scale: 1.3
-        params: {heat: 1.8 + 0.5 * mid, color: "#ff9038"}
-    camera:
-      position: [0, 0.55, 5 + 2 * progress]
-      target: [-1.2 - 0.5 * progress, 0.8, 0]
-      fov: 30
-    look:
-      <<: *night
-      far: 50
+      <<: *unshaded
+      far: 20
       reflections: 1
-      sun: {direction: [0, 0.03, -1], color: fire, intensity: 0.1}
+      sun: {intensity: 0}
+      ambient: {color: "#6070ff", ground: "#302060", intensity: 0.35}
+      sky: {<<: *night, zenith: "#080428", horizon: "#403088"}
+      lights: [{position: *heart, color: '#ffb060', intensity: 1.2}]
+
+  vaults:
+    layers:
+      - effect: hybrid
+        params: {formulas: [pseudo_kleinian], iterations: 6, palette: bone, trap_iterations: 2}
+      - {<<: *ember, position: &wisp [0.92, 0.6, 1.6 - 0.3 * t], scale: 0.03}
+    camera: {position: [0.92, 0.4, 2.6 - 0.3 * t], target: [1.3, 0.7, 1.2 - 0.3 * t], fov: 75, roll: -10}
+    look:
+      sun: {intensity: 0}
+      ambient: {color: "#40c0a0", ground: black, intensity: 0.08}
+      sky: {zenith: "#70d0b0", horizon: "#186058", ground: "#021014", halo: 0}
+      fog: {density: 0.12}
+      lights: [{position: *wisp, color: "#ffb070", intensity: 0.7}]
+
+  glass:
+    layers:
+      - {effect: showcase/crystal.glsl, position: [0, 1.6, 0], rotation: [0, 8 * t, 0]}
+      - *sea
+      - {<<: *ember, position: [0, 1.6, 0], scale: 0.14, params: {heat: 0.5 + 2 * bell}}
+    camera: {position: [1, 1.2, 6.2 - 1.5 * progress], target: [-0.8, 1.25, 0], fov: 42}
+    look:
+      <<: *unshaded
+      far: 15
+      reflections: 1
+      sun: {intensity: 0}
+      sky: {zenith: "#0c2858", horizon: "#d0e8ff", ground: "#204878", halo: 0}
+
+  seed:
+    layers:
+      - effect: mandelbulb_zoom
+        params: {<<: &bulb {color: "#083058", tip_color: "#b0a090", core_color: "#ff7020"}, dive: 4, depth: 0, core_light: 3 + 12 * kick + 10 * progress ^ 3}
+      - {<<: *sea, position: [0, -0.85, 0], scale: 0.3}
+    camera: {position: [0.5 - 0.5 * progress, -0.6 + 0.6 * progress ^ 2, 1.7 - 0.75 * progress ^ 2], target: [0, -0.25, 0], fov: 50}
+    look:
+      <<: *unshaded
+      far: 8
+      reflections: 1
+      sun: {intensity: 0}
+      ambient: {intensity: 0.3}
+      sky: *night
+      fog: {density: 0.08, scatter: 1}
+      lights: [{position: [-0.7, 1.6, 0.3], target: [0, -0.25, 0], angle: 14, color: "#90d0ff", intensity: 30, shadows: false}]
+
+  dive:
+    effect: mandelbulb_zoom
+    params:
+      dive: pick(act, 4, 1, 3, 0)
+      depth: depth
+      color: pick(act, '#083058', '#301078', '#003840', '#501030')
+      tip_color: pick(act, '#b0a090', '#d070b0', '#609890', '#ffb050')
+      core_color: pick(act, '#ff7020', '#20a0ff', '#ffa020', '#8040ff')
+      core_light: 3 + kick
+    camera: {fov: 62}
+    look:
+      exposure: 1 + 20 * glare ^ 2
+      sun: {intensity: 3}
+      ambient: {intensity: 0.25}
+      shadows: {strength: 0}
+      occlusion: {strength: 1.5}
       sky:
-        zenith: "#020c28"
-        horizon: "#504878"
-        halo: 0.3 + 0.4 * progress
-        stars: 0.5 - 0.5 * progress
-      exposure: 1 + 12 * exp(-4 * t)
+        zenith: pick(act, '#70b0d0', '#c080e0', '#a0e0d0', '#ffa060')
+        horizon: pick(act, '#4080a8', '#7848b0', '#50a8a0', '#d05050')
+        ground: pick(act, '#081838', '#180840', '#043038', '#400820')
+      fog: {density: 0.15}
     post:
-      - bloom
-      - vignette: {color: flame * 6 * exp(-4 * t)}  # the dive's glare dies away
+      - showcase/rush.glsl: {streak: 0.06 + glare, ceiling: 0.4 + glare}
+
+  corona:
+    layers:
+      - {<<: *ember, scale: 0.1 + 0.3 * progress ^ 2}
+      - <<: *ember
+        copies: 14
+        position: [(0.4 + 0.04 * i) * cos(2.4 * i), (0.4 + 0.04 * i) * sin(2.4 * i), 0]
+        scale: 0.008 + 0.03 * hit("Arpeggio", 3, 69 + i)
+        params: {heat: 0.3}
+    camera: {position: [0, 0, 5], target: [0, 0, 0]}
+    look: {<<: *unshaded, far: 12, sun: {intensity: 0}, sky: {<<: *night, horizon: "#01040c", stars: 0}}
+    post: [{feedback: {duration: 2, zoom: 4, spin: 70, hue: -35}}, bloom]
+
+  dawn:
+    layers:
+      - showcase/clouds.glsl
+      - {<<: *ember, position: [0, 1 + 3.5 * progress, -18 - 0.4 * t], scale: 1.1, params: {heat: 2}}
+    camera: {position: [0, 1.2, -0.4 * t], target: [0, 1.5, -5 - 0.4 * t], fov: 42}
+    look:
+      far: 40
+      occlusion: {strength: 0}
+      sun: {direction: [0, 0.1 + 0.1 * progress, -1], color: "#ff9850", intensity: 2.5}
+      ambient: {color: "#6070d0", intensity: 0.25}
+      sky: {zenith: "#081c50", horizon: "#d07870", ground: "#282850", halo: 0.4}
+
+shots:
+  - scene: crypt
+    duration: until title
     overlays:
-      - logo: showcase/title.svg
-        from: 2 beats
-        position: [0.08, 0.26]
-        anchor: [0, 0.5]
-        size: 0.075
+      - {<<: *credit, text: M A R C H L I N E     P R E S E N T S, from: 2 bars, to: 3.75 bars}
+  - {scene: title, duration: until build}
+
+  # The build: the fire spreads, until it is shut in.
+  - {scene: nave, duration: 4 bars}
+  - {scene: crowd, duration: 4 bars}
+  - {scene: field, duration: 4 bars}
+  - {scene: cage, duration: until drop}
+
+  # The drop: it breaks out. The cuts follow the tune, and then the kick.
+  - {scene: cage, name: burst}
+  - {scene: well}
+  - {scene: fold}
+  - {cuts: [cage, well, fold], on: Lead}
+  - {scene: lotus, duration: 3 bars}
+  - {scene: vaults}
+  - {scene: nave, duration: 1 bar}
+  - {cuts: [fold, lotus, well, nave], on: kick, duration: until breakdown}
+
+  # The breakdown: it freezes, and shrinks to a seed.
+  - {scene: glass}
+  - scene: glass
+    camera: {position: [-1, 1, 1.2], target: [0.35, 1.75, 0.2], fov: 55, roll: 12}
+  - {scene: seed, duration: until climax}
+
+  # The climax: down into the seed, where the ember waits.
+  - scene: dive
+    duration: until summit
+    overlays:
+      - text: × 1 000 000 000 000 000 000 000 000 000 000
+        position: [0.995, 0.93]
+        anchor: [(depth + 1.8) / 31.8, 0.5]  # a nought slides in for each power of ten
+        size: 0.06
+        fit: false
+      - {<<: *caption, from: 2 bars, to: 3.75 bars, text: The seed is now the size of a mountain}
+      - {<<: *caption, from: 4.25 bars, to: 6 bars, text: of the Sun}
+      - {<<: *caption, from: 10.25 bars, to: 11.75 bars, text: of the Milky Way}
+      - {<<: *caption, from: 12.5 bars, to: 14.5 bars, text: of the known universe}
+  - {scene: corona, duration: until credits}
+
+  - scene: dawn
+    duration: 8 bars
+    overlays:
+      - {logo: showcase/title.svg, from: 5 bars, fade: 2 beats, position: [0.5, 0.76], size: 0.11}
       - <<: *credit
         text: ["Pictures: distance functions", "Music: synthesised in Python"]
         from: 1 bar
@@ -415,8 +377,7 @@ shots:
       - <<: *credit
         text:
           - Thanks to John Hart for sphere tracing,
-          - Daniel White and Paul Nylander for the Mandelbulb,
-          - and Tom Lowe for the Mandelbox
+          - and to Daniel White and Paul Nylander for the Mandelbulb
         from: 2.75 bars
         to: 5 bars
-      - {<<: *credit, from: 5 bars, text: ["Made with Marchline. Your turn:", marchline new demo]}
+      - {<<: *credit, from: 5 bars, text: "Your turn: marchline new demo"}

@@ -1,26 +1,26 @@
-// Dark water at y = 0, with a slow swell and rings that spread from the origin.
+// Dark water at y = 0. It is flat, which is cheap to march, and only its normal has waves.
 #include "clock"
 
-uniform float swell = 0.02;                   // [0, 0.1] The height of the waves.
-uniform float rings = 0.02;                   // [0, 0.1] The height of the rings.
-uniform vec3 color = vec3(0.002, 0.004, 0.01);  // The water's own colour.
-
-// Near enough a cosine of x turns, and far cheaper.
-vec4 wave(vec4 x) {
-    vec4 slope = 2.0 * abs(x - roundEven(x));
-    return 1.0 - slope * slope * (6.0 - 4.0 * slope);
-}
+uniform vec4 drops[3];      // [notes] Each of these notes sends out a ring.
+uniform vec2 center = vec2(0.0);  // [-10, 10] Where the rings start, in x and z.
+uniform float swell = 0.02;  // [0, 0.2] The slope of the waves.
 
 float sdf(vec3 p) {
-    float r = length(p.xz);
-    vec3 across = mat2x3(0.13, -0.31, 0.47, 0.37, 0.59, 1.13) * p.xz;
-    vec4 heights = wave(vec4(across + time * vec3(0.17, 0.23, -0.31), 1.3 * r - 0.5 * beat));
-    // Far water is calmed, or it would shimmer.
-    float height = dot(heights, vec4(swell * vec3(1.0, 0.6, 0.25), rings * r / (0.3 + r * r)));
-    return p.y - height / (1.0 + 0.01 * r * r);
+    return p.y;
 }
 
 void surface(vec3 p, inout Material m) {
-    m.color = color;
-    m.roughness = 0.12;
+    const mat3x2 WAVES = mat3x2(0.9, 2.3, -2.1, 3.9, 3.1, 7.3);
+    vec2 slope = 0.25 * swell * (WAVES * (cos(p.xz * WAVES + time * vec3(1.1, 1.5, -2.0)) * vec3(1.5, 0.7, 0.3)));
+    vec2 away = p.xz - center;
+    float r = length(away) + 1e-4;
+    for (int i = 0; i < 3; i++) {
+        float age = min(drops[i].x, 9.0), front = 14.0 * (r - 0.9 * age);
+        slope += away / r * 0.15 * sin(front) * exp(-0.02 * front * front - age);
+    }
+    slope /= 1.0 + 30.0 * m.pixel;  // far water is calmed, or it would shimmer
+    m.normal = normalize(vec3(-slope.x, 1.0, -slope.y));
+    m.color = vec3(0.25, 0.28, 0.3);
+    m.metallic = 1.0;
+    m.roughness = 0.04;
 }
