@@ -26,6 +26,9 @@ def everything(write):
     found = discover()
     layers = "layers: [blobs, {effect: csg, combine: subtract, blend: 0.1, scale: 2}]"
     shots = [f"{layers}, {RICH}, post: [{', '.join(found.filters)}], overlays: [{{title: A}}]"]
+    write("smoke.glsl", "void volume(vec3 p, inout Volume v) { v.density = 1.0; }")
+    clear = "layers: [{effect: blobs, material: {transmission: 1}}, smoke.glsl]"
+    shots += [f"{clear}, look: {{bounces: {n}, fog: {{density: 1, scatter: 1}}}}" for n in (0, 2)]
     shots += [f"effect: {name}" for name in found.effects]
     shots += [f"effect: hybrid, params: {{formulas: [{', '.join(found.formulas)}]}}"]
     shots += [f"effect: csg, transition: {{type: {t}, duration: 1}}" for t in found.transitions]
@@ -68,7 +71,9 @@ def test_every_shader_is_valid_for_glslang(write, needs):
     bundled = sorted((BUNDLED / "timelines").rglob("*.yaml"))
     timelines = [everything(write), *map(marchline.load, bundled)]
     frames = [frame for timeline in timelines for frame in key_frames(timeline)]
-    programs = set().union(*map(programs_of, frames), programs_of(frames[1], samples=4))
+    programs = set().union(
+        *map(programs_of, frames), *(programs_of(frame, samples=4) for frame in frames[1:4])
+    )
     programs = programs.union(*(programs_of(frames[0], mode=mode, samples=2) for mode in Mode))
     source, target = source_of(views(frames[0])[0], Options((16, 9))), output_buffer(8)
     programs |= {draw.program for draw in [*source.probe(None, target), *source.pick(None, target)]}
