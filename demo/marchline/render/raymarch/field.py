@@ -86,7 +86,10 @@ class Field(NamedTuple):
         yield engine("raymarch/combine")
         if copied := [layer.name for layer in self.layers if layer.has_copies]:
             yield engine("raymarch/copies/search")
-            yield define({"EACH_COPIES(DO)": " ".join(f"DO(copies{n})" for n in sorted(copied))})
+            each = (
+                f"DO(copies{n}_index, copies{n}_measure, copies{n}_list)" for n in sorted(copied)
+            )
+            yield define({"EACH_COPIES(DO)": " ".join(each)})
         for stack in self.stacks:
             yield from _stack(stack, False)
         outgoing, incoming = (f"layer{self.stacks[side][-1].name}" for side in (0, -1))

@@ -1,6 +1,6 @@
 // The copies that are nearest to each cell, for one grid after another.
-#define OWNER(layer) if (index >= layer##_index.w) owner = layer##_index.z;
-#define LIST(layer) if (owner == layer##_index.z) entries = layer##_list(index - layer##_index.w);
+#define OWNER(grid, measure, list) if (index >= grid.w) owner = grid.z;
+#define LIST(grid, measure, list) if (owner == grid.z) entries = list(index - grid.w);
 
 vec4 runPass(ivec2 pixel) {
     int index = (pixel.y >> 1) * 2 * TABLE_WIDTH + 2 * pixel.x + (pixel.y & 1), owner = 0;

@@ -2,7 +2,7 @@
 uniform ivec2 measuredTexels;  // the first and the number of those that list them: a grid and a row
 uniform vec2 resolution;
 
-#define MEASURE(layer) if (int(own.x) == layer##_index.z) found = layer##_measure(int(own.y), direction, spread);
+#define MEASURE(grid, measure, list) if (int(own.x) == grid.z) found = measure(int(own.y), direction, spread);
 
 vec4 runPass(ivec2 pixel) {
     // No direction is further than `spread` from one on this spiral.
