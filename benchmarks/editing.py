@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 
 WIDTH, HEIGHT = 1280, 720
-PICTURE, CLOCK = np.s_[100:400:8, 200:700:8], np.s_[520:538, 130:180]
+PICTURE, CLOCK = np.s_[100:400:8, 200:700:8], np.s_[454:472, 118:168]
 ROUNDS = 7
 EFFECT = "float sdf(vec3 p) { return length(p) - %f; }\n"
 

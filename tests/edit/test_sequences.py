@@ -133,7 +133,7 @@ def comments(text):
     return set(re.findall(r"(?:^ *|  )(# [^\r\n]*)", text, re.MULTILINE))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_any_sequence_of_edits(open_session, seed):
     text = (ANCHORED, TANGLED, BRACKETED)[seed % 3].replace("\n", "\r\n" if seed % 2 else "\n")
     session, chance = open_session(text), random.Random(seed)

@@ -80,6 +80,20 @@ def marchline_functions():
     assert project.timeline.at(0).scene.layers[0].effect.values["radius"] == 0.75
 
 
+def test_a_file_that_a_plugin_reads_is_followed(write, ball):
+    code = """from pathlib import Path
+from marchline import Function
+SIZE = float(Path(__file__).with_name("size.txt").read_bytes())
+def marchline_functions():
+    return [Function("size", lambda: SIZE)]
+"""
+    plugin, data = write("plugins/mine.py", code), write("plugins/size.txt", "0.25")
+    project = Project(write("demo.yaml", DEMO.replace("0.5", "size()")), [plugin.parent])
+    data.write_bytes(b"0.75")
+    until(project.refresh)
+    assert project.timeline.at(0).scene.layers[0].effect.values["radius"] == 0.75
+
+
 def test_new_music_takes_over_and_broken_music_does_not(open_session, tmp_path):
     write_wav(tmp_path / "tune.wav", tone(440, 0.5))
     project = open_session(f"music: tune.wav\n{DEMO}").project

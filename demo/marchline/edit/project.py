@@ -44,7 +44,7 @@ class Project:
         if not draft.timeline:
             raise_all(draft.mistakes)
         assert draft.timeline
-        self._adopt(draft.timeline, self._document(saved), saved)
+        self._adopt(draft.timeline, self._document(draft, saved), saved)
 
     @property
     def timeline(self) -> Timeline:
@@ -63,7 +63,7 @@ class Project:
     def reload(self) -> None:
         draft, saved = self._load()
         if draft.timeline and not draft.mistakes:
-            self._adopt(draft.timeline, self._document(saved), saved)
+            self._adopt(draft.timeline, self._document(draft, saved), saved)
 
     def check_writable(self) -> None:
         for mistake in self.mistakes:
@@ -137,9 +137,9 @@ class Project:
         self._files = files
         self.watcher.watch(files)
 
-    def _document(self, saved: bytes | None) -> Document:
+    def _document(self, draft: Draft, saved: bytes | None) -> Document:
         if saved is not None:
-            return Document(decoded(saved), self.path)
+            return Document(decoded(saved), self.path, draft.root)
         effect = json.dumps(self.path.name, ensure_ascii=False)
         text = f"bpm: 120\nshots:\n  - effect: {effect}\n    duration: {LONE_SHADER_SECONDS}\n"
         return Document(text, self.path.with_suffix(".yaml"))

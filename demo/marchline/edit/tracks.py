@@ -23,7 +23,7 @@ def save_tracks(rocket: Rocket, saved: Mapping[str, Track], tracks: Mapping[str,
     if not (changed := {name: track for name, track in tracks.items() if track != old[name]}):
         return f"{path.name} is up to date."
     # An editor that shares no key with a saved track may never have had it open.
-    strange = {
+    unrelated = {
         n
         for n, t in changed.items()
         if (was := old[n]) and was.keys and not {*was.keys} & {*t.keys}
@@ -31,7 +31,9 @@ def save_tracks(rocket: Rocket, saved: Mapping[str, Track], tracks: Mapping[str,
     copies = []
     if path.is_file() or (path.suffix and not path.is_dir()):
         before = read_file(path, MAX_BYTES) if path.exists() else None
-        copies += _save(path, before, _project(path, before or NEW_PROJECT, changed), bool(strange))
+        copies += _save(
+            path, before, _project(path, before or NEW_PROJECT, changed), bool(unrelated)
+        )
     else:
         first = next((file.relative_to(path).as_posix() for file in exported(path)), "sync_")
         base = first.partition("_")[0] if rocket.base is None else rocket.base
@@ -39,7 +41,7 @@ def save_tracks(rocket: Rocket, saved: Mapping[str, Track], tracks: Mapping[str,
             file = path / f"{_escaped(base)}_{_escaped(name)}.track"
             data = COUNT.pack(len(track.keys)) + b"".join(KEY.pack(*key) for key in track.keys)
             before = read_file(file, MAX_BYTES) if file.exists() else None
-            copies += _save(file, before, data, name in strange)
+            copies += _save(file, before, data, name in unrelated)
     kept = f" The old keys are in {', '.join(copy.name for copy in copies)}." if copies else ""
     return f"Saved {len(changed)} track{'s' * (len(changed) > 1)} to {path.name}.{kept}"
 
@@ -75,15 +77,15 @@ def _project(path: Path, original: bytes, tracks: Mapping[str, Track]) -> bytes:
     root = document.documentElement
     assert root
     elements = {each.getAttribute("name"): each for each in root.getElementsByTagName("track")}
-    homes = (
+    parents = (
         each for tag in ("tracks", "sync", "rootElement") for each in root.getElementsByTagName(tag)
     )
-    home = next(homes)
+    parent = next(parents)
     for name, track in tracks.items():
         if not (element := elements.get(name)):
-            element = home.appendChild(document.createElement("track"))
+            element = parent.appendChild(document.createElement("track"))
             element.setAttribute("name", name)
-            home.appendChild(document.createTextNode("\n"))
+            parent.appendChild(document.createTextNode("\n"))
         element.childNodes.clear()
         for row, value, curve in track.keys:
             element.appendChild(document.createTextNode("\n\t\t\t"))

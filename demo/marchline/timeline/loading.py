@@ -55,6 +55,7 @@ class Draft:
     mistakes: list[MarchlineError]
     warnings: list[MarchlineError]
     files: tuple[Path, ...]  # that were read or looked for: a change to one might mend it
+    root: Node | None = None  # the parsed text
 
 
 def load(path: Path | str, plugins: Iterable[Path | str] = ()) -> Timeline:
@@ -98,7 +99,7 @@ def read_draft(
     inputs.sought.update([path], *(plugin_files(Path(folder)) for folder in folders))
     if text is not None:
         inputs.add(path).data = text.encode(errors="replace")
-    timeline = None
+    timeline = root = None
     try:
         with collecting(inputs), reader.mistakes:
             if text is None and (path.suffix.lower() in SUFFIXES or is_export(path)):
@@ -109,7 +110,7 @@ def read_draft(
     except TooManyMistakes:
         reader.mistakes.append(MarchlineError("There are more mistakes; mend these first."))
     files = dict.fromkeys([*inputs.paths, *sorted(file.resolve() for file in inputs.sought)])
-    return Draft(timeline, in_order(reader.mistakes), in_order(reader.warnings), (*files,))
+    return Draft(timeline, in_order(reader.mistakes), in_order(reader.warnings), (*files,), root)
 
 
 def in_order(errors: Iterable[MarchlineError]) -> list[MarchlineError]:

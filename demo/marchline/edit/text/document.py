@@ -11,7 +11,7 @@ from marchline.edit.text.data import ABSENT, Data, assigned, flow, found, plain
 from marchline.edit.text.patch import patched
 from marchline.edit.text.syntax import Element, Splice, Syntax
 from marchline.errors import MarchlineError
-from marchline.timeline.document import parse
+from marchline.timeline.document import Node, parse
 from marchline.timeline.moment import KeyPath
 
 TANGLED = "That cannot be written without changing something else. Change it in the text."
@@ -23,10 +23,11 @@ class Document:
 
     text: str
     path: Path
+    root: Node | None = None  # if the text has been parsed already
 
     @cached_property
     def data(self) -> Data:
-        return plain(parse(self.text, self.path, []))
+        return plain(self.root or parse(self.text, self.path, []))
 
     @cached_property
     def syntax(self) -> Syntax:
