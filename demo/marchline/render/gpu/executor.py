@@ -290,7 +290,7 @@ class Executor:
         """One to read into, which is reused: fresh memory costs as much as the reading."""
         shape = *self._size_of(buffer)[::-1], channels
         kind = ARRAY_TYPES[FORMATS[buffer.format][1]]
-        if (self._scratch.shape, self._scratch.dtype) != (shape, kind):
+        if (self._scratch.shape, self._scratch.dtype) != (shape, np.dtype(kind)):
             self._scratch = np.empty(shape, kind)
         return self._scratch
 
