@@ -20,6 +20,7 @@ from marchline.timeline.colors import parse_color
 from marchline.timeline.curves import Constant
 
 RADIUS, TINT = ("params", "radius"), ("params", "tint")
+BOUNCES = "look", "bounces"
 HEAD = "bpm: 120\ndefaults: {effect: ball.glsl, duration: 4 bars}\nshots:\n"
 ONE = HEAD + "  - params:\n      radius: 0.5  # small\n"
 
@@ -82,7 +83,8 @@ def test_any_write_changes_that_value_alone_and_can_be_undone(open_session, data
     got = timeline.value(timeline.shots[shot.index], now, session.playhead.seconds)
     assert got == pytest.approx(value, abs=1e-5)
     for (index, other), samples in everything(timeline).items():
-        if (index, other) != (shot.index, setting.path):
+        is_implied = setting.path == BOUNCES and other[1:2] in [("ambient",), ("occlusion",)]
+        if index != shot.index or not (other == setting.path or is_implied):
             assert samples == before[index, other], other
     for comment in ("# Ünïcode 😀", "# for all", "# turns", "# first", "# round", "# second"):
         assert comment in text
@@ -121,6 +123,15 @@ def test_a_constant_replaces_keys_only_when_asked_twice(open_session):
     assert session.project.path.read_text("utf-8") == text
     write_constants(session)
     assert session.project.path.read_text("utf-8") == ONE
+
+
+def test_bounces_turn_ambient_light_off_before_and_after_they_are_written(open_session):
+    session = open_session(ONE)
+    session.change(BOUNCES, Constant(2))
+    shown = session.frame().scene.look
+    write_constants(session)
+    assert shown == session.frame().scene.look
+    assert shown["ambient_intensity"] == 0
 
 
 def test_a_value_that_would_not_load_is_refused(open_session):

@@ -15,9 +15,12 @@ from marchline.errors import MarchlineError
 from marchline.glsl import Value
 from marchline.play import Transport
 from marchline.timeline import Setting, Shot, Timeline
+from marchline.timeline.curves import Constant
 from marchline.timeline.frame import Frame
+from marchline.timeline.look import REPLACES
 from marchline.timeline.moment import Curve, KeyPath
 
+OFF = Constant(0.0)
 log = logging.getLogger("marchline")
 
 
@@ -72,7 +75,14 @@ class Session:
         settings = self.snapshot.settings(shot)
         shown = [previewed(settings[path], each) for path, each in self.changes.of(shot).items()]
         shown += [self.dragged] if self.dragged and shot is self.shot else []
-        return {each.path: each.curve for each in shown if each.curve}
+        curves = {each.path: each.curve for each in shown if each.curve}
+        # Bounced light turns off the ambient light that stood in for it, as it will when written.
+        for cause, names in REPLACES.items():
+            if curves.get(shot.look.settings[cause].path, OFF) != OFF:
+                for path in (shot.look.settings[name].path for name in names):
+                    if not self.snapshot.origin(shot, path[:-1]):
+                        curves.setdefault(path, OFF)
+        return curves
 
     def frame(self) -> Frame:
         shots = self.timeline.shots[self.shot.index - self.playhead.is_in_transition :][:2]

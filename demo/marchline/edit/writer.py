@@ -111,6 +111,8 @@ class Writer:
         before, shot = self._snapshot.timeline, self._shot
         new = {setting.path: setting for setting in after.shots[shot.index].settings}
         for path in self._settings.keys() - written:
+            if path[0] == "look" and not self._snapshot.origin(shot, path):
+                continue  # a default that follows other settings, as ambient light does bounces
             if _samples(before, shot, self._settings[path]) != _samples(after, shot, new.get(path)):
                 raise MarchlineError(f"That would also change {label(path)}.")
 
