@@ -86,7 +86,7 @@ def compare(name: str, shots: dict[int, dict[str, Any]]) -> None:
 if __name__ == "__main__":
     os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
     cost({"effect": "ball.glsl"})  # what every shot shares, such as imports
-    for effect in (*FRACTALS, "mixed"):
+    for effect in ("mandelbulb", "sierpinski", "mixed"):
         if effect in (sys.argv[1:] or [effect]):
             compare(effect, {count: layers(effect, count) for count in (4, 36)})
     for layout in (carpet, sheet, cloud):
