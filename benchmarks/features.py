@@ -1,4 +1,4 @@
-"""What each effect, look feature, filter and number of layers costs, and how that grows."""
+"""What each effect, look feature and filter costs, and how that grows with the picture."""
 
 import json
 import tempfile
@@ -18,6 +18,8 @@ LOOKS: dict[str, dict[str, Any]] = {
     "stars": {"sky": {"stars": 1}},
     "glow": {"glow": {"intensity": 1}},
     "reflections": {"reflections": 1},
+    "two bounces": {"bounces": 2},
+    "beams": {"fog": {"density": 0.05, "scatter": 1}},
     "a light": {"lights": [{}]},
     "a light's shadows": {"lights": [{"shadows": True}]},
 }
@@ -31,7 +33,7 @@ def cost(shot: dict[str, Any], size: tuple[int, int] = SIZE) -> tuple[float, flo
         timeline = marchline.load(path)
     costs = []
     with marchline.Renderer(timeline, size) as renderer:
-        for _ in range(16):
+        for _ in range(6):
             start = time.perf_counter()
             renderer.pixels(4)
             costs.append(time.perf_counter() - start)
@@ -44,11 +46,6 @@ def main() -> None:
     cases |= {f"csg, {name}": BASE | {"look": look} for name, look in LOOKS.items()}
     cases |= {"csg, lens": BASE | {"camera": {"aperture": 0.02}}}
     cases |= {f"csg, {name}": BASE | {"post": [name]} for name in found.filters}
-    camera = {"position": [0, 0, 9], "target": [0, 0, 0]}
-    for count in (1, 4, 16):
-        places = [[index % 4 * 1.5 - 2, index // 4 * 1.5 - 2, 0] for index in range(count)]
-        layers = [{"effect": "sierpinski", "position": place} for place in places]
-        cases[f"{count} layers"] = {"layers": layers, "camera": camera, "look": {"far": 20}}
     results = [(name, cost(shot)) for name, shot in cases.items()]
     results.append(("csg at 3840x2160", cost(BASE, (3840, 2160))))
     for name, (first, later) in results:
