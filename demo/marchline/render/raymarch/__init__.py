@@ -12,7 +12,7 @@ import numpy as np
 
 from marchline.glsl import Values
 from marchline.render.camera import axes, camera_values, unit
-from marchline.render.plan import Blend, Buffer, Draw, Format, Mask, Share
+from marchline.render.plan import Buffer, Draw, Format, Mask, Share
 from marchline.render.raymarch.grid import LightGrid
 from marchline.render.raymarch.programs import program
 from marchline.render.raymarch.scene import SceneProgram
@@ -54,32 +54,18 @@ class Raymarched:
 
     def sample(self, sample: Sample, into: Accumulation) -> Iterator[Draw]:
         code, mode = self._scene.code, self._options.mode
-        exact, values = sample.kind is not Kind.SINGLE, self._values(sample)
-        values["weight"], targets = into.weight, (into.target,)
+        values = {**self._values(sample), "weight": into.weight}
         if self._options.shutter:  # each sample has its own moment
             yield from self._scene.draws
-        if mode.is_view:
-            view = program("view", code, VIEW=VIEWS.index(mode), COUNTS_STEPS=mode is Mode.STEPS)
-            yield Draw(view, targets, values, into.blend)
+        if mode is Mode.FAST:
+            yield from self._fast(sample, values, into)
             return
         if mode is Mode.REFERENCE:
             paths = any(dict(code.features)[name] for name in ("BOUNCES", "GLASS", "MEDIA"))
-            yield Draw(
-                program("reference", code, EXACT=exact, PATHS=paths), targets, values, into.blend
-            )
-            return
-        yield from self._cones(values)
-        values |= self._share_of_sun(sample)
-        values, coarse = {**values, **self._grid.values, "cones": CONES[4]}, tuple(GBUFFER.values())
-        yield Draw(program("background", code), coarse, values, Blend.REPLACE, Mask.WRITE)
-        yield Draw(program("coarse", code, LEAPS=True), coarse, values, Blend.REPLACE, Mask.TEST)
-        values = {**values, **GBUFFER}
-        name = "packet" if sample.kind is Kind.PACKET else "detail"
-        yield Draw(program("classify", code, EXACT=exact), (CLASSES,), values)
-        values = {**values, "classes": CLASSES}
-        yield Draw(program("fill", code), targets, values, into.blend, Mask.WRITE)
-        detail = program(name, code, EXACT=exact, LEAPS=not exact)
-        yield Draw(detail, targets, values, into.blend, Mask.TEST)
+            only = program("reference", code, EXACT=sample.kind is not Kind.SINGLE, PATHS=paths)
+        else:
+            only = program("view", code, VIEW=VIEWS.index(mode), COUNTS_STEPS=mode is Mode.STEPS)
+        yield Draw(only, (into.target,), values, into.blend)
 
     def probe(self, points: Texture, target: Buffer) -> Iterator[Draw]:
         values = {**self._scene.values, "points": points}
@@ -90,6 +76,21 @@ class Raymarched:
         values = {**self._values(Sample()), "pointer": uv}
         yield from self._scene.draws
         yield Draw(program("pick", self._scene.code), (target,), values)
+
+    def _fast(self, sample: Sample, values: Values, into: Accumulation) -> Iterator[Draw]:
+        code, exact = self._scene.code, sample.kind is not Kind.SINGLE
+        yield from self._cones(values)
+        values = {**values, **self._share_of_sun(sample), **self._grid.values, "cones": CONES[4]}
+        coarse = tuple(GBUFFER.values())
+        yield Draw(program("background", code), coarse, values, mask=Mask.WRITE)
+        yield Draw(program("coarse", code, LEAPS=True), coarse, values, mask=Mask.TEST)
+        values = {**values, **GBUFFER}
+        yield Draw(program("classify", code, EXACT=exact), (CLASSES,), values)
+        values = {**values, "classes": CLASSES}
+        yield Draw(program("fill", code), (into.target,), values, into.blend, Mask.WRITE)
+        name = "packet" if sample.kind is Kind.PACKET else "detail"
+        detail = program(name, code, EXACT=exact, LEAPS=not exact)
+        yield Draw(detail, (into.target,), values, into.blend, Mask.TEST)
 
     def _values(self, sample: Sample) -> dict[str, object]:
         in_packet = sample.kind is Kind.PACKET

@@ -1,17 +1,16 @@
 """A view as the raymarcher needs it: the code of its programs, and their values."""
 
-import functools
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from marchline.glsl import Shader, Value, Values
+from marchline.glsl import Value, Values
 from marchline.render.camera import between, mix, target_distance, unit
 from marchline.render.plan import Draw
 from marchline.render.raymarch.assembly import Assembly
 from marchline.render.raymarch.field import MORPH, Field
 from marchline.render.raymarch.lighting import lamp_values, lamps_of, sky_values
+from marchline.render.raymarch.stack import assigns
 from marchline.render.shaders import Baked, prefixed, sampled
 from marchline.render.source import Options, View
 from marchline.timeline.frame import Camera, Layer, Scene
@@ -97,20 +96,15 @@ def _features(scenes: Sequence[Scene], field: Field, bake: bool) -> dict[str, in
     used["GLASS"], used["VOLUMES"] = field.has_glass, field.has_volume
     used["MEDIA"] = used["VOLUMES"] or used["BEAMS"]
     used["GLOSSY"] = used["GLASS"] or (used["BOUNCES"] and not all(map(_is_matte, layers)))
-    used["BENDS_NORMALS"] = any(_assigns(layer.effect.shader, "normal") for layer in layers)
+    used["BENDS_NORMALS"] = any(assigns(layer.effect.shader, "normal") for layer in layers)
     return dict(used)
 
 
 def _is_matte(layer: Layer) -> bool:
     """Whether it surely has no specular lobe."""
-    metallic = layer.material.get("metallic", _assigns(layer.effect.shader, "metallic"))
+    metallic = layer.material.get("metallic", assigns(layer.effect.shader, "metallic"))
     is_fixed = layer.animated.isdisjoint(("ior", "metallic"))
     return is_fixed and layer.material.get("ior") == 1 and not metallic
-
-
-@functools.lru_cache(maxsize=256)
-def _assigns(shader: Shader, field: str) -> bool:
-    return bool(re.search(rf"\.\s*{field}\b[.\w\s]*[-+*/]?=(?!=)", shader.code.text))
 
 
 def _look(scene: Scene, other: Scene) -> dict[str, Value]:

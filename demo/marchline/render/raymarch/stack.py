@@ -57,7 +57,7 @@ def may_be_glass(layer: Layer) -> bool:
     return (
         bool(layer.material.get("transmission"))
         or "transmission" in layer.animated
-        or ("transmission" not in layer.material and _sets_transmission(layer.effect.shader))
+        or ("transmission" not in layer.material and assigns(layer.effect.shader, "transmission"))
     )
 
 
@@ -189,5 +189,9 @@ def _has_loop(shader: Shader) -> bool:
 
 
 @functools.lru_cache(maxsize=256)
-def _sets_transmission(shader: Shader) -> bool:
-    return bool(re.search(r"\.\s*transmission\s*[-+]?=(?!=)", shader.code.text))
+def assigns(shader: Shader, field: str) -> bool:
+    """Whether it may change a field of the material: in place, or through an `out` parameter."""
+    code = shader.code.text
+    writers = "|".join(re.findall(r"(\w+)\s*\([^()]*out\s+(?:float|vec3)\b", code)) or "$^"
+    written = rf"\.\s*{field}\b[.\w\s]*[-+*/]?=(?!=)|\b(?:{writers})\s*\([^;]*\.\s*{field}\b"
+    return bool(re.search(written, code))

@@ -5,6 +5,7 @@ is what a rough surface reflects, or what arrives at a surface seen in a smooth 
 volumes and beams in between. Every sample reads them (lookup.glsl), so edges and paint stay sharp.
 """
 
+import itertools
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,9 +18,14 @@ from marchline.render.raymarch.scene import SceneProgram
 from marchline.render.source import Options
 from marchline.timeline.frame import Scene
 
-GAPS = (1, 2, 4, 8, 16)  # between the taps of each step of the denoiser, in cells
+
+def _buffer(name: str) -> Buffer:
+    return Buffer(name, Format.RGBA32F, Share(GRID_BLOCK), smooth=False)
+
+
+NOISY = _buffer("noisy grid"), _buffer("other noisy grid")
+SPOT_TABLE = _buffer("spots")._replace(size=(SPOTS + 1, 1))
 PILOT_COLUMNS = 128
-SPOT_TABLE = Buffer("spots", Format.RGBA32F, (SPOTS + 1, 1), smooth=False)
 
 
 class LightGrid:
@@ -51,54 +57,62 @@ class LightGrid:
         values = {
             **values,
             **self._view,
+            "sampleCount": self._paths,
             "hasHistory": self._options.is_live,
             "pastCamera": camera,
             "shotAndTime": (self._shot.shot + 1, self._shot.clock.time),
         }
-        found = set()
+        drawn = set()
         for name in self.layers:
             guides = self._guides(name)
             rays = guides._replace(name=f"{guides.name} rays")
             own = {**values, "guides": guides, "rays": rays, "isSpecular": name == "specular"}
-            if guides not in found:
-                found.add(guides)
+            if guides not in drawn:
+                drawn.add(guides)
                 yield Draw(self._program("surfaces", EXACT=True), (guides, rays), own)
-            if name == self.layers[0] != "medium":
-                yield from self._find_spots(own)
-            yield from self._layer(name, own if name == "medium" else {**own, "spots": SPOT_TABLE})
+            if name == "medium":
+                yield from self._march_media(own)
+            else:
+                if name == self.layers[0]:
+                    yield from self._find_spots(own)
+                yield from self._trace_paths(own)
+            yield from self._denoise(name, own)
         if self._options.is_live:
             yield Draw(self._program("remember"), (camera,), values)
 
-    def _layer(self, name: str, values: Values) -> Iterator[Draw]:
-        is_medium, noisy = name == "medium", _buffer("grid 0")
-        trace = self._tracer("media") if is_medium else self._tracer("paths", AIMS=True)
-        if not is_medium:
-            yield Draw(self._program("select"), (noisy,), values, mask=Mask.WRITE)
+    def _trace_paths(self, values: Values) -> Iterator[Draw]:
+        yield Draw(self._program("select"), (NOISY[0],), values, mask=Mask.WRITE)
         for index in range(self._paths):
-            sample = {**values, "sampleIndex": index, "sampleCount": self._paths}
-            blend = Blend.REPLACE if is_medium and not index else Blend.ADD
-            yield Draw(trace, (noisy,), sample, blend, Mask.NONE if is_medium else Mask.TEST)
+            sample = {**values, "sampleIndex": index, "spots": SPOT_TABLE}
+            yield Draw(self._tracer("paths", AIMS=True), (NOISY[0],), sample, Blend.ADD, Mask.TEST)
 
-        gaps = GAPS[: 5 if self._options.size[1] > 700 else 4]
-        if is_medium:
-            gaps = GAPS[: 1 + (self._paths == 1) + ("diffuse" in self.layers)]
-        for index, gap in enumerate(gaps):
-            is_last = gap == gaps[-1] and not self._options.is_live
-            target = self._result(name) if is_last else _buffer(f"grid {(index + 1) % 2}")
-            step = {"noisy": noisy, "gap": gap}
-            step["sampleCount"] = self._paths
-            yield Draw(self._program("denoise", IS_MEDIUM=is_medium), (target,), {**values, **step})
-            noisy = target
-        if self._options.is_live:
-            past = {"pastLight": self._result(name), "pastGuides": self._state(f"{name} guides")}
+    def _march_media(self, values: Values) -> Iterator[Draw]:
+        for index in range(self._paths):
+            blend = Blend.ADD if index else Blend.REPLACE
+            yield Draw(self._tracer("media"), (NOISY[0],), {**values, "sampleIndex": index}, blend)
+
+    def _denoise(self, layer: str, values: Values) -> Iterator[Draw]:
+        """Each step's taps are twice as far apart as the last one's."""
+        is_live, is_medium = self._options.is_live, layer == "medium"
+        # A medium has no edges to stop a blur, so it gets no more than its noise needs.
+        steps = 4 + (self._options.size[1] > 700)
+        steps = 1 + is_live + ("diffuse" in self.layers) if is_medium else steps
+        buffers = [NOISY[step % 2] for step in range(steps + 1)]
+        if not is_live:
+            buffers[-1] = self._result(layer)
+        for step, (noisy, target) in enumerate(itertools.pairwise(buffers)):
+            denoise = self._program("denoise", IS_MEDIUM=is_medium)
+            yield Draw(denoise, (target,), {**values, "noisy": noisy, "gap": 2**step})
+        if is_live:
+            past = {"pastLight": self._result(layer), "pastGuides": self._state(f"{layer} guides")}
             history = self._program("history", IS_MEDIUM=is_medium)
-            yield Draw(history, tuple(past.values()), {**values, **past, "fresh": noisy})
+            yield Draw(history, tuple(past.values()), {**values, **past, "fresh": buffers[-1]})
 
     def _find_spots(self, values: Values) -> Iterator[Draw]:
         is_live, size = self._options.is_live, (PILOT_COLUMNS, 2)
         pilots = _buffer("pilots")._replace(size=(PILOT_COLUMNS, 32 if is_live else 96))
         gathered = (self._state if is_live else _buffer)("gathered pilots")._replace(size=size)
-        yield Draw(self._tracer("paths"), (pilots,), values)
+        yield Draw(self._tracer("paths"), (pilots,), {**values, "sampleCount": 1})
         values = {**values, "pilots": pilots, "pastGathered": gathered if is_live else pilots}
         yield Draw(self._program("gather"), (gathered,), values)
         yield Draw(self._program("spots"), (SPOT_TABLE,), {**values, "gathered": gathered})
@@ -118,7 +132,3 @@ class LightGrid:
     def _state(self, name: str) -> Buffer:
         """Only neighbouring shots share the screen, so odd and even ones can share buffers."""
         return _buffer(f"past {name} {self._shot.shot % 2}")._replace(is_state=True)
-
-
-def _buffer(name: str) -> Buffer:
-    return Buffer(name, Format.RGBA32F, Share(GRID_BLOCK), smooth=False)

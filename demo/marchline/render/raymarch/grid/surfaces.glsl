@@ -20,13 +20,12 @@ vec4 runPass(ivec2 cell) {
         Material m = materialAt(hit, path);
         Lobes lobes = lobesOf(m, path, m.normal);
         bool scatters = strength(lobes.diffuse) > 0.05 && depth > 0;
-        bool isRough = m.roughness >= SHARP && (BOUNCES == 1 || m.transmission > 0.0);
         float specular = strength(lobes.reflection + lobes.refraction);
         if (isSpecular) {
-            kinds = scatters ? DIFFUSE | SPECULAR : isRough && specular > 0.0 ? SPECULAR : 0;
+            kinds = scatters ? DIFFUSE | SPECULAR : isRough(m) && specular > 0.0 ? SPECULAR : 0;
             roughness = scatters ? 1.0 : m.roughness;
         }
-        if (!isSpecular || !hit.found || scatters || isRough || specular == 0.0) break;
+        if (!isSpecular || !hit.found || scatters || isRough(m) || specular == 0.0) break;
         path = sharpPath(path, m, hit, lobes, unused);
         hit = nextHit(hit, path);
     } while (++depth < MAX_SHARP_SEGMENTS);

@@ -31,7 +31,7 @@ vec3 samplePhase(vec3 ray, float g, vec2 u) {
 // and a light that are chosen by what they added, stands for them all.
 Medium mediumBefore(Hit hit, Path path, vec3 sky, vec2 u) {
     vec3 from = hit.position - hit.ray * hit.t, inVolumes = vec3(0.0);
-    Medium medium = Medium(vec4(0.0, 0.0, 0.0, 1.0), vec3(0.0), from, 0.0);
+    Medium medium = Medium(CLEAR, vec3(0.0), from, 0.0);
     vec3 unshadowed = vec3(0.0), litAt = from;
     Light chosen = Light(sun_direction, vec3(0.0), 0.0, 0.0);
     vec2 totals = vec2(0.0), picks = vec2(u.y, random());

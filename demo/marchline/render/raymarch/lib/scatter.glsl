@@ -48,6 +48,11 @@ Material materialAt(Hit hit, Path path) {
     return m;
 }
 
+// Whether the fast passes take its reflection and refraction from the light grid.
+bool isRough(Material m) {
+    return m.roughness >= SHARP && (BOUNCES == 1 || m.transmission > 0.0);
+}
+
 // How much of an opaque surface's reflection is traced. The rest shows the sky.
 float mirroredShare(Material m, Path path) {
     float share = BOUNCES == 1 ? bounceShare : reflections * (1.0 - smoothstep(0.2, 0.7, m.roughness));

@@ -87,6 +87,8 @@ vec4 airBefore(vec3 sky, float t) {
     return air;
 }
 
+const vec4 CLEAR = vec4(0.0, 0.0, 0.0, 1.0);
+
 // The light that gets through one medium and then another, each given as airBefore() gives it.
 vec4 over(vec4 nearer, vec4 further) {
     return vec4(nearer.rgb + nearer.a * further.rgb, nearer.a * further.a);
