@@ -74,11 +74,11 @@ shots:
     camera: {position: [2, 4, 7], target: [0, 0.6, 0], fov: 40, orbit: {speed: 6}}
 
   - name: cloud
-    duration: 8 bars
+    duration: 36 bars
     transition: flash
     effect: copies_block.glsl
     copies: 2000
-    position: mix(scatter(7), shell(2), smoothstep(0, 1, t / 3 - 2 * hash(i)))
+    position: mix(scatter(7), shell(2), smoothstep(0, 1, 4 * triangle(t / 24) - 2 * hash(i)))
     rotation: scatter(360, 1) + 40 * t
     scale: 0.06
     material: {color: "hsv(0.55 + 0.4 * i / n, 0.7)"}
