@@ -10,6 +10,7 @@ from marchline.errors import MarchlineError
 from marchline.timeline import load
 from marchline.timeline.curves import Constant
 from marchline.timeline.report import describe
+from midis import marker, midi_bytes
 
 HEAD = "bpm: 120\ndefaults: {effect: ball.glsl, duration: 4 bars}\nshots:\n"
 A = "  # The first.\n  - name: a\n    duration: 2 bars  # short\n"
@@ -73,6 +74,17 @@ def test_the_demos_overlay_goes_on_naming_shots(open_session):
     assert session.project.path.read_text() == text.replace(
         "a + 1 bar, to: b", "b + 0.5 bars, to: c"
     )
+
+
+def test_shots_that_end_at_markers_keep_their_lengths_when_moved(open_session, write):
+    write("tune.mid", midi_bytes([marker(3840, "drop"), marker(5760, "end")]))
+    text = "  - {name: a, duration: until drop}\n  - {name: b, duration: until end}\n"
+    session = open_session(f"midi: tune.mid\n{HEAD}{text}")
+    lengths = {shot.name: shot.duration for shot in session.timeline.shots}
+    arranging.move(session, session.shot, 1)
+    moved = load(session.project.path).shots
+    assert [shot.name for shot in moved] == ["b", "a"]
+    assert {shot.name: shot.duration for shot in moved} == pytest.approx(lengths)
 
 
 def test_a_shot_with_an_anchor_can_move_past_its_alias_or_go(open_session):

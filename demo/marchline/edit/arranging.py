@@ -91,20 +91,31 @@ def move(session: Session, shot: Shot, to: int) -> None:
     ]
     order.insert(to, entry)
     is_current = session.shot.origin.entry == entry
-    session.write(lambda s: s.document.reordered("shots", order), f"the new place of {shot.name}")
+
+    def edit(snapshot: Snapshot) -> Document:
+        # A shot that ends at a marker would change its length in another place.
+        shifted = range(min(entry, to), max(entry, to) + 1)
+        lengths: dict[KeyPath, Data] = {
+            ("shots", each.origin.entry, *DURATION): _length(snapshot, each)
+            for each in snapshot.timeline.shots
+            if each.origin.entry in shifted and not is_time(snapshot.written(each, DURATION))
+        }
+        document = snapshot.document.with_values(lengths) if lengths else snapshot.document
+        return document.reordered("shots", order)
+
+    session.write(edit, f"the new place of {shot.name}")
     show_entry(session, to, into * is_current)
 
 
 def duplicate(session: Session, shot: Shot) -> None:
-    entry, (start, end) = shot.origin.entry, shot.origin.entry_span
+    entry = shot.origin.entry
 
     def edit(snapshot: Snapshot) -> Document:
         own: dict[KeyPath, Data] = {}
         if snapshot.document["shots", entry, "name"] is not ABSENT:
             own["shots", entry + 1, "name"] = _unused(shot.name, snapshot.timeline.names)
         if not is_time(snapshot.written(shot, DURATION)):  # it ends at a marker
-            span = Span(end, None, snapshot.timeline.tempo)
-            own["shots", entry + 1, "duration"] = spelt_time(span, 2 * end - start)
+            own["shots", entry + 1, "duration"] = _length(snapshot, shot)
         return snapshot.document.duplicated("shots", entry).with_values(own)
 
     session.write(edit, f"a copy of {shot.name}")
@@ -172,6 +183,11 @@ def show_entry(session: Session, entry: int, into: float = 0.0) -> None:
 def _duration(snapshot: Snapshot, shot: Shot, start: float, end: float) -> str:
     span = Span(start, None, snapshot.timeline.tempo)
     return spelt_time(span, end, snapshot.written(shot, DURATION))
+
+
+def _length(snapshot: Snapshot, shot: Shot) -> str:
+    start, end = shot.origin.entry_span
+    return spelt_time(Span(start, None, snapshot.timeline.tempo), end)
 
 
 def _with_cut_length(snapshot: Snapshot, shot: Shot, end: float) -> Document:
