@@ -61,7 +61,7 @@ def test_an_angle_at_the_origin_is_a_number(field):
     ("constant", "can_be_rewritten"),
     [
         ("const float HALF = cos(radians(60.0));", True),
-        ("#define OF(x) cos(radians(x))\nconst float HALF = OF(60.0);", False),
+        ("float pair[int(pow(2.0, 1.0))];\nfloat HALF = 1.0 / float(pair.length());", False),
     ],
 )
 def test_constants_can_use_built_in_functions(field, constant, can_be_rewritten):

@@ -85,7 +85,7 @@ class Raymarched:
         yield Draw(program("background", code), coarse, values, mask=Mask.WRITE)
         yield Draw(program("coarse", code, LEAPS=True), coarse, values, mask=Mask.TEST)
         values = {**values, **GBUFFER}
-        yield Draw(program("classify", code, EXACT=exact), (CLASSES,), values)
+        yield Draw(program("classify", code), (CLASSES,), values)
         values = {**values, "classes": CLASSES}
         yield Draw(program("fill", code), (into.target,), values, into.blend, Mask.WRITE)
         name = "packet" if sample.kind is Kind.PACKET else "detail"

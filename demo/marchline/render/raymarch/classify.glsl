@@ -4,6 +4,7 @@
 
 uniform vec4 coarseLightExtent;
 uniform vec2 coarseLightTexel;
+uniform bool isExact;
 
 // The mean of the four blocks round one of a block's corners.
 vec4 corner(ivec2 cell, vec2 offset) {
@@ -18,15 +19,14 @@ vec4 bendAcross(ivec2 cell, vec4 middle, float diagonal) {
 
 vec4 runPass(ivec2 cell) {
     vec4 middle = texelFetch(coarseLight, cell, 0);
-    vec4 bend = bendAcross(cell, middle, 0.0);
-    bend += EXACT == 1 ? bendAcross(cell, middle, 1.0) : bend;
+    vec4 bend = bendAcross(cell, middle, 0.0) + bendAcross(cell, middle, 1.0);
     // The eye sees about the square root of light, and the tone map flattens what is bright.
     // An edge of one step in 8 bits has a contrast of about 0.014.
     float change = bend.r + bend.g + bend.b;
     float light = max(middle.r + middle.g + middle.b - 0.5 * change, 0.0) + 0.003;  // the dimmer side
     float contrast = change * inversesqrt(light * (1.0 + light * light));
     bool fine = texelFetch(coarseSurfaces, cell, 0).z > 0.9 * FINE_DETAIL;
-    bool uneven = fine || contrast > (EXACT == 1 ? 0.05 : 0.15) || bend.a > 0.03 * middle.a;
+    bool uneven = fine || contrast > (isExact ? 0.05 : 0.15) || bend.a > 0.03 * middle.a;
     bool isFlat = !fine && bend.a < 0.7 * upscale * footprint * middle.a;
     return vec4(uneven ? isFlat ? UNEVEN_LIGHT : UNEVEN_SURFACE : 0.0);
 }

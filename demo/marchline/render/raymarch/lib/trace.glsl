@@ -156,7 +156,8 @@ void march(vec3 from, vec3 ray, float end, inout March m, inout Beam beam) {
         if (isClear) beam.start = vec2(t + room, m.steps + room / d);
         stretch = vec2(t - room < stretch.y ? stretch.x : t - room, t + room);
         bool isLonger = !isClear && stretch.y - stretch.x > beam.gap.y - beam.gap.x;
-        if (COUNTS_STEPS == 0 && beam.radius > 0.0 && isLonger) beam.gap = stretch;
+        // Glow and step counts depend on the whole way, so rays with those skip nothing.
+        if (GLOW + COUNTS_STEPS == 0 && beam.radius > 0.0 && isLonger) beam.gap = stretch;
 
         // The field changes gently along a grazing surface, and in a fractal that underestimates.
         // After two such steps, a leap goes up to a pixel further.
