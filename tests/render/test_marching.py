@@ -176,10 +176,11 @@ def test_frames_do_not_depend_on_what_was_drawn_before(draw):
 def test_a_long_loop_gives_the_same_picture_at_any_sample_count_or_a_message(scene):
     glsl = """uniform float turns = 0.0;
     float sdf(vec3 p) { for (float i = 0.; i < turns; i++) p.xy = p.yx; return length(p) - 1.; }"""
-    timeline = scene(glsl, params={"turns": "2 * floor(5000 * t)"})
+    timeline = scene(glsl, params={"turns": "2 * floor(100000 * t)"})
     with marchline.Renderer(timeline, (24, 16), 4) as renderer:
         short = renderer.frame(0).astype(int)
-        assert np.abs(renderer.frame(0.08) - short).max() < 8  # too long for four samples at once
+        for seconds in (0.004, 0.05):  # too long for one turn at a time, and for four samples
+            assert np.abs(renderer.frame(seconds) - short).max() < 8
         if "llvmpipe" in renderer.description:
             with pytest.raises(marchline.MarchlineError, match=r"effect\.glsl:1: .*65,535"):
                 renderer.frame(1)

@@ -10,6 +10,7 @@ import re
 from marchline.glsl.tokens import DIRECTIVE, closing
 
 LOOP = re.compile(r"\b(?:for|while)\s*\(")
+LONG_LOOP = re.compile(r"\bfor\s*\((?=[^;]*;[^;]*(?:fx\d|\d\d\d))")  # by a name, or past 99
 EXIT = re.compile(r"\b(?:break|return)\b")
 IF = re.compile(r"\bif\s*\(")
 BREAK = re.compile(r"\s*(?:break\s*;|\{\s*break\s*;\s*\})(?!\s*else\b)")
@@ -23,6 +24,21 @@ def end_early(code: str, never: str) -> str:
     for loop in reversed(list(LOOP.finditer(code))):
         if "#" not in code[code.rfind("\n", 0, loop.start()) + 1 : loop.start()]:
             code = code[: loop.start()] + _rewritten(code[loop.start() :], never, turns)
+    return code
+
+
+def unroll(code: str, times: int) -> str:
+    """Make each turn of an author's long, innermost `for` loops do the work of several, since
+    llvmpipe limits the turns in one run of a shader. Lines may move."""
+    for loop in reversed(list(LONG_LOOP.finditer(code))):
+        end = closing(code, loop.end() - 1)
+        clauses, rest = code[loop.end() : end - 1].split(";"), code[end:].lstrip()
+        body = rest[: closing(rest, 0) if rest.startswith("{") else rest.find(";") + 1]
+        is_whole = rest.startswith("{") or not re.search(r"[{]|\bif\b", body)
+        if len(clauses) == 3 and is_whole and not re.search(r"\b(?:for|while|continue)\b", body):
+            _, condition, step = clauses
+            turns = f" {step}; if (!({condition})) break; ".join([f"{{ {body} }}"] * times)
+            code = f"{code[:end]} {{ {turns} }}{rest[len(body) :]}"
     return code
 
 

@@ -224,6 +224,9 @@ class Renderer:
             for _ in self._executor.steps(plan, LONGEST_DRAW):
                 pass
         except LoopLimit:
+            if not (driver := self._executor.driver).unrolls:
+                self._executor.use(driver._replace(unrolls=True))
+                return self._draw(plan_for, options)
             if options.packets:  # four samples in one run of a shader loop four times as long
                 return self._draw(plan_for, replace(options, packets=False))
             raise

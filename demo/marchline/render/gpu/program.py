@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from marchline.errors import MarchlineError, Position
 from marchline.glsl import Source, Value, Values
-from marchline.glsl.loops import end_early
+from marchline.glsl.loops import end_early, unroll
 from marchline.glsl.rewrite import HOISTED, hoist, substitute
 from marchline.render.engine_text import FOLDER, define, engine
 from marchline.render.gpu.portability import check_names, check_samplers
@@ -20,6 +20,7 @@ from marchline.render.plan import Program
 SAMPLERS = (0x8B5E, 0x8B5F, 0x8B60)  # GL_SAMPLER_2D, GL_SAMPLER_3D and GL_SAMPLER_CUBE
 DTYPES = {"f": np.float32, "i": np.int32, "I": np.uint32}
 FAST_MATH = ("sin", "cos", "atan", "pow")  # the functions in fast_math.glsl
+UNROLLED = 16  # turns of a loop in one
 UNSET = object()
 
 
@@ -29,6 +30,7 @@ class Driver(NamedTuple):
     compute: bool = False  # whether marching passes are compute shaders
     software: bool = False
     limits_loops: bool = False  # llvmpipe silently ends them after 65,535 turns in one run
+    unrolls: bool = False  # long loops, which compiles slowly but keeps within that limit
     strict: bool = False  # refuses what the least driver would, even if this one would not
 
 
@@ -52,7 +54,8 @@ def variants(program: Program, driver: Driver) -> Iterator[Variant]:
         )
 
     if program.marches and driver.software:
-        code = substitute(end_early(program.body.text, "fastNever"), FAST_MATH, "fast_")
+        code = unroll(program.body.text, UNROLLED) if driver.unrolls else program.body.text
+        code = substitute(end_early(code, "fastNever"), FAST_MATH, "fast_")
         fast = Source.join([engine("gpu/fast_math"), Source.of(code, Path(__file__))])
         yield whole(fast, driver.compute)
     elif program.marches and driver.compute:

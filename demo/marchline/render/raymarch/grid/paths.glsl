@@ -29,6 +29,9 @@ vec4 runPass(ivec2 pixel) {
     if (kinds == DIFFUSE) path.throughput /= contactShade(hit);
     hit = nextHit(hit, path);
     vec3 light = clamp(radiance(hit, visibilityAt(hit), path, false), 0.0, 1e4);
+#if AIMS
+    light *= min(brightestAllowed() / (strength(light) + 1e-20), 1.0);
+#endif
     float brightness = dot(light, vec3(1.0 / 3.0));
     if (AIMS == 0) return vec4(brightest.xyz, ray.w == 0.0 ? 0.0 : sign(brightest.w) * brightness);
     return vec4(light, brightness * brightness) / float(sampleCount);

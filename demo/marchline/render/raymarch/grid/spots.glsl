@@ -1,5 +1,6 @@
 // Covers the bright places that the pilot paths found with SPOTS spheres, one a texel, of equal light.
-// The texel after them holds the share of paths to aim at those: none where the light is even.
+// The texel after them holds the share of paths to aim at those: none where the light is even. It also
+// holds the pilots' mean light.
 #include "../lib/camera.glsl"
 
 uniform sampler2D gathered;
@@ -12,7 +13,7 @@ vec4 runPass(ivec2 texel) {
         sums += vec3(texelFetch(gathered, ivec2(i, 1), 0).xy, texelFetch(gathered, ivec2(i, 0), 0).w);
     }
     float unevenness = sums.z * sums.y / max(sums.x * sums.x, 1e-30);
-    if (texel.x == SPOTS) return vec4(0.5 * smoothstep(1.5, 5.0, unevenness));
+    if (texel.x == SPOTS) return vec4(0.5 * smoothstep(1.5, 5.0, unevenness), sums.x / sums.y, 0.0, 0.0);
 
     vec3 centre = vec3(0.0);
     float left = (float(texel.x) + 0.5) / float(SPOTS) * sums.z;

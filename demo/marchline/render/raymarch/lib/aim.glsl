@@ -1,4 +1,4 @@
-// Path guiding. Chance would seldom lead a path to a small lamp or a patch of sun, so some directions
+// Path guiding. Chance would seldom lead a path to a small lamp, so some directions
 // are aimed at spheres round the bright places (see grid/spots.glsl). Weighing each direction by the
 // density of both ways of finding it keeps the mean right, wherever the spheres are.
 #include "brdf.glsl"
@@ -10,8 +10,18 @@ vec4 spheres[SPOTS];
 float aimedShare;
 
 void loadSpots() {
-    for (int i = 0; i < SPOTS; i++) spheres[i] = texelFetch(spots, ivec2(i, 0), 0);
-    aimedShare = texelFetch(spots, ivec2(SPOTS, 0), 0).x;
+    float radii = 0.0;
+    for (int i = 0; i < SPOTS; i++) {
+        spheres[i] = texelFetch(spots, ivec2(i, 0), 0);
+        radii += spheres[i].w / (float(SPOTS) * targetDistance);
+    }
+    // Large spheres gain little. They also differ from frame to frame, and so would the noise.
+    aimedShare = texelFetch(spots, ivec2(SPOTS, 0), 0).x * (1.0 - smoothstep(0.1, 0.2, radii));
+}
+
+// A path that meets a small lamp without being aimed at it would be a firefly.
+float brightestAllowed() {
+    return aimedShare > 0.45 ? 200.0 * texelFetch(spots, ivec2(SPOTS, 0), 0).y : HUGE;
 }
 
 // A sphere from a surface: the cone's axis, 1 less the cosine of its angle, and how much to aim at it.
