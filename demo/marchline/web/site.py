@@ -18,8 +18,8 @@ from marchline.baked_plan import container
 from marchline.baked_plan.baking import SIZE, Baker
 from marchline.errors import MarchlineError
 from marchline.files import writing
+from marchline.pack.exporting import baking_progress, moment_to_show
 from marchline.pack.outside import refuse_outside_files
-from marchline.record.progress import progress
 from marchline.render import Renderer
 from marchline.render.plan import Size
 from marchline.timeline import Timeline, load
@@ -52,9 +52,7 @@ def export(
         raise MarchlineError(f'"{url}" is not a folder\'s address, as https://example.org/demo is.')
     check_installed()
     timeline = load(path, plugins)
-    moment = timeline.seconds(poster) if poster else _poster_time(timeline)
-    if moment > timeline.duration:
-        raise MarchlineError(f'"{poster}" is past the end. The demo lasts {timeline.duration:g} s.')
+    moment = moment_to_show(timeline, poster)
     refuse_outside_files(timeline, plugins, outside)
     with writing(folder):
         check_folder(folder, overwrite, timeline.files)
@@ -69,15 +67,8 @@ def export(
 
 
 def _contents(timeline: Timeline, size: Size, poster: float) -> dict[str, bytes]:
-    baker, done = Baker(timeline, size, SAMPLES), 0
-    total = max(round(timeline.duration * container.RATE), 1)
-    with progress(0, total) as advance:
-
-        def report(share: float) -> None:
-            nonlocal done
-            advance(round(share * total) - done)
-            done = round(share * total)
-
+    baker = Baker(timeline, size, SAMPLES)
+    with baking_progress(timeline) as report:
         header, data = baker.bake(report)
     log.info("Translating %d programs.", len(baker.programs))
     for entry, translated in zip(header["programs"], translate_all(baker.programs), strict=True):
@@ -105,12 +96,6 @@ def _scripts(plan: bytes) -> dict[str, bytes]:
     return files
 
 
-def _poster_time(timeline: Timeline) -> float:
-    """The middle of the shot two thirds of the way through, where demos tend to peak."""
-    shot = timeline.shot_at(timeline.duration * 2 / 3)
-    return shot.start + shot.duration / 2
-
-
 def _poster(timeline: Timeline, size: Size, seconds: float) -> bytes:
     width, height = (max(round(side * min(POSTER_SIDE / max(size), 1)), 1) for side in size)
     with Renderer(timeline, (width, height), POSTER_SAMPLES) as renderer:
@@ -119,8 +104,10 @@ def _poster(timeline: Timeline, size: Size, seconds: float) -> bytes:
 
 
 def _index(timeline: Timeline, size: Size, url: str | None, files: dict[str, bytes]) -> bytes:
+    credits = dict.fromkeys(credit for shot in timeline.shots for credit in shot.passes.credits)
     values = {
         "title": timeline.title,
+        "credits": f"Shaders from Shadertoy: {'; '.join(credits)}" if credits else "",
         "length": "{}:{:02}".format(*divmod(round(timeline.duration), 60)),
         "aspect": size[0] / size[1],
         "base": url.removesuffix("index.html").rstrip("/") + "/" if url else "",

@@ -93,15 +93,13 @@ class Executor {
   *prepare(plan) {
     const firsts = [...new Map(plan.map((draw) => [draw.program, draw])).values()];
     const fresh = firsts.filter((draw) => !this.programs.get(draw.program)?.isFinished);
-    const byProgram = new Map(firsts.map((draw) => [draw.program, [draw]]));
-    for (const draw of plan) byProgram.get(draw.program)?.push(draw);
     for (const draw of firsts) {
       const done = fresh.indexOf(draw);
       if (done >= 0) {
         for (const next of fresh.slice(done, done + COMPILING_AT_ONCE)) this.compiled(next);
         while (!this.compiled(draw).isDone) yield [done / fresh.length, true];
       }
-      for (const each of byProgram.get(draw.program) ?? []) this.warm(each);
+      for (const each of plan) if (each.program === draw.program) this.warm(each);
       if (done >= 0) yield [(done + 1) / fresh.length, false];
     }
   }

@@ -3,6 +3,7 @@
 const BUSY_SECONDS = 0.03; // of work between two chances for the page to respond
 const MOST_PIXELS = 3840 * 2160;
 const FRAMES_IN_FLIGHT = 2; // more would put the picture behind the music
+const LONGEST_LEAD = 0.1; // seconds
 const MEASURING_SECONDS = 3; // for all the shots together
 const SETTLE_SECONDS = 0.15; // after a seek, before refining, since another may follow
 
@@ -204,8 +205,8 @@ class Player {
         const [at, seconds] = [now(), clock.time];
         if (drawnAt) {
           governor.observe(at - drawnAt);
-          // A frame is seen about one frame after it is begun, so it is drawn for then.
-          lead += 0.1 * (Math.min(at - drawnAt, SLOW_GAP) - lead);
+          // A frame is drawn for when it will be seen: after those in flight, and one more.
+          lead += 0.1 * (Math.min((fences.length + 1) * (at - drawnAt), LONGEST_LEAD) - lead);
         }
         drawnAt = at;
         this.draw(Math.min(seconds + lead, clock.duration));
