@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 from marchline.baked_plan import container
@@ -27,7 +28,8 @@ SIZE = 1920, 1080
 # The uniforms that a player changes when it skips steps: it multiplies the first kind, and leaves
 # the skipped steps out of the second.
 DELTAS, COUNTERS = ("elapsed", "iTimeDelta"), ("iFrame",)
-LONGEST_CLIP = 2048  # frames, which are all in memory while it is written
+# A clip is all in memory while it is written, which limits its frames and its tables' numbers.
+LONGEST_CLIP, LARGEST_CLIP = 2048, 2**25
 SORTING_GAP = RATE // 2  # frames between chances for copies to change rows, which ends a clip
 SAMPLED = (Buffer, Sampled, Texture)
 
@@ -35,6 +37,7 @@ SAMPLED = (Buffer, Sampled, Texture)
 class Composed(NamedTuple, Generic[T]):
     """A frame or a step, with its plan."""
 
+    number: int
     moment: T
     orders: RowOrders
     plan: Plan
@@ -102,16 +105,15 @@ class Baker:
         last = max(math.ceil((end - origin) * RATE - 1e-6), first + 1)
         ticks = [origin + step / RATE for step in range(first, last + 1)]
         frames = (self._timeline.at(max(min(tick, end - INSIDE), start)) for tick in ticks)
-        done = 0
         for run in self._runs(frames, self._live):
-            begins, done = ticks[done], done + len(run)
-            span = {"start": max(begins, start), "end": min(ticks[min(done, len(ticks) - 1)], end)}
+            begins, ends = ticks[run[0].number], ticks[min(run[-1].number + 1, len(ticks) - 1)]
+            span = {"start": max(begins, start), "end": min(ends, end)}
             if span["start"] < span["end"]:
                 yield {"first": begins, **span, **self._clip(run, span["start"], span["end"])}
 
     def _clip(self, run: list[Composed[Frame]], start: float, end: float) -> Json:
         def still(index: int) -> Plan:
-            frame, orders, _ = run[index]
+            _, frame, orders, _ = run[index]
             options = replace(self._options, samples=self._samples, orders=RowOrders(orders.kept))
             return compose(frame, options, SCREEN)
 
@@ -181,12 +183,18 @@ class Baker:
             for index, moment in enumerate(moments):
                 orders = RowOrders(dict(orders.kept), index % SORTING_GAP == 0)
                 yield Composed(
-                    moment, orders, plan_of(moment, replace(self._options, orders=orders))
+                    index, moment, orders, plan_of(moment, replace(self._options, orders=orders))
                 )
 
-        for _, run in itertools.groupby(composed(), self._structure):
-            while some := list(itertools.islice(run, LONGEST_CLIP)):
-                yield some
+        for run in map(itemgetter(1), itertools.groupby(composed(), self._structure)):
+            some = [next(run)]
+            values = (each for draw in some[0].plan for each in draw.values.values())
+            tables = {each for each in values if isinstance(each, Texture) and is_table(each)}
+            numbers = 1 + sum(each.pixels.size for each in tables)
+            longest = max(min(LONGEST_CLIP, LARGEST_CLIP // numbers), 1)
+            yield (some := some + list(itertools.islice(run, longest)))
+            while more := list(itertools.islice(run, longest)):
+                yield (some := some[-1:] + more)  # they share a frame, to blend all the way
 
     def _structure(self, composed: Composed[T]) -> list[object]:
         """All that must stay the same through a clip."""

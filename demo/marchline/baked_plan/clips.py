@@ -2,22 +2,23 @@
 
 import itertools
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from marchline.baked_plan import container, tracks
-from marchline.baked_plan.container import RATE, VERTICES, Json
+from marchline.baked_plan.container import BLENDED, HELD, RATE, VERTICES, Json
 from marchline.baked_plan.tables import Tables
 from marchline.glsl import Value
 from marchline.render.plan import Buffer, Draw, Plan, Sampled
 from marchline.texture import Texture
 
-LARGEST = 1e37  # leaves room to add a few together
+LARGEST = 1e36  # leaves room to add a few together
 UNIFORM_ERROR = 2.0**-22  # of each value: about float32's own, which a deep zoom needs
-TABLE_ERROR = 2.0**-12  # of the range that a texel moves through
+# A table's error is a share of its whole extent, within shares of each number's own range.
+TABLE_ERROR, OWN_ERRORS = 2.0**-13, (2.0**-12, 2.0**-8)
 STILL_GAP = RATE // 2  # frames between those whose refined plan is composed
 
 
@@ -27,6 +28,7 @@ class Column:
 
     entry: Json
     rows: NDArray[Any] | None = None
+    table: Texture | None = None  # in the first frame
 
     @property
     def moves(self) -> bool:
@@ -46,8 +48,9 @@ class ClipWriter:
         self._values: list[Json] = []
         self._numbers: dict[str, int] = {}  # of each entry in `_values`, by its text
         self._columns: dict[str, list[Column]] = {}  # the distinct ones, by name
-        self._tracks: list[tuple[NDArray[Any], NDArray[Any]]] = []  # rows, and their tolerance
-        self._width = 0
+        self._stored: list[tracks.Floats] = []
+        self._stepped: list[int] = []
+        self._jumps: set[int] = set()
 
     def write(self, plans: Sequence[Plan], still: Callable[[int], Plan] | None = None) -> Json:
         """`still` composes a frame's refined plan."""
@@ -56,16 +59,14 @@ class ClipWriter:
             clip["keys"] = keys = self._keys(len(plans))
             stills = list(map(still, keys))
             clip["still"] = list(self._draws(stills, lambda column: self._near(column, keys)))
-        nothing = np.zeros((len(plans), 0), np.float32)
-        rows, tolerance = map(np.hstack, zip((nothing, nothing), *self._tracks, strict=True))
-        # A shader may compare a round number, or take its floor.
-        is_exact = (rows % (1 / 64) == 0) | self._is_exact
-        stored, clip["stepped"] = tracks.encode(rows, tolerance * ~is_exact)
+        stored = np.hstack([np.zeros((len(plans), 0), np.float32), *self._stored])
         clip["tracks"] = container.store(self._tables.data, stored)
         self._tables.check_size()
-        for entry in self._values:  # a table's whole numbers step on most frames, and harmlessly
-            tolerance[:, [entry["track"] + at for at in entry.get("whole", ())]] = LARGEST / 1e3
-        return clip | {"jumps": tracks.jumps(rows, tolerance), "values": self._values}
+        return clip | {
+            "stepped": self._stepped,
+            "jumps": sorted(self._jumps),
+            "values": self._values,
+        }
 
     def _draws(self, plans: Sequence[Plan], place: Callable[[Column], Json]) -> Iterator[Json]:
         seen: dict[tuple[object, ...], int] = {}  # most draws are given the very same objects
@@ -105,16 +106,15 @@ class ClipWriter:
         if isinstance(first, Sampled):
             sampler = {"wrap": first.wrap, "filter": first.filter, "isCube": first.is_cube}
             return Column(entry | {"buffer": self._tables.buffer(first.buffer), "sampler": sampler})
-        if isinstance(first, Texture):
-            entry["texture"] = self._tables.texture(first)
-            if not is_table(first):
-                return Column(entry)
-            values = [each.pixels for each in values]
-        if all(each is values[0] for each in values):
+        if isinstance(first, Texture) and not is_table(first):
+            return Column(entry | {"texture": self._tables.texture(first)})
+        if all(each is first for each in values):
             values = values[:1]
-        rows = _stacked(values)
+        table = first if isinstance(first, Texture) else None
+        rows = np.array([each.pixels for each in values], np.float32) if table else _stacked(values)
+        np.nan_to_num(rows, copy=False).clip(-LARGEST, LARGEST, out=rows)
         entry |= {"shape": rows.shape[1:], **({"isHeld": True} if is_held else {})}
-        return Column(entry, rows.reshape(len(rows), -1))
+        return Column(entry, rows.reshape(len(rows), -1), table)
 
     def _live(self, column: Column) -> Json:
         if column.rows is None:
@@ -122,20 +122,60 @@ class ClipWriter:
         others = self._columns.setdefault(column.entry["name"], [])
         rows = column.rows = column.rows if column.moves else column.rows[:1]
         for other in others:
-            if column.entry.items() <= other.entry.items() and np.array_equal(other.rows, rows):  # type: ignore[arg-type]
+            if (
+                other.rows is not None
+                and _is_like(column, other)
+                and np.array_equal(other.rows, rows)
+            ):
                 return other.entry
         others.append(column)
         if len(rows) == 1:
-            column.entry = _constant(column)
-            return column.entry
-        rows = rows.astype(np.float32)
-        tolerance = UNIFORM_ERROR * abs(rows)
-        if "texture" in column.entry:
-            tolerance = np.maximum(tolerance, TABLE_ERROR * np.ptp(rows, axis=0))
-            column.entry["whole"] = tracks.whole_tracks(rows)
-        self._tracks.append((rows, tolerance))
-        column.entry["track"], self._width = self._width, self._width + rows.shape[1]
+            column.entry = self._constant(column)
+        elif column.table:
+            column.entry |= self._moving_table(column.table, rows)
+        else:
+            rows = rows.astype(np.float32)
+            tolerance = UNIFORM_ERROR * abs(rows)
+            self._jumps.update(tracks.jumps(rows, tolerance))
+            column.entry["track"] = self._add(rows, tolerance)
         return column.entry
+
+    def _moving_table(self, table: Texture, rows: tracks.Floats) -> Json:
+        """A texture of the numbers that stay, and a track for each of the others."""
+        moves = (rows != rows[0]).any(0)
+        rows = rows[:, moves]
+        is_blended = np.ones(rows.shape[1], bool)
+        is_blended[tracks.whole_tracks(rows)] = False
+        blended, spans = rows[:, is_blended], np.ptp(rows, axis=0)
+        extent = np.ptp(blended) if blended.size else 0.0
+        tolerance = np.clip(TABLE_ERROR * extent, *(share * spans for share in OWN_ERRORS))
+        tolerance = np.maximum(tolerance, UNIFORM_ERROR * abs(rows[0]))[None]
+        # Its whole numbers step on most frames, and harmlessly.
+        self._jumps.update(tracks.jumps(blended, tolerance[:, is_blended]))
+        kinds = np.zeros(table.pixels.shape, np.uint8)
+        kinds.reshape(-1)[moves] = np.where(is_blended, BLENDED, HELD)
+        fixed = replace(table, pixels=np.where(kinds, table.pixels.dtype.type(0), table.pixels))
+        return {
+            "texture": self._tables.texture(fixed),
+            "kinds": container.store(self._tables.data, kinds),
+            "track": self._add(rows, tolerance),
+        }
+
+    def _add(self, rows: tracks.Floats, tolerance: tracks.Floats) -> int:
+        """Gives the number of the first of the new tracks."""
+        # A shader may compare a round number, or take its floor.
+        is_exact = (np.round(64 * rows) == 64 * rows) | self._is_exact
+        stored, stepped = tracks.encode(rows, tolerance * ~is_exact)
+        first = sum(each.shape[1] for each in self._stored)
+        self._stored.append(stored)
+        self._stepped += (first + track for track in stepped)
+        return first
+
+    def _constant(self, column: Column) -> Json:
+        assert column.rows is not None
+        if column.table:
+            return column.entry | {"texture": self._tables.texture(column.table)}
+        return column.entry | {"numbers": _short(column.rows[0])}
 
     def _keys(self, count: int) -> list[int]:
         """Evenly spread frames, and enough others to tell apart any two values of one name."""
@@ -164,17 +204,17 @@ class ClipWriter:
         base, offsets = min(options, key=lambda pair: abs(pair[1]).max(), default=(column, rows))
         entry = base.entry
         if "track" not in entry:
-            entry, offsets = _constant(column), rows - rows[0]
-        return entry | ({"offsets": list(map(_short, offsets))} if offsets.any() else {})
+            entry, offsets = self._constant(column), rows - rows[0]
+        is_near = column.table or not offsets.any()  # no table depends on the sample
+        return entry if is_near else entry | {"offsets": list(map(_short, offsets))}
 
 
 def _is_like(a: Column, b: Column) -> bool:
-    return all(a.entry.get(key) == b.entry.get(key) for key in ("shape", "isHeld"))
+    def manner(column: Column) -> object:
+        sampling = (table := column.table) and (table.wrap, table.filter, table.srgb, table.kind)
+        return column.entry["shape"], column.entry.get("isHeld"), sampling
 
-
-def _constant(column: Column) -> Json:
-    assert column.rows is not None
-    return column.entry | ({} if "texture" in column.entry else {"numbers": _short(column.rows[0])})
+    return manner(a) == manner(b)
 
 
 def _short(numbers: NDArray[Any]) -> list[float]:
@@ -192,4 +232,4 @@ def _stacked(values: list[Value]) -> NDArray[np.float64]:
         rows = np.zeros((len(values), *max(map(np.shape, values))))
         for row, value in zip(rows, values, strict=True):
             row.flat[: np.size(value)] = np.ravel(value)
-    return np.clip(np.nan_to_num(rows), -LARGEST, LARGEST)
+    return rows

@@ -15,6 +15,7 @@ Json: TypeAlias = dict[str, Any]
 
 VERSION = 1
 RATE = 60  # frames a second, the same as feedback's steps
+BLENDED, HELD = 1, 2  # the kinds of number in a table that moves; those that stay are 0
 VERTICES = "#vertices"  # the value that holds a draw's number of vertices
 
 

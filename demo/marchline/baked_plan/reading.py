@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from marchline.baked_plan import container, tracks
-from marchline.baked_plan.container import RATE, VERTICES, Json
+from marchline.baked_plan.container import HELD, RATE, VERTICES, Json
 from marchline.glsl import Source, Value
 from marchline.render.plan import (
     SCREEN,
@@ -47,6 +47,11 @@ class Clip:
         self.start: float = entry["start"]
         self._rows = tracks.decode(container.load(data, entry["tracks"]), entry["stepped"])
         self._jumps = frozenset(entry["jumps"])
+        # For each table that moves, by its first track: where its tracks go, and which are held.
+        self._places = {}
+        for value in (each for each in entry["values"] if "kinds" in each):
+            kinds = container.load(data, value["kinds"]).ravel()
+            self._places[value["track"]] = np.flatnonzero(kinds), kinds[kinds > 0] == HELD
 
     @property
     def passage(self) -> tuple[int, bool]:
@@ -100,20 +105,22 @@ class Clip:
         return list(map(fixed, self.entry["values"]))
 
     def _moving(self, entry: Json, row: NDArray[Any], moved: NDArray[Any], frame: float) -> Value:
-        texture = self._baked.textures[entry["texture"]] if "texture" in entry else None
+        if "texture" in entry:
+            texture, (places, is_held) = (
+                self._baked.textures[entry["texture"]],
+                self._places[entry["track"]],
+            )
+            own, pixels = slice(entry["track"], entry["track"] + len(places)), texture.pixels.copy()
+            pixels.reshape(-1)[places] = np.where(is_held, row[own], moved[own])
+            return replace(texture, pixels=pixels)
         if "track" in entry:
-            own = slice(entry["track"], entry["track"] + math.prod(entry["shape"]))
-            numbers = (row if entry.get("isHeld") else moved)[own].copy()
-            if whole := entry.get("whole"):
-                numbers[whole] = row[own][whole]
+            numbers = (row if entry.get("isHeld") else moved)[entry["track"] :]
+            numbers = numbers[: math.prod(entry["shape"])]
         else:
-            numbers = np.ravel(texture.pixels if texture else entry["numbers"])
+            numbers = np.array(entry["numbers"])
         if offsets := entry.get("offsets"):
             keys = self.entry["keys"]
             numbers = numbers + [np.interp(frame, keys, each) for each in np.transpose(offsets)]
-        if texture:
-            pixels = numbers.reshape(entry["shape"]).astype(texture.pixels.dtype)
-            return replace(texture, pixels=pixels)
         return _shaped(numbers, entry)
 
 

@@ -60,13 +60,13 @@ def slopes(rows: Floats, frame: int, is_jump: bool) -> Floats:
     """How far each track moves before the next frame.
 
     Halfway through a jump is nowhere that the demo goes, so up to one, each track goes on as it
-    was going, though never past where it is due next.
+    was going, though never past where it is due next. So it does after the last frame.
     """
-    ahead: Floats = rows[min(frame + 1, len(rows) - 1)] - rows[frame]
-    if not is_jump:
-        return ahead
-    behind = rows[frame] - rows[max(frame - 1, 0)]
-    return np.clip(behind, np.minimum(ahead, 0), np.maximum(ahead, 0))
+    behind: Floats = rows[frame] - rows[max(frame - 1, 0)]
+    if frame + 1 == len(rows):
+        return behind
+    ahead: Floats = rows[frame + 1] - rows[frame]
+    return np.clip(behind, np.minimum(ahead, 0), np.maximum(ahead, 0)) if is_jump else ahead
 
 
 def _predictions(known: Floats) -> Iterator[tuple[NDArray[np.intp], Floats]]:

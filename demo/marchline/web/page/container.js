@@ -56,6 +56,13 @@ function loadArray(data, { at, shape, type }, isImage = false) {
   return new Kind(bytes.buffer);
 }
 
+/** @param {number} bits of a 16-bit float */
+function fromHalf(bits) {
+  const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
+  const size = exponent ? (1 + fraction) * 2 ** (exponent - 15) : fraction * 2 ** -14;
+  return bits >> 15 ? -size : size;
+}
+
 /**
  * One row a frame. Each is stored as its difference from a guess, coarse to fine; or in the
  * stepped tracks, from the row before.

@@ -4,6 +4,7 @@ const RATE = 60;
 const SLACK = 1e-6; // of a frame, so that rounding in a time does not lose one
 const INSTANT = 1e-7; // seconds before a cut that already belong to the next shot
 const VERTICES = "#vertices";
+const HELD = 2; // the kind of a table's number that moves and is not blended
 const SCREEN = 0; // the buffer that stands for the canvas
 
 /**
@@ -34,13 +35,13 @@ class Clip {
     this.entry = entry;
     this.rows = loadTracks(data, entry);
     this.jumps = new Set(entry.jumps);
+    /** @type {Map<ValueEntry, {fixed: Numbers, kinds: Numbers}>} The tables that move. */
+    this.tables = new Map();
     for (const value of entry.values) {
       value.name = plainName(value.name);
-      if (value.texture !== undefined && value.offsets && value.track === undefined) {
-        value.numbers = Float32Array.from(
-          loadArray(data, header.textures[value.texture].pixels, true),
-        );
-      }
+      if (value.texture === undefined || !value.kinds) continue;
+      const fixed = loadArray(data, header.textures[value.texture].pixels, true);
+      this.tables.set(value, { fixed, kinds: loadArray(data, value.kinds) });
     }
   }
 
@@ -72,10 +73,10 @@ class Clip {
    */
   between(frame, share) {
     const row = this.rows[frame];
-    const [before, after] = [this.rows[frame - 1] ?? row, this.rows[frame + 1] ?? row];
+    const [before, after] = [this.rows[frame - 1] ?? row, this.rows[frame + 1]];
     const isJump = this.jumps.has(frame);
     return row.map((value, at) => {
-      const ahead = after[at] - value;
+      const ahead = after ? after[at] - value : value - before[at];
       const slope = clamp(value - before[at], Math.min(ahead, 0), Math.max(ahead, 0));
       return value + share * (isJump ? slope : ahead);
     });
@@ -91,10 +92,18 @@ class Clip {
   value(entry, row, moved, frame) {
     const { track, offsets, shape = [] } = entry;
     if (track === undefined && !offsets) return entry;
-    let numbers = Float32Array.from(entry.numbers ?? []);
-    if (track !== undefined) {
-      numbers = (entry.isHeld ? row : moved).slice(track, track + product(shape));
-      for (const at of entry.whole ?? []) numbers[at] = row[track + at];
+    let numbers = entry.numbers ?? [];
+    const table = this.tables.get(entry);
+    if (table && track !== undefined) {
+      const { fixed, kinds } = table;
+      const texels =
+        fixed instanceof Uint16Array ? Float32Array.from(fixed, fromHalf) : new Float32Array(fixed);
+      for (let at = 0, next = track; at < kinds.length; at++) {
+        if (kinds[at]) texels[at] = (kinds[at] === HELD ? row : moved)[next++];
+      }
+      numbers = texels;
+    } else if (track !== undefined) {
+      numbers = (entry.isHeld ? row : moved).subarray(track, track + product(shape));
     }
     if (offsets) {
       const keys = this.entry.keys ?? [];
@@ -102,7 +111,10 @@ class Clip {
       const next = Math.min(key + 1, keys.length - 1);
       const share = next > key ? (frame - keys[key]) / (keys[next] - keys[key]) : 0;
       const [from, to] = [offsets[key], offsets[next]];
-      numbers = numbers.map((number, at) => number + from[at] + share * (to[at] - from[at]));
+      numbers = Array.from(
+        numbers,
+        (number, at) => number + from[at] + share * (to[at] - from[at]),
+      );
     }
     return { shape, numbers, texture: entry.texture };
   }

@@ -1,7 +1,7 @@
 // The baked plan's header. marchline/baked_plan/ writes it, and docs/architecture.md describes it.
 
 type Size = [width: number, height: number];
-type Numbers = readonly number[] | Float32Array;
+type Numbers = readonly number[] | Float32Array | Uint16Array | Uint8Array;
 
 interface StoredArray {
   at: number;
@@ -53,8 +53,8 @@ interface ValueEntry extends Value {
   /** The first of its columns in the clip's tracks. */
   track?: number;
   isHeld?: boolean;
-  /** Those of a table's numbers that are held. */
-  whole?: number[];
+  /** For each number of a table: 0 if it is the texture's, or else it has the next track. */
+  kinds?: StoredArray;
   /** To add to it, at each of the clip's keys. */
   offsets?: number[][];
 }
