@@ -5,6 +5,7 @@ import gzip
 import io
 import json
 import re
+from pathlib import Path
 
 import av
 import numpy as np
@@ -12,6 +13,8 @@ import pytest
 
 import marchline
 from marchline import MarchlineError
+from marchline.glsl import Source
+from marchline.render.plan import Program
 from marchline.web import translation
 from marchline.web.folder import write_folder
 from marchline.web.site import export
@@ -110,6 +113,19 @@ def test_a_mistake_in_a_shader_is_told_at_its_line(flat, write, tmp_path):
     with pytest.raises(MarchlineError, match=r"flat.glsl:3\b.*missing.*undeclared"):
         export(flat, tmp_path / "site")
     assert not (tmp_path / "site").exists()
+
+
+def test_a_cheap_choice_is_not_a_branch_but_one_with_a_side_effect_is(translators):
+    """With the branches, software WebGL never finishes compiling the paths through glass."""
+
+    def branches(expression):
+        text = f"""uniform float x; float calls = 0.0; float count() {{ return ++calls; }}
+            vec4 runPass(ivec2 p) {{ return vec4({expression}, calls, 0, 0); }}"""
+        program = Program("test", Source.of(text, Path("test.glsl")))
+        return translation.translate(program)["texts"][0].count("if (")
+
+    assert branches("x > 0.0 && sin(x) > 0.5 || cos(x) > 0.5 ? sqrt(x) : 2.0 * x") == 0
+    assert branches("x > 0.0 ? count() : 2.0 * x") == 1
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,8 @@ HEAD = "#version 300 es\n" + "".join(
     for kind in ("float", "int", "sampler2D", "sampler3D", "samplerCube")
 )
 INITIALISED = re.compile(r"^(uniform \w+ (\w+)(?:\[\d+\])?) = (.*);$", re.MULTILINE)
+# What becomes of `?:`, `&&` and `||`: a branch that sets one temporary to either of two values.
+CHOICE = re.compile(r"if \((.*)\)\n\{\n(_\d+) = (.*);\n\}\nelse\n\{\n\2 = (.*);\n\}")
 
 
 def check_installed() -> None:
@@ -99,6 +101,7 @@ def _tidied(text: str) -> str:
     """Smaller, and with the same lines for the same function in any program."""
     text = re.sub(r"^(#version|precision) .*\n|\bhighp |^ +", "", text, flags=re.MULTILINE)
     text = re.sub(r"\b_?webgl_", "marchline_", text)  # WebGL reserves these
+    text = _without_choices(text)
     # Temporaries are numbered through the whole shader. Count them afresh in each function.
     globals_ = set(re.findall(r"^(?:const|struct) (?:\w+ )?(_\d+)\b", text, re.MULTILINE))
 
@@ -108,6 +111,29 @@ def _tidied(text: str) -> str:
         return re.sub(r"\b_\d+\b", lambda found: new.get(found[0], found[0]), function)
 
     return HEAD + "\n".join(map(renumbered, text.split("\n\n")))
+
+
+def _without_choices(text: str) -> str:
+    """Compute both values and select one, where that is cheap and has no side effect.
+
+    Chromium's software renderer takes twice as long to compile a loop for each such branch in it.
+    """
+    types = {name: kind for kind, name in re.findall(r"^(\w+) (_\d+);", text, re.MULTILINE)}
+    functions = set(re.findall(r"^\w+ (\w+)\(.*\)\n\{", text, re.MULTILINE))
+
+    def selected(found: re.Match[str]) -> str:
+        test, name, yes, no = found.groups()
+        kind, calls = types.get(name, ""), re.findall(r"(\w+)\(", found[0])
+        if functions.intersection(calls) or re.search(r"\btex|\bmodf|\[", found[0]):
+            return found[0]
+        if kind == "bool":
+            return f"{name} = mix(float({no}), float({yes}), {test}) > 0.5;"
+        if kind == "float" or re.fullmatch(r"vec\d", kind):
+            tests = test if kind == "float" else f"b{kind}({test})"
+            return f"{name} = mix({no}, {yes}, {tests});"
+        return found[0]
+
+    return CHOICE.sub(selected, text)
 
 
 def _numbers(constant: str) -> list[float]:
