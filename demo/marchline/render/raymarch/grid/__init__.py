@@ -94,9 +94,9 @@ class LightGrid:
     def _denoise(self, layer: str, values: Values) -> Iterator[Draw]:
         """Each step's taps are twice as far apart as the last one's."""
         is_live, is_medium = self._options.is_live, layer == "medium"
-        # A medium has no edges to stop a blur, so it gets no more than its noise needs.
         steps = 4 + (self._options.size[1] > 700)
-        steps = 1 + is_live + ("diffuse" in self.layers) if is_medium else steps
+        if is_medium and "diffuse" not in self.layers:  # without bounces, it has little noise
+            steps = 1 + is_live
         buffers = [NOISY[step % 2] for step in range(steps + 1)]
         if not is_live:
             buffers[-1] = self._result(layer)

@@ -60,6 +60,9 @@ vec4 runPass(ivec2 cell) {
         }
 #if IS_MEDIUM
         vec2 changes = vec2(lights[0].a, lights[1].a) - centre.a, noise = vec2(0.5 / float(sampleCount));
+        // Only bounced light needs the wide steps. They must leave clouds and the edges of beams alone.
+        vec2 others = vec2(brightness(lights[0]), brightness(lights[1]));
+        if (gap > 2) weights *= centre.a * likelihood((others - mean) / (others + mean + 1e-20), 0.5 * noise);
 #else
         vec2 changes = vec2(brightness(lights[0]), brightness(lights[1])) - mean;
         vec2 noise = TOLERANCE * (vec2(lights[0].a, lights[1].a) + centre.a) + 1e-12;
