@@ -1,7 +1,6 @@
 """Whole archives. They need downloads, so with no network they skip, except in CI."""
 
 import contextlib
-import functools
 import json
 import os
 import platform
@@ -83,28 +82,36 @@ def is_the_ball(picture):
 
 
 def watch(command, root, environment, stats):
-    """See the demo fill the screen, and quit it with Esc."""
-    display, before = environment["DISPLAY"], set(root.rglob("*"))
-    environment = environment | {"SDL_AUDIODRIVER": "dummy"}
-    command = [*command, "--loop", "--stats", os.path.relpath(stats, root)]
-    xdotool = functools.partial(subprocess.run, env=os.environ | {"DISPLAY": display})
-    with (log := stats.with_name("log")).open("wb") as output:
-        player = subprocess.Popen(
-            command, cwd=root, env=environment, stdout=output, stderr=output, process_group=0
-        )
-    deadline, was_seen = time.monotonic() + PATIENCE, False
-    try:
-        while player.poll() is None and time.monotonic() < deadline:
-            if was_seen := was_seen or is_the_ball(ImageGrab.grab(xdisplay=display)):
-                xdotool(["xdotool", "search", "--name", "^Party - ", "windowfocus"])
-                xdotool(["xdotool", "key", "Escape"])
-            time.sleep(0.5)
-    finally:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(player.pid, signal.SIGTERM)
-    said = log.read_text("utf-8", "replace")
-    assert player.wait() == 0 and was_seen and "silently" not in said, said
+    """Play the demo to its end. Then loop it until it is seen, however slow the machine is."""
+    before, log = set(root.rglob("*")), stats.with_name("log")
+
+    @contextlib.contextmanager
+    def playing(*options):
+        with log.open("wb") as output:
+            player = subprocess.Popen(
+                [*command, *options],
+                cwd=root,
+                env=environment | {"SDL_AUDIODRIVER": "dummy"},
+                stdout=output,
+                stderr=output,
+                process_group=0,
+            )
+        try:
+            yield player
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(player.pid, signal.SIGTERM)
+            player.wait(PATIENCE)
+
+    with playing("--stats", os.path.relpath(stats, root)) as player:
+        code, said = player.wait(PATIENCE), log.read_text("utf-8", "replace")
+    assert code == 0 and "silently" not in said, said
     assert json.loads(stats.read_text())["size"] == [1280, 720]
+    with playing("--loop") as player:
+        deadline = time.monotonic() + PATIENCE
+        while not is_the_ball(ImageGrab.grab(xdisplay=environment["DISPLAY"])):
+            assert player.poll() is None and time.monotonic() < deadline, log.read_bytes()
+            time.sleep(0.5)
     assert set(root.rglob("*")) == before
 
 
