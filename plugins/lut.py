@@ -1,5 +1,7 @@
 """Reads .cube files: Adobe's, with one table, and Resolve's, which may have curves before it."""
 
+import io
+from array import array
 from typing import Annotated
 
 import numpy as np
@@ -7,6 +9,7 @@ from numpy.typing import NDArray
 
 from marchline import Built, File, Filter, MarchlineError
 from marchline.errors import Position
+from marchline.files import decoded
 from marchline.texture import Texture
 
 LARGEST = {"LUT_1D_SIZE": 65536, "LUT_3D_SIZE": 256}
@@ -45,8 +48,9 @@ def build(
 
 def _read(file: File) -> tuple[dict[str, list[float]], NDArray[np.float64]]:
     header: dict[str, list[float]] = {}
-    rows = []
-    for number, line in enumerate(file.data.decode("utf-8-sig", "replace").splitlines(), 1):
+    rows = array("d")  # a list of lists would take six times the memory
+    length = side = 0
+    for number, line in enumerate(io.StringIO(decoded(file.data, "replace"), newline=None), 1):
         words = line.partition("#")[0].split()
         key = words.pop(0).upper() if words and words[0][0].isalpha() else ""
         if key in COUNTS or (words and not key):
@@ -62,15 +66,20 @@ def _read(file: File) -> tuple[dict[str, list[float]], NDArray[np.float64]]:
                 raise MarchlineError(cause, Position(file.path, number))
             if key:
                 header[key] = numbers
+                length, side = (int(header.get(size, [0])[0]) for size in LARGEST)
             else:
-                rows.append(numbers)
-    length, side = (int(header.get(key, [0])[0]) for key in LARGEST)
+                rows.extend(numbers)
+                if len(rows) > 3 * (length + side**3):
+                    break
     if not length and not side:
-        raise MarchlineError("A .cube file needs LUT_3D_SIZE or LUT_1D_SIZE.", Position(file.path))
-    if len(rows) != length + side**3:
-        cause = f"This table's size calls for {length + side**3:,} rows, and it has {len(rows):,}."
+        cause = "A .cube file needs LUT_3D_SIZE or LUT_1D_SIZE before its rows."
         raise MarchlineError(cause, Position(file.path))
-    return header, np.array(rows)
+    wanted, found = length + side**3, len(rows) // 3
+    if found != wanted:
+        count = f"{found:,}" if found < wanted else "more"
+        cause = f"This table's size calls for {wanted:,} rows, and it has {count}."
+        raise MarchlineError(cause, Position(file.path))
+    return header, np.reshape(rows, (-1, 3))
 
 
 def _identity(side: int) -> NDArray[np.float64]:

@@ -92,8 +92,12 @@ def test_a_table_maps_the_screens_colours(draw, write, table, expected):
 
 @pytest.mark.parametrize(
     ("table", "message"),
-    [(SWAP + "1 1\n", "table.cube:10: Expected 3"), (SWAP[:-6], "calls for 8 rows, and it has 7")],
-    ids=["short line", "truncated"],
+    [
+        (SWAP + "1 1\n", "table.cube:10: Expected 3"),
+        (SWAP[:-6], "calls for 8 rows, and it has 7"),
+        ((SWAP + "0 0 0\n1 1").encode("utf-16"), "calls for 8 rows, and it has more"),
+    ],
+    ids=["short line", "truncated", "too long, in UTF-16"],
 )
 def test_a_damaged_table_is_refused(draw, write, table, message):
     write("table.cube", table)

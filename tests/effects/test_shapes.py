@@ -1,5 +1,7 @@
 """The text, outline and mesh effects, against distances that are worked out some other way."""
 
+import codecs
+import io
 import json
 import sys
 
@@ -11,6 +13,7 @@ from PIL import Image, ImageDraw, ImageFont
 from marchline import MarchlineError, Renderer, load
 from marchline.bake.arcs import arcs_of, signed_distance
 from marchline.bake.contours import glyph_contours
+from marchline.bake.models import triangles
 from marchline.text import Font, lay_out
 from marchline.text.font import default_font
 from pictures import encoded
@@ -263,3 +266,25 @@ def test_a_mistake_is_reported_at_its_line(timeline, write, effect, key, value, 
         write(value, content)
     with pytest.raises(MarchlineError, match=rf"demo\.yaml:5:\d+: .*({cause})"):
         timeline(effect, **{key: value})
+
+
+@pytest.mark.parametrize(
+    ("kind", "resave"),
+    [
+        ("obj", lambda data: codecs.BOM_UTF8 + data[data.index(b"v ") :]),
+        ("obj", lambda data: data.replace(b" ", b"\t").replace(b"\n", b" # caf\xe9\r  ")),
+        ("ply", lambda data: data.replace(b"comment", b"comment caf\xe9")),
+        ("stl", lambda data: data + bytes(2)),
+        ("gltf", lambda data: codecs.BOM_UTF8 + data),
+    ],
+)
+def test_a_mesh_is_the_same_however_it_is_saved(kind, resave):
+    box = trimesh.creation.box((1, 2, 3))
+    if kind == "gltf":
+        data = trimesh.exchange.gltf.export_gltf(box.scene(), embed_buffers=True)["model.gltf"]
+    else:
+        box.export(file := io.BytesIO(), kind)
+        data = file.getvalue()
+    points, faces = triangles(resave(data), kind, {}, "y")
+    assert np.array_equal(np.abs(points), [[0.25, 0.5, 0.75]] * 8)
+    assert len(faces) == 12

@@ -1,5 +1,6 @@
 import base64
 import gzip
+import io
 import struct
 import zlib
 from pathlib import Path
@@ -206,3 +207,9 @@ def test_an_svg_shows_embedded_images_and_opens_no_other_file(tmp_path):
 def test_a_bad_svg_is_named_with_its_cause(body, size, cause):
     with pytest.raises(MarchlineError, match=rf"^image\.svg: .*{cause}"):
         svg(body, size)
+
+
+def test_32_bit_integers_have_no_white_and_are_refused():
+    Image.fromarray(np.full((2, 2), 2**30, np.int32)).save(file := io.BytesIO(), "TIFF")
+    with pytest.raises(MarchlineError, match="32-bit integers"):
+        read(file.getvalue(), "heights.tif")

@@ -136,6 +136,13 @@ def test_a_broken_or_huge_file_is_one_message_at_its_line(play, refusal, data, c
     assert cause in said
 
 
+@pytest.mark.parametrize("wrapper", [b"", b"RIFF\0\0\0\0RMIDdata\0\0\0\0", bytes(128)], ids=len)
+def test_wrappers_and_a_makers_own_chunks_are_skipped(play, wrapper):
+    data = midi_bytes([name("Lead"), note(100, 10, 60)])
+    timeline = play(data=wrapper + data[:14] + b"XFIH\0\0\0\4MTrk" + data[14:])
+    assert timeline.parts["Lead"].onsets == pytest.approx([0.5])
+
+
 def test_a_damaged_file_never_crashes(play):
     events = [name("A"), tempo(5, 90), signature(7, 7, 8), marker(9, "m"), note(3, 200, 60)]
     good, dice, read = midi_bytes(events, [note(0, 9, 36, channel=10)]), random.Random(2), 0

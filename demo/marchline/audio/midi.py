@@ -6,6 +6,7 @@ import functools
 import hashlib
 import io
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import itemgetter
 from pathlib import Path
@@ -23,6 +24,7 @@ VERSION = 1  # of what is cached: raise it with any change to the tables
 MAX_BYTES = 4 * 2**20  # about half a million notes
 MAX_TRACKS = 1000
 MAX_NAME = 100  # characters
+MAX_WRAPPER = 256  # bytes before the header
 DRUM_CHANNEL = 10
 ALL_NOTES_OFF = (120, 123)  # controllers
 
@@ -83,9 +85,20 @@ def _mido() -> Any:
     return mido
 
 
-def _parse(data: bytes) -> Any:
-    if not data.startswith(b"MThd"):
+def _standard_chunks(data: bytes) -> Iterator[bytes]:
+    """Without a RIFF or MacBinary wrapper, and the makers' own chunks that a reader must skip."""
+    start = data.find(b"MThd", 0, MAX_WRAPPER)
+    if start < 0:
         raise MarchlineError("it is not a Standard MIDI File. Export one, of type 0 or 1")
+    while start < len(data):
+        end = start + 8 + int.from_bytes(data[start + 4 : start + 8])
+        if data.startswith((b"MThd", b"MTrk"), start):
+            yield data[start:end]
+        start = end
+
+
+def _parse(data: bytes) -> Any:
+    data = b"".join(_standard_chunks(data))
     try:
         file = _mido().MidiFile(file=io.BytesIO(data), clip=True)
     except EOFError:

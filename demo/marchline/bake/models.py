@@ -8,6 +8,7 @@ import trimesh
 
 from marchline.bake.contours import Floats
 from marchline.bake.grid import Indices
+from marchline.files import decoded
 
 MAX_TRIANGLES = 5_000_000
 LONGEST = 4  # a flatter mesh is made less than one unit high
@@ -19,7 +20,7 @@ def triangles(
     """Vertices and faces, centred on the origin and one unit high. No other file is opened."""
     try:
         scene = trimesh.load_scene(
-            io.BytesIO(data), kind, dict(buffers), skip_materials=True, process=False
+            io.BytesIO(_tidied(data, kind)), kind, dict(buffers), skip_materials=True, process=False
         )
         placed = [scene.graph[node] for node in scene.graph.nodes_geometry]
         meshes = [(scene.geometry[name], matrix) for matrix, name in placed]
@@ -48,6 +49,22 @@ def triangles(
     faces = indices.reshape(-1, 3)
     faces = faces[(faces != np.roll(faces, 1, axis=1)).all(axis=1)]
     return points[firsts], faces[np.unique(np.sort(faces, axis=1), axis=0, return_index=True)[1]]
+
+
+def _tidied(data: bytes, kind: str) -> bytes:
+    """The file without what the formats allow, or programs write, and trimesh trips over."""
+    match kind:
+        case "obj":  # After a byte-order mark, or an indent, a vertex would be skipped in silence.
+            lines = io.StringIO(decoded(data, "replace"), newline=None)
+            return "\n".join(" ".join(line.partition("#")[0].split()) for line in lines).encode()
+        case "gltf":
+            return decoded(data).encode()
+        case "ply":  # Comments come in any encoding.
+            header, end, body = data.partition(b"end_header")
+            return header.decode("ascii", "ignore").encode() + end + body
+        case "stl":  # A binary one may be padded. Text, read as a count, is longer than any file.
+            return data[: 84 + 50 * int.from_bytes(data[80:84], "little")]
+    return data
 
 
 def _placed(mesh: trimesh.Trimesh, matrix: Floats) -> Floats:

@@ -19,6 +19,8 @@ def find_include(name: str, origin: Position) -> Path:
     library = library_parts()
     if found := library.get(name.lower().removesuffix(".glsl")):
         return found
+    if beside == origin.file:
+        raise MarchlineError("A file cannot include itself.", origin)
     known = [*library, *(path.name for path in origin.file.parent.glob("*.glsl"))]
     raise MarchlineError(
         f'"{name}" is neither in the library nor beside this file.{did_you_mean(name, known)}',

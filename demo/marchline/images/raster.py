@@ -28,6 +28,8 @@ def decode(data: bytes, color: bool) -> NDArray[Any]:
             )
             if not np.isfinite(values).all():
                 raise ValueError("some of its pixels are NaN or infinite")
+            if image.mode != "F" and np.abs(values).max() > 1:
+                raise ValueError("its greys are 32-bit integers. Save it with 16 bits, or floats")
             values = np.asarray(_fitted(Image.fromarray(values)))
             if color and image.mode != "F":
                 values = decode_srgb(values)

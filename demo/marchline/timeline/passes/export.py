@@ -62,7 +62,7 @@ def read_export(path: Path, named_at: Position) -> Export:
         raise MarchlineError(f"This is not valid JSON: {cause}.", Position(path, line)) from None
     try:
         return _export(_shader(document, path), path)
-    except (AttributeError, LookupError, TypeError, ValueError):
+    except (AttributeError, LookupError, OverflowError, TypeError, ValueError):
         raise MarchlineError(
             'This is not a Shadertoy export, which lists its passes under "renderpass", each'
             ' with a "type" and its "code".',

@@ -166,6 +166,8 @@ class PassReader:
     def _find(self, node: Node) -> Canvas:
         if (name := node.text("a buffer's name")) not in self._declared:
             hint = did_you_mean(name, self._declared) or ' Declare it under "buffers:".'
+            if "." in name:
+                hint = " To show an image, give it to a 2D shader as a channel."
             raise MarchlineError(f"There is no buffer {quoted(name)}.{hint}", node.position)
         return self._canvas(name)
 
