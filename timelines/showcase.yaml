@@ -1,5 +1,5 @@
 # Ember: the last light in a drowned crypt kindles a world, and rises as its sun.
-# Everything follows the notes in soundtrack.mid: `marchline parts` lists them. A bar is two seconds.
+# It follows the notes in soundtrack.mid, which `marchline parts` lists. A bar is two seconds.
 # The drop and the dive are tuned to pass `marchline check --flashes`: run it after a change.
 title: Ember
 music: soundtrack.ogg
@@ -18,8 +18,9 @@ variables:
   # The dive has four acts of eight seconds. Each ends in a plunge, which a glare hides.
   fall: clamp(time - 96, 0, 32)
   act: min(fall // 8, 3)
-  depth: 0.45 * fall + 5.2 * min(fall // 8 + smoothstep(7.6, 8, fall % 8), 3)
-  glare: smoothstep(7.25, 7.75, fall % 8) + exp(-6 * (fall % 8))
+  plunges: min(fall // 8 + smoothstep(7.6, 8, fall % 8), 3)
+  depth: 0.45 * fall - 0.6 * tanh(fall / 2) + 5.4 * plunges
+  glare: smoothstep(7.3, 7.65, fall % 8) + exp(-12 * (fall % 8))
 
 anchors:
   ember: &ember {effect: showcase/ember.glsl}
@@ -28,7 +29,7 @@ anchors:
   unshaded: &unshaded {shadows: {strength: 0}, occlusion: {strength: 0}}
   night: &night {zenith: "#01040c", horizon: "#0c3450", ground: "#01040c", halo: 0, stars: 0.5}
   caption: &caption {position: [0.98, 0.86], anchor: [1, 0.5], size: 0.04, fade: 1 beat}
-  credit: &credit {position: [0.5, 0.88], size: 0.036, fade: 1 beat, shadow: 0.5}
+  credit: &credit {position: [0.5, 0.17], size: 0.04, fade: 1 beat, shadow: 0}
 
 defaults:
   duration: 2 bars
@@ -36,6 +37,7 @@ defaults:
   post: [bloom]
 
 scenes:
+  # The spark wakes on the water, and flares with each bell.
   crypt:
     layers:
       - showcase/crypt.glsl
@@ -49,13 +51,20 @@ scenes:
       target: [-0.3 - 0.3 * progress, 0.25 + 1.1 * progress, 0]
       fov: 52
     look:
-      far: 15
-      bounces: 1
+      far: 16
+      reflections: 1
+      occlusion: {strength: 0}
+      ambient: {color: "#2080b0", ground: "#103848", intensity: 0.03}
       sun: {intensity: 0}
       sky: {zenith: "#083448", horizon: "#083448", ground: black, halo: 0}
       fog: {density: 0.05}
-      lights: [{position: *spark, color: "#ffb070", intensity: 0.3 + 2 * progress + 3 * bell, radius: 0.08}]
+      lights:
+        - position: *spark
+          color: "#ffb070"
+          intensity: 0.15 + 2 * progress + 4 * bell
+          radius: 0.08
 
+  # Solid letters from an SVG.
   title:
     layers:
       - effect: outline
@@ -63,10 +72,13 @@ scenes:
         position: [0, 0.48, 0]
         material: {color: "#9098a8", roughness: 0.4}
       - *sea
-      - {<<: *ember, position: &lamp [1.6 * progress - 1.6, 0.2 + 1.1 * progress ^ 3, 0.9], scale: 0.06, params: {heat: 1 + 2 * bell}}
+      - <<: *ember
+        position: &lamp [1.6 * progress - 1.6, 0.2 + 1.1 * progress ^ 3, 0.9]
+        scale: 0.06
+        params: {heat: 1 + 2 * bell}
     camera:
       position: [-3 + 3.4 * progress, 0.55, 3.3 + 1.6 * progress ^ 0.7]
-      target: [-0.45 + 0.45 * progress, 0.55, 0]
+      target: [-0.45 + 0.45 * progress, 0.76, 0]
       fov: 40
     look:
       <<: *unshaded
@@ -77,6 +89,7 @@ scenes:
       sky: *night
       lights: [{position: *lamp, color: fire, intensity: 1.5 + 2.5 * bell}]
 
+  # No sun and no lamp: each kick lights one more arch, and the arches light the stone.
   nave:
     layers:
       - effect: showcase/crypt.glsl
@@ -88,8 +101,13 @@ scenes:
       - *sea
       - {<<: *ember, position: [0, 0.7, -walk - 0.5], scale: 0.09}
     camera: {position: [0.4 * cos(t / 3), 0.5, 2 - walk], target: [0, 1.3, -3 - walk], fov: 62}
-    look: {far: 28, bounces: 1, sun: {intensity: 0}, sky: {zenith: black, horizon: black, ground: black, halo: 0}}
+    look:
+      far: 28
+      bounces: 1
+      sun: {intensity: 0}
+      sky: {zenith: black, horizon: black, ground: black, halo: 0}
 
+  # Each lantern flares on its own pitch of the arpeggio.
   crowd:
     layers:
       - *sea
@@ -124,6 +142,7 @@ scenes:
       aperture: 0.012
     look: {<<: *unshaded, far: 30, sky: {horizon: "#142858"}}
 
+  # Twelve sponges close round the ember, turn on each beat, and burst apart at the drop (beat 96).
   cage:
     layers:
       - effect: hybrid
@@ -132,7 +151,9 @@ scenes:
           formulas:
             - icosahedral_fold: {until: 1}
             - rotate: {angles: [0, -31.72, 0], until: 1}
-            - offset: {by: [0, 0, "-1.1 - 0.02 * min(t, 8) - 0.35 * smoothstep(96, 97, beat)"], until: 1}
+            - offset:
+                by: [0, 0, "-1.1 - 0.02 * min(t, 8) - 0.35 * smoothstep(96, 97, beat)"]
+                until: 1
             - rotate: {angles: [0, 15 * snap, 0], until: 1}
             - scale: {factor: 2.5, center: [0, 0, 0], until: 1}
             - menger_fold
@@ -141,7 +162,11 @@ scenes:
           shape: box
           palette: steel
       - {<<: *ember, scale: 0.2}
-    camera: {position: [0.4 * sin(t / 2), 0.2, 4.6 - 0.17 * min(t, 8)], target: [0, 0, 0], roll: 5 * t, fov: 55}
+    camera:
+      position: [0.4 * sin(t / 2), 0.2, 4.6 - 0.17 * min(t, 8)]
+      target: [0, 0, 0]
+      roll: 5 * t
+      fov: 55
     look:
       far: 9
       sun: {direction: [0.7, 0.7, 0.1], color: "#90c0ff", intensity: 1.6}
@@ -193,7 +218,9 @@ scenes:
           iterations: 4
           shape: box
           palette: steel
-      - {<<: *ember, position: &climber [0.3 * sin(t), 0.4 * stride + 1.7, 0.3 * cos(t)], scale: 0.1}
+      - <<: *ember
+        position: &climber [0.3 * sin(t), 0.4 * stride + 1.7, 0.3 * cos(t)]
+        scale: 0.1
     camera: {position: [0.25, 0.4 * stride, 0.2], target: [0, 0.4 * stride + 1, -0.05], fov: 85}
     look:
       far: 9
@@ -202,6 +229,7 @@ scenes:
       sky: {zenith: "#105878", horizon: "#02101c", ground: black, halo: 0}
       lights: [{position: *climber, color: fire, intensity: 0.9 + 0.3 * kick}]
 
+  # Sixteen flattened Sierpinski petals, which open a little on each kick.
   lotus:
     layers:
       - effect: hybrid
@@ -221,8 +249,11 @@ scenes:
           size: 1
         material: {color: "#e0a0c0"}
       - *sea
-      - {<<: *ember, position: &heart [0, 1.1, 0], scale: 0.17}
-    camera: {target: [0, 0.75, 0], orbit: {speed: -12, radius: 3.4, elevation: "5 + 5 * min(t, 9)"}, fov: 50}
+      - {<<: *ember, position: &heart [0, 1.1 + 0.05 * min(t, 9), 0], scale: 0.14}
+    camera:
+      target: [0, 0.75, 0]
+      orbit: {speed: -12, radius: 3.4, elevation: "5 + 5 * min(t, 9)"}
+      fov: 50
     look:
       <<: *unshaded
       far: 20
@@ -237,7 +268,11 @@ scenes:
       - effect: hybrid
         params: {formulas: [pseudo_kleinian], iterations: 6, palette: bone, trap_iterations: 2}
       - {<<: *ember, position: &wisp [0.92, 0.6, 1.6 - 0.3 * t], scale: 0.03}
-    camera: {position: [0.92, 0.4, 2.6 - 0.3 * t], target: [1.3, 0.7, 1.2 - 0.3 * t], fov: 75, roll: -10}
+    camera:
+      position: [0.92, 0.4, 2.6 - 0.3 * t]
+      target: [1.3, 0.7, 1.2 - 0.3 * t]
+      fov: 75
+      roll: -10
     look:
       sun: {intensity: 0}
       ambient: {color: "#40c0a0", ground: black, intensity: 0.08}
@@ -253,39 +288,53 @@ scenes:
     camera: {position: [1, 1.2, 6.2 - 1.5 * progress], target: [-0.8, 1.25, 0], fov: 42}
     look:
       <<: *unshaded
-      far: 15
+      far: 14
       reflections: 1
       sun: {intensity: 0}
-      sky: {zenith: "#0c2858", horizon: "#d0e8ff", ground: "#204878", halo: 0}
+      sky: {zenith: "#020c30", horizon: "#90c8f0", ground: "#103868", halo: 0, stars: 0.5}
 
+  # The Mandelbulb, whole, in a spot's beam.
   seed:
     layers:
       - effect: mandelbulb_zoom
-        params: {<<: &bulb {color: "#083058", tip_color: "#b0a090", core_color: "#ff7020"}, dive: 4, depth: 0, core_light: 3 + 12 * kick + 10 * progress ^ 3}
-      - {<<: *sea, position: [0, -0.85, 0], scale: 0.3}
-    camera: {position: [0.5 - 0.5 * progress, -0.6 + 0.6 * progress ^ 2, 1.7 - 0.75 * progress ^ 2], target: [0, -0.25, 0], fov: 50}
+        params:
+          dive: 4
+          depth: 0
+          color: "#083058"
+          tip_color: "#b0a090"
+          core_light: 3 + 12 * kick + 10 * progress ^ 3  # a heartbeat
+    camera:
+      position: [0.9 - 0.9 * progress, -0.6 + 0.6 * progress ^ 2, 1.5 - 0.6 * progress ^ 2]
+      target: [0, -0.25, 0]
+      fov: 50
     look:
       <<: *unshaded
-      far: 8
-      reflections: 1
+      far: 3.6
       sun: {intensity: 0}
       ambient: {intensity: 0.3}
       sky: *night
       fog: {density: 0.08, scatter: 1}
-      lights: [{position: [-0.7, 1.6, 0.3], target: [0, -0.25, 0], angle: 14, color: "#90d0ff", intensity: 30, shadows: false}]
+      lights:
+        - position: [-0.7, 1.6, 0.3]
+          target: [0, -0.25, 0]
+          angle: 14
+          color: "#90d0ff"
+          intensity: 30
+          shadows: false
 
+  # Each act takes another dive, in other colours.
   dive:
     effect: mandelbulb_zoom
     params:
       dive: pick(act, 4, 1, 3, 0)
       depth: depth
       color: pick(act, '#083058', '#301078', '#003840', '#501030')
-      tip_color: pick(act, '#b0a090', '#d070b0', '#609890', '#ffb050')
-      core_color: pick(act, '#ff7020', '#20a0ff', '#ffa020', '#8040ff')
-      core_light: 3 + kick
+      tip_color: pick(act, '#6880a0', '#9848a8', '#609890', '#ffb050')
+      core_color: pick(act, '#ff8830', '#20a0ff', '#ffa020', '#8040ff')
+      core_light: pick(act, 3, 2.2, 3.5, 3.5)
     camera: {fov: 62}
     look:
-      exposure: 1 + 20 * glare ^ 2
+      exposure: 1 + 0.6 * crash
       sun: {intensity: 3}
       ambient: {intensity: 0.25}
       shadows: {strength: 0}
@@ -296,37 +345,61 @@ scenes:
         ground: pick(act, '#081838', '#180840', '#043038', '#400820')
       fog: {density: 0.15}
     post:
-      - showcase/rush.glsl: {streak: 0.06 + glare, ceiling: 0.4 + glare}
+      - showcase/rush.glsl:
+          streak: 0.06 + 0.8 * glare
+          ceiling: pick(act, 0.35, 0.21, 0.45, 0.35)
+          glare: glare
 
+  # Each note of the arpeggio throws a spark, and feedback draws the sparks out into a sun's corona.
   corona:
     layers:
-      - {<<: *ember, scale: 0.1 + 0.3 * progress ^ 2}
+      - {<<: *ember, scale: 0.1 + 0.04 * kick + 0.35 * progress ^ 3}
       - <<: *ember
-        copies: 14
-        position: [(0.4 + 0.04 * i) * cos(2.4 * i), (0.4 + 0.04 * i) * sin(2.4 * i), 0]
-        scale: 0.008 + 0.03 * hit("Arpeggio", 3, 69 + i)
-        params: {heat: 0.3}
+        copies: 28
+        position: [(0.3 + 0.03 * i) * cos(2.4 * i), (0.3 + 0.03 * i) * sin(2.4 * i), 0]
+        scale: 0.012 + 0.04 * hit("Arpeggio", 5, 69 + i % 14)
+        params: {heat: 0.4}
     camera: {position: [0, 0, 5], target: [0, 0, 0]}
-    look: {<<: *unshaded, far: 12, sun: {intensity: 0}, sky: {<<: *night, horizon: "#01040c", stars: 0}}
-    post: [{feedback: {duration: 2, zoom: 4, spin: 70, hue: -35}}, bloom]
+    look:
+      <<: *unshaded
+      far: 12
+      exposure: 1 + 1.5 * crash + 2 * progress ^ 4
+      sun: {intensity: 0}
+      sky: {zenith: "#100828", horizon: "#100828", ground: "#100828", halo: 0}
+    post:
+      - feedback: {duration: 2, zoom: 5, spin: 90 * cos(pi * progress), hue: -80 + 55 * progress}
+      - bloom
+      - grade: {lift: "'#ffd0b0' * progress ^ 80"}
 
+  # The ember is the sun.
   dawn:
     layers:
       - showcase/clouds.glsl
-      - {<<: *ember, position: [0, 1 + 3.5 * progress, -18 - 0.4 * t], scale: 1.1, params: {heat: 2}}
-    camera: {position: [0, 1.2, -0.4 * t], target: [0, 1.5, -5 - 0.4 * t], fov: 42}
+      - <<: *ember
+        position: [0, 3.4 * progress ^ 0.7, -18 - 0.4 * t]
+        scale: 1.1
+        params: {heat: 2}
+    camera: {position: [0, 1.2, -0.4 * t], target: [0, 1.6 + 0.8 * progress, -9 - 0.4 * t], fov: 48}
     look:
-      far: 40
+      far: 36
+      shadows: {reach: 3}
       occlusion: {strength: 0}
       sun: {direction: [0, 0.1 + 0.1 * progress, -1], color: "#ff9850", intensity: 2.5}
       ambient: {color: "#6070d0", intensity: 0.25}
-      sky: {zenith: "#081c50", horizon: "#d07870", ground: "#282850", halo: 0.4}
+      sky:
+        zenith: "#001040"
+        horizon: blend('#303068', '#c07870', progress ^ 0.6)
+        halo: 0.5
 
 shots:
   - scene: crypt
     duration: until title
     overlays:
-      - {<<: *credit, text: M A R C H L I N E     P R E S E N T S, from: 2 bars, to: 3.75 bars}
+      - <<: *credit
+        text: M A R C H L I N E     P R E S E N T S
+        from: 2 bars
+        to: 3.75 bars
+        position: [0.5, 0.9]
   - {scene: title, duration: until build}
 
   # The build: the fire spreads, until it is shut in.
@@ -348,7 +421,7 @@ shots:
   # The breakdown: it freezes, and shrinks to a seed.
   - {scene: glass}
   - scene: glass
-    camera: {position: [-1, 1, 1.2], target: [0.35, 1.75, 0.2], fov: 55, roll: 12}
+    camera: {position: [-0.9, 0.9, 1.7], target: [0.7, 1.75, 0.2], fov: 72, roll: 10}
   - {scene: seed, duration: until climax}
 
   # The climax: down into the seed, where the ember waits.
@@ -360,16 +433,17 @@ shots:
         anchor: [(depth + 1.8) / 31.8, 0.5]  # a nought slides in for each power of ten
         size: 0.06
         fit: false
-      - {<<: *caption, from: 2 bars, to: 3.75 bars, text: The seed is now the size of a mountain}
+      - {<<: *caption, from: 2.25 bars, to: 3.75 bars, text: The seed is now the size of a mountain}
       - {<<: *caption, from: 4.25 bars, to: 6 bars, text: of the Sun}
       - {<<: *caption, from: 10.25 bars, to: 11.75 bars, text: of the Milky Way}
       - {<<: *caption, from: 12.5 bars, to: 14.5 bars, text: of the known universe}
   - {scene: corona, duration: until credits}
 
+  # The ending.
   - scene: dawn
     duration: 8 bars
     overlays:
-      - {logo: showcase/title.svg, from: 5 bars, fade: 2 beats, position: [0.5, 0.76], size: 0.11}
+      - {logo: showcase/title.svg, from: 5 bars, fade: 2 beats, position: [0.5, 0.17], size: 0.13}
       - <<: *credit
         text: ["Pictures: distance functions", "Music: synthesised in Python"]
         from: 1 bar
@@ -380,4 +454,8 @@ shots:
           - and to Daniel White and Paul Nylander for the Mandelbulb
         from: 2.75 bars
         to: 5 bars
-      - {<<: *credit, from: 5 bars, text: "Your turn: marchline new demo"}
+      - <<: *credit
+        from: 5.5 bars
+        text: "Your turn: marchline new demo"
+        position: [0.5, 0.9]
+        shadow: 1

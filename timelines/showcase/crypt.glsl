@@ -30,8 +30,10 @@ float sdf(vec3 p) {
 
 void surface(vec3 p, inout Material m) {
     vec2 d = parts(p);
-    float course = 3.5 * p.y, joint = smoothstep(0.0, 0.06 + 5.0 * m.pixel, abs(course - round(course)));
-    m.color = vec3(0.62, 0.58, 0.54) * (0.55 + 0.45 * joint) * (0.75 + 0.25 * hash(vec3(p.xz / 1.5, course)));
+    float course = 3.5 * p.y;
+    float joint = smoothstep(0.0, 0.06 + 5.0 * m.pixel, abs(course - round(course)));
+    float block = hash(vec3(p.xz / 1.5, course));
+    m.color = vec3(0.62, 0.58, 0.54) * (0.55 + 0.45 * joint) * (0.75 + 0.25 * block);
     m.roughness = 1.0;
     m.ior = 1.0;
     if (d.y < d.x && p.y > SPRING + 0.05) {
