@@ -52,8 +52,15 @@ def moments(timeline: marchline.Timeline) -> Iterator[tuple[str, float]]:
 
 
 def shown(page: Page, folder: Path, seconds: float) -> Image.Image:
-    page.goto("about:blank")
-    page.goto(f"{(folder / 'index.html').resolve().as_uri()}#t={seconds}&bare")
+    if page.url == "about:blank" or page.get_attribute("body", "data-state") == "failed":
+        page.goto("about:blank")
+        page.goto(f"{(folder / 'index.html').resolve().as_uri()}#t={seconds}&bare", timeout=0)
+    else:  # which keeps the programs that it has compiled
+        page.evaluate(
+            "(hash) => new Promise((heard) => {"
+            " addEventListener('hashchange', () => heard()); location.hash = hash; })",
+            f"t={seconds}&bare&{time.time()}",
+        )
     page.wait_for_selector('[data-state="paused"], [data-state="failed"]', timeout=0)
     if page.get_attribute("body", "data-state") == "failed":
         print(page.inner_text("#failure"))

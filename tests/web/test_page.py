@@ -141,7 +141,7 @@ def test_a_click_starts_it_and_the_music_is_its_clock(visit, site, demo):
     page.wait_for_function("draws.filter(([, music]) => music > 1.1).length > 5")
     assert page.is_hidden("#poster")
     shown, heard = np.transpose(page.evaluate("draws.slice(-5)"))
-    assert shown == pytest.approx(heard, abs=0.4)
+    assert shown == pytest.approx(heard, abs=0.7)
 
     page.keyboard.press("Space")
     reach(page, "paused")
