@@ -100,7 +100,7 @@ class Raymarched:
             "jitter": sample.jitter,
             "packetCorner": sample.corner,
             "packetSpread": max(sample.corner) + max(map(abs, sample.jitter)) if in_packet else 0.0,
-            "nearField": 6.0 if sample.kind is Kind.SINGLE else 28.0,
+            "nearField": 5.5 if sample.kind is Kind.SINGLE else 28.0,
             "sampleIndex": sample.number[0],
             "sampleCount": sample.number[1],
             "mediumStep": 1 / 20 if self._options.is_live else 1 / 32,

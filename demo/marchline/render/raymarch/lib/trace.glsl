@@ -153,7 +153,7 @@ void march(vec3 from, vec3 ray, float end, inout March m, inout Beam beam) {
         float room = halfChord(skippable(d, radius) - size, aside);
         beam.grazed = beam.grazed || (d > m.last && m.last < radius);
         isClear = isClear && room > 0.0;
-        if (isClear) beam.start = vec2(t + room, m.steps + room / d);
+        if (isClear) beam.start = vec2(t + room, COUNTS_STEPS == 1 ? m.steps + room / d : 0.0);
         stretch = vec2(t - room < stretch.y ? stretch.x : t - room, t + room);
         bool isLonger = !isClear && stretch.y - stretch.x > beam.gap.y - beam.gap.x;
         // Glow and step counts depend on the whole way, so rays with those skip nothing.
