@@ -69,13 +69,14 @@ class SceneProgram:
         ]
         values |= look | {"sun_direction": unit(look["sun_direction"])}
         values |= {**lamp_values(lamps), **sky_values(scenes, weights)}
-        if backdrop := next((each.backdrop for each in scenes[::-1] if each.backdrop), None):
-            values["backdrop"] = sampled(backdrop)
+        backdrops = [(s.backdrop, w) for s, w in zip(scenes, weights, strict=True) if s.backdrop]
+        for name, (backdrop, weight) in zip(("backdrop", "nextBackdrop"), backdrops, strict=False):
+            values |= {name: sampled(backdrop), "backdropShare": weight}
         features = _features(scenes, field, bake) | {
             "LAMPS": len(lamps),
             "LAMP_SHADOWS": any(lamp.color[3] or not bake for lamp in lamps),
             "SKY_IMAGE": "sky_image" in values,
-            "BACKDROP": bool(backdrop),
+            "BACKDROP": len(backdrops),
         }
         return cls(SceneCode(field, tuple(features.items())), camera, values, assembly.draws)
 

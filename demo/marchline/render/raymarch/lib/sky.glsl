@@ -11,7 +11,8 @@ uniform sampler2D skyAmbient;  // that, as a matte surface gathers it
 #endif
 #if BACKDROP
 #include "../../post/srgb.glsl"
-uniform sampler2D backdrop;
+uniform sampler2D backdrop, nextBackdrop;  // a morph can have two
+uniform float backdropShare;               // of the last one; below 1 during a morph
 #endif
 
 // The bounds also stop NaN, which would spread through filters.
@@ -59,7 +60,12 @@ vec3 skyAlong(vec3 ray, float blur) {
 vec3 backgroundAlong(vec3 ray) {
 #if BACKDROP
     vec2 uv = 0.5 + 0.5 * vec2(dot(ray, cameraRight), dot(ray, cameraUp)) / (dot(ray, cameraForward) * halfFrame);
-    return fromSrgb(clamp(textureLod(backdrop, uv, 0.0).rgb, 0.0, 1.0));
+    vec3 shown = fromSrgb(clamp(textureLod(backdrop, uv, 0.0).rgb, 0.0, 1.0));
+#endif
+#if BACKDROP == 2
+    return mix(shown, fromSrgb(clamp(textureLod(nextBackdrop, uv, 0.0).rgb, 0.0, 1.0)), backdropShare);
+#elif BACKDROP
+    return mix(skyAlong(ray, 0.0), shown, backdropShare);
 #else
     return skyAlong(ray, 0.0);
 #endif
