@@ -161,7 +161,7 @@ def test_everything_can_be_added_and_removed(open_session):
     assert [*session.changes.of(session.shot)] == [("layers", 0, "scale")]
 
     def contents(shot):
-        names = [part.effect.name for part in shot.parts] + [each.name for each in shot.filters]
+        names = [layer.effect.name for layer in shot.layers] + [each.name for each in shot.filters]
         return names, len(shot.lights), bool(shot.entrance), len(shot.captions)
 
     first, second = load(session.project.path).shots

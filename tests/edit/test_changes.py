@@ -53,7 +53,7 @@ def test_a_change_follows_its_shot(open_session, before, after, index):
     assert changed(session) == [(index, COUNT)]
     write_all(session)
     counts = [
-        shot.parts[0].effect.params.constants["count"] for shot in load(session.project.path).shots
+        shot.layers[0].effect.params.constants["count"] for shot in load(session.project.path).shots
     ]
     assert counts == [9 if n == index else 3 for n in range(len(after))]
 

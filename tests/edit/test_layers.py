@@ -64,7 +64,7 @@ def test_layers_and_groups_can_be_removed_until_one_is_left(open_session):
 
     while items := removable():
         adding.remove(session, items[-1])
-    assert [part.copies for part in load(session.project.path).shots[0].parts] == [3]
+    assert [layer.copies for layer in load(session.project.path).shots[0].layers] == [3]
 
 
 def test_an_image_is_an_option_and_its_file_is_followed(open_session, ball, tmp_path):

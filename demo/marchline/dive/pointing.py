@@ -16,7 +16,7 @@ def leads_at(
 ) -> tuple[list[Lead], float]:
     """The surface under a pixel, and the shot's depth at that moment."""
     shot, scene = timeline.shot_at(seconds), timeline.at(seconds).scene
-    names = [part.effect.name for part in shot.parts]
+    names = [layer.effect.name for layer in shot.layers]
     if names[:1] != ["mandelbulb_zoom"]:
         raise MarchlineError(f'The effect of "{shot.name}" is not mandelbulb_zoom.', shot.position)
     layer = scene.layers[0]

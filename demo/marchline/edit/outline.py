@@ -12,7 +12,7 @@ from marchline.timeline import Setting, Shot
 from marchline.timeline.easing import EASES
 from marchline.timeline.images import is_image
 from marchline.timeline.layer_reading import COMBINES
-from marchline.timeline.layers import Part, PartGroup
+from marchline.timeline.layers import ShotLayer, ShotLayerGroup
 from marchline.timeline.moment import KeyPath
 from marchline.timeline.overlays import ALIGNMENTS
 from marchline.timeline.settings import Group
@@ -53,19 +53,19 @@ def tab_of(path: KeyPath) -> str:
     return TABS[TAB_OF.get(str(path[0]), 0) if path else 0]
 
 
-def layers(shot: Shot) -> dict[KeyPath, Part]:
+def layers(shot: Shot) -> dict[KeyPath, ShotLayer]:
     """By their paths. A shot's lone effect has the empty one."""
-    return {path_of(part): part for part in shot.parts}
+    return {path_of(layer): layer for layer in shot.layers}
 
 
-def path_of(layer: Part | PartGroup) -> KeyPath:
+def path_of(layer: ShotLayer | ShotLayerGroup) -> KeyPath:
     return layer.placement.settings["position"].path[:-1]
 
 
 def name_of(shot: Shot, path: KeyPath) -> str:
     """A layer's effect, or for a group its first layer's."""
-    inner, part = next(each for each in layers(shot).items() if each[0][: len(path)] == path)
-    return part.effect.name + " group" * (inner != path)
+    inner, layer = next(each for each in layers(shot).items() if each[0][: len(path)] == path)
+    return layer.effect.name + " group" * (inner != path)
 
 
 def outline(snapshot: Snapshot, shot: Shot) -> dict[KeyPath, Section]:
@@ -111,12 +111,12 @@ def _layers(snapshot: Snapshot, shot: Shot) -> Sections:
     def options(path: KeyPath) -> dict[KeyPath, Option]:
         return _under(path, [COMBINE, COPIES] if path and path[-1] else [COPIES])
 
-    for path, part in layers(shot).items():
-        for group in map(path_of, part.groups):
+    for path, layer in layers(shot).items():
+        for group in map(path_of, layer.groups):
             yield group, Section(name_of(shot, group), item(group), options(group))
-        yield from _shader(snapshot, shot, part.effect, (*path, "params"), item(path))
-        yield path, Section(f"{part.effect.name} placement", None, options(path))
-        yield (*path, "material"), Section(f"{part.effect.name} material")
+        yield from _shader(snapshot, shot, layer.effect, (*path, "params"), item(path))
+        yield path, Section(f"{layer.effect.name} placement", None, options(path))
+        yield (*path, "material"), Section(f"{layer.effect.name} material")
 
 
 def _post(snapshot: Snapshot, shot: Shot) -> Sections:

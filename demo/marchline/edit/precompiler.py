@@ -50,9 +50,9 @@ def _frames(timeline: Timeline, shot: Shot) -> Iterator[Frame]:
 
 
 def _shaders(timeline: Timeline, shot: Shot) -> tuple[Shader, ...]:
-    bindings = [*(part.effect for part in shot.parts), *shot.filters]
+    bindings = [*(layer.effect for layer in shot.layers), *shot.filters]
     bindings += [each.effect for each in shot.passes]
     if shot.entrance:
         before = timeline.shots[shot.index - 1]
-        bindings += [shot.entrance.transition, *(part.effect for part in before.parts)]
+        bindings += [shot.entrance.transition, *(layer.effect for layer in before.layers)]
     return tuple(binding.shader for binding in bindings)

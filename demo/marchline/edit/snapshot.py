@@ -55,9 +55,9 @@ class Snapshot:
         setting = self.settings(shot).get(path)
         if path[0] not in ("camera", "look") or (setting and not setting.position):
             return None
-        if not shot.parts:  # a Shadertoy shot
+        if not shot.layers:  # a Shadertoy shot
             return None
-        effect = shot.parts[0].effect.shader
+        effect = shot.layers[0].effect.shader
         value = found(plain(parse(effect.defaults or "", effect.path, [])), path)
         return None if value is ABSENT else value
 

@@ -45,8 +45,8 @@ class Variations:
         self._original, lists = _with_own_lists(shot, levels, registry)
         self._lists = [] if keep_formulas else lists
         self._additions = dict(_neutral_formulas(registry)) if self._lists else {}
-        parts = self._load(self._original).shots[shot.index].parts
-        settings = (each for part in parts for each in part.effect.params.settings.values())
+        layers = self._load(self._original).shots[shot.index].layers
+        settings = (each for layer in layers for each in layer.effect.params.settings.values())
         self._settings = list(filter(_can_vary, settings))
         if not self._settings and not self._lists:
             raise MarchlineError(
@@ -127,13 +127,13 @@ def _with_own_lists(
         given = (found(level, path) for level in (keys, *levels[1:]))
         return assigned(keys, path, listed(next((x for x in given if x is not ABSENT), default)))
 
-    for part in shot.parts:
-        layer = part.placement.settings["position"].path[:-1]
-        keys = copied(("layers",), None) if layer else keys
-        effect = registry.effects.get(part.effect.name)
+    for layer in shot.layers:
+        path = layer.placement.settings["position"].path[:-1]
+        keys = copied(("layers",), None) if path else keys
+        effect = registry.effects.get(layer.effect.name)
         for option in effect.item.options.values() if effect else ():
             if option.kind is Step and option.is_list:
-                lists.append((*layer, "params", option.name))
+                lists.append((*path, "params", option.name))
                 keys = copied(lists[-1], option.default)
     return keys, lists
 

@@ -6,15 +6,13 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeAlias, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, TypeAlias, Union, get_args, get_origin
 
 from marchline.errors import MarchlineError, Position
 from marchline.glsl import Shader, Values
+from marchline.plugin.clock import Clock
 
-if TYPE_CHECKING:
-    from marchline.plugin.types import Clock
-
-Animate: TypeAlias = Callable[["Clock", Values], Values]
+Animate: TypeAlias = Callable[[Clock, Values], Values]
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,27 +8,9 @@ from typing import ClassVar, Self
 from marchline.errors import MarchlineError, Position
 from marchline.glsl import Shader, Text, Value, Values, parse_shader, read_shader
 from marchline.glsl.pragmas import layout
-from marchline.part import PartFunctions
 from marchline.plugin.build import Built, Option, options_of
+from marchline.plugin.clock import Clock
 from marchline.plugin.linking import scheduled
-
-
-@dataclass(frozen=True, slots=True)
-class Clock(PartFunctions):
-    """One moment of one shot. Expressions and the GLSL library use the same names."""
-
-    t: float = 0.0  # seconds into the shot
-    time: float = 0.0  # seconds into the demo
-    beat: float = 0.0  # beats into the demo; 0 without a tempo
-    progress: float = 0.0  # through the shot, from 0 to 1
-    level: float = 0.0
-    bass: float = 0.0
-    mid: float = 0.0
-    treble: float = 0.0
-    level_sum: float = 0.0
-    bass_sum: float = 0.0
-    mid_sum: float = 0.0
-    treble_sum: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from marchline.errors import MarchlineError
+from marchline.images.color import LEVELS, decode_srgb
 from marchline.record.job import count_frames
 from marchline.record.progress import progress
 from marchline.render import Renderer
@@ -24,8 +25,7 @@ CELL = 2  # pixels a side, averaged so that fine detail does not count as flicke
 SWINGS = 7  # a flash is two, so this many is the least that is more than three flashes
 WITHIN = FPS - 2  # frames. Exactly three a second passes, even if rounding moves one by a frame.
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
-_ENCODED = np.arange(256, dtype=np.float32) / 255
-LINEAR = np.where(_ENCODED <= 0.04045, _ENCODED / 12.92, ((_ENCODED + 0.055) / 1.055) ** 2.4)
+LINEAR = decode_srgb(LEVELS)
 
 
 def find_flashes(timeline: Timeline) -> list[MarchlineError]:

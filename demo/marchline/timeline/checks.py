@@ -85,7 +85,7 @@ def field_faults(
     warnings: list[MarchlineError] = []
     scatter = np.random.default_rng(0).uniform(-0.5, 0.5, (SCATTER, 3))
     # Shots of the same effects go together, since a renderer keeps only its latest programs.
-    for shot in sorted(timeline.shots, key=lambda shot: [part.effect.name for part in shot.parts]):
+    for shot in sorted(timeline.shots, key=lambda shot: [each.effect.name for each in shot.layers]):
         inside, undefined, is_black = [], [], False
         for time in _moments(timeline, shot, CAMERAS):
             try:
@@ -120,8 +120,8 @@ def _when(times: list[float]) -> str:
 
 
 def _moments(timeline: Timeline, shot: Shot, budget: int) -> list[float]:
-    """Round times into the shot, since those are where authors' formulas meet zero."""
-    copies = sum(part.copies or sum(g.copies or 0 for g in part.groups) for part in shot.parts)
+    """Round times into the shot, since those are where authors' expressions meet zero."""
+    copies = sum(layer.copies or sum(g.copies or 0 for g in layer.groups) for layer in shot.layers)
     cost = 1 + copies / COPIES_A_FRAME
     step = 2.0 ** max(math.ceil(math.log2(cost * timeline.duration / budget)), -5)
     return [shot.start + index * step for index in range(math.ceil(shot.duration / step - 1e-9))]

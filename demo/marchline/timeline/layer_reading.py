@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from marchline.errors import MarchlineError
 from marchline.timeline.document import Node
 from marchline.timeline.frame import Combine
-from marchline.timeline.layers import Part, PartGroup
+from marchline.timeline.layers import ShotLayer, ShotLayerGroup
 from marchline.timeline.moment import KeyPath
 from marchline.timeline.passes.reading import PassReader
 from marchline.timeline.reader import Fields, Reader, choice, required
@@ -27,13 +27,13 @@ LAYER_KEYS = ("effect", "params", *engine_form("layer").tree, "material", "combi
 
 @dataclass
 class LayerReader:
-    """Fills `parts`. `header` is the default camera and look of the first one's effect."""
+    """Fills `layers`. `header` is the default camera and look of the first one's effect."""
 
     reader: Reader
     span: Span
     drawing: PassReader
     channels: Node | None
-    parts: list[Part] = field(default_factory=list)
+    layers: list[ShotLayer] = field(default_factory=list)
     header: Fields = field(default_factory=dict)
 
     def read(self, shot: Node, given: tuple[Fields, ...]) -> None:
@@ -57,7 +57,7 @@ class LayerReader:
         self._stack((), layers, levels[:first], ())
 
     def _stack(
-        self, path: KeyPath, layers: Node, above: list[Fields], groups: tuple[PartGroup, ...]
+        self, path: KeyPath, layers: Node, above: list[Fields], groups: tuple[ShotLayerGroup, ...]
     ) -> None:
         if not layers.items():
             raise layers.mismatch("a list of layers")
@@ -66,7 +66,7 @@ class LayerReader:
         # A material above serves every layer; the other keys describe one particular layer.
         shared = [{"material": each["material"]} for each in above if "material" in each]
         for index, node in enumerate(layers.items()):
-            if len(self.parts) == MAX_LAYERS or index == MAX_LAYERS:
+            if len(self.layers) == MAX_LAYERS or index == MAX_LAYERS:
                 message = f'A shot can have {MAX_LAYERS} layers at most. For more, use "copies:".'
                 raise MarchlineError(message, node.position)
             with self.reader.mistakes:
@@ -77,18 +77,18 @@ class LayerReader:
                 read((*path, "layers", index), node, [*shared, fields], groups)
 
     def _group(
-        self, path: KeyPath, node: Node, levels: list[Fields], groups: tuple[PartGroup, ...]
+        self, path: KeyPath, node: Node, levels: list[Fields], groups: tuple[ShotLayerGroup, ...]
     ) -> None:
         fields = levels[-1]
         for key in fields.keys() & {"effect", "params"}:
             message = f'In a group, "{key}" belongs inside one of its "layers".'
             self.reader.mistakes.add(message, fields[key].position)
         with self._copies(fields) as copies:
-            group = PartGroup(*self._placing(path, levels, copies), copies)
+            group = ShotLayerGroup(*self._placing(path, levels, copies), copies)
             self._stack(path, fields["layers"], levels, (*groups, group))
 
     def _layer(
-        self, path: KeyPath, node: Node, levels: list[Fields], groups: tuple[PartGroup, ...]
+        self, path: KeyPath, node: Node, levels: list[Fields], groups: tuple[ShotLayerGroup, ...]
     ) -> None:
         fields = {key: value for level in levels for key, value in level.items()}
 
@@ -113,11 +113,11 @@ class LayerReader:
             at = fields.get("params", named).position
             effect = blueprint.bind(section(blueprint.form, "params"), at)
             _check_cost(effect, self.reader.copies or 1, fields.get("copies", named))
-        self.header = self.header if self.parts else blueprint.header
+        self.header = self.header if self.layers else blueprint.header
         if blueprint.shader.is_2d:
             self.drawing.show(effect, named, self.channels)
             return
-        self.parts.append(Part(effect, combine, placement, material, copies, groups))
+        self.layers.append(ShotLayer(effect, combine, placement, material, copies, groups))
 
     def _placing(
         self, path: KeyPath, levels: list[Fields], copies: int | None

@@ -14,7 +14,7 @@ from marchline.timeline.shaders import Binding
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class PartGroup:
+class ShotLayerGroup:
     """A group of layers through time."""
 
     combine: Combine
@@ -28,7 +28,7 @@ class PartGroup:
 
 
 @dataclass(frozen=True, slots=True)
-class Part:
+class ShotLayer:
     """A layer through time."""
 
     effect: Binding
@@ -36,24 +36,24 @@ class Part:
     placement: Group
     material: Group
     copies: int | None = None
-    groups: tuple[PartGroup, ...] = ()  # that it is in, outermost first
+    groups: tuple[ShotLayerGroup, ...] = ()  # that it is in, outermost first
 
 
-def layers_at(parts: Sequence[Part], moment: Moment) -> Iterator[tuple[Layer, Values]]:
+def layers_at(layers: Sequence[ShotLayer], moment: Moment) -> Iterator[tuple[Layer, Values]]:
     """Each layer, and any camera and look that its plugin suggests."""
-    groups: dict[PartGroup, LayerGroup] = {}
-    for index, part in enumerate(parts):
-        groups |= {each: each.at(moment, index) for each in part.groups if each not in groups}
-        instance, suggested = part.effect.at(moment)
-        placement, material = part.placement, part.material
+    groups: dict[ShotLayerGroup, LayerGroup] = {}
+    for index, layer in enumerate(layers):
+        groups |= {each: each.at(moment, index) for each in layer.groups if each not in groups}
+        instance, suggested = layer.effect.at(moment)
+        placement, material = layer.placement, layer.material
         own = placement.of_copies(moment) | material.of_copies(moment)
-        layer = Layer(
-            *(instance, part.combine, placement.at(moment), material.at(moment)),
-            *(placement.animated | material.animated, part.copies),
-            PerCopy(own, _uniforms_of_copies(part.effect, moment)),
-            tuple([groups[each] for each in part.groups]),
+        current = Layer(
+            *(instance, layer.combine, placement.at(moment), material.at(moment)),
+            *(placement.animated | material.animated, layer.copies),
+            PerCopy(own, _uniforms_of_copies(layer.effect, moment)),
+            tuple([groups[each] for each in layer.groups]),
         )
-        yield layer, suggested
+        yield current, suggested
 
 
 def _uniforms_of_copies(effect: Binding, moment: Moment) -> dict[str, Value]:

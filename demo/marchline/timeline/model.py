@@ -19,8 +19,7 @@ from marchline.timeline.easing import Ease, ease
 from marchline.timeline.frame import Frame, Handover, Past, Scene
 from marchline.timeline.functions import clamp, smoothstep
 from marchline.timeline.images import is_image
-from marchline.timeline.layers import Part as Part
-from marchline.timeline.layers import layers_at
+from marchline.timeline.layers import ShotLayer, layers_at
 from marchline.timeline.moment import Moment, Overrides, Score
 from marchline.timeline.overlays import Caption
 from marchline.timeline.passes.model import Passes
@@ -48,7 +47,7 @@ class Shot:
     start: float
     end: float
     origin: Origin
-    parts: tuple[Part, ...]  # every layer that has an effect, in groups too; none in a 2D shot
+    layers: tuple[ShotLayer, ...]  # all that have an effect, in groups too; none in a 2D shot
     rig: Rig
     look: Group
     lights: tuple[Group, ...]
@@ -80,9 +79,9 @@ class Shot:
         return [setting for setting in by_path.values() if not is_image(setting.declaration)]
 
     def _groups(self) -> Iterator[Group]:
-        for part in self.parts:
-            yield from (group.placement for group in part.groups)
-            yield from (part.effect.params, part.placement, part.material)
+        for layer in self.layers:
+            yield from (group.placement for group in layer.groups)
+            yield from (layer.effect.params, layer.placement, layer.material)
         yield from self.passes.groups
         yield from (self.rig.group, self.look, *self.lights)
         yield from (binding.params for binding in self.filters)
@@ -97,7 +96,7 @@ class Shot:
         return Moment(moment.score, moment.time, self.start, self.end, moment.overrides)
 
     def scene(self, moment: Moment, past: Past | None = None) -> Scene:
-        layers = [*layers_at(self.parts, moment)]
+        layers = [*layers_at(self.layers, moment)]
         suggested = layers[0][1] if layers else {}
         camera, look = (suggested.get(section, {}) for section in ("camera", "look"))
         animated = self.look.animated | (look.keys() - self.look.given)

@@ -13,7 +13,7 @@ from marchline.files import read_file
 from marchline.inputs import current, depend_on, locate
 from marchline.plugin import Registry
 from marchline.timeline.document import Node
-from marchline.timeline.expressions import Formula
+from marchline.timeline.expressions import ParsedExpression
 from marchline.timeline.frame import Asset, BufferRead
 from marchline.timeline.moment import COPIES, COPY, Curve, KeyPath, Moment, Score
 
@@ -52,7 +52,7 @@ class Reader:
     score: Score = field(default_factory=Score)  # without the music, which loading never decodes
     mistakes: Mistakes = field(default_factory=Mistakes)
     warnings: list[MarchlineError] = field(default_factory=list)
-    formulas: dict[tuple[str, bool], Formula] = field(default_factory=dict)
+    parsed: dict[tuple[str, bool], ParsedExpression] = field(default_factory=dict)
     timeless: dict[tuple[Node, str, bool, int | None], Curve] = field(default_factory=dict)
     assets: dict[Path, Asset] = field(default_factory=dict)
     copies: int | None = None  # how many there are of the layer that is being read

@@ -16,7 +16,7 @@ def describe(timeline: Timeline, seconds: float) -> dict[str, Any]:
     shot = timeline.shots[scene.shot]
     layers = [
         {
-            "effect": part.effect.name,
+            "effect": source.effect.name,
             "params": _parameters(layer.effect),
             **layer.placement,
             "material": layer.material,
@@ -24,7 +24,7 @@ def describe(timeline: Timeline, seconds: float) -> dict[str, Any]:
             **({"copies": layer.copies} if layer.copies else {}),
             **({"groups": [*map(_group, layer.groups)]} if layer.groups else {}),
         }
-        for part, layer in zip(shot.parts, scene.layers, strict=True)
+        for source, layer in zip(shot.layers, scene.layers, strict=True)
     ]
     drawn: dict[str, Any] = {}
     if scene.image:

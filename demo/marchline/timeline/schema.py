@@ -8,7 +8,7 @@ from marchline.glsl import Shader, Uniform
 from marchline.plugin import File, Option, Registered, Registry, Step
 from marchline.timeline import images, overlays, shots
 from marchline.timeline.easing import EASES, ROUTES
-from marchline.timeline.layer_reading import MAX_COPIES
+from marchline.timeline.layer_reading import COMBINES, MAX_COPIES
 from marchline.timeline.passes import channels, controls, noise
 from marchline.timeline.settings import Form, Tree, engine_form
 from marchline.timeline.shaders import follows_notes
@@ -205,7 +205,7 @@ def _layer(effects: dict[str, Plugin]) -> Schema:
         "params": {"type": ["object", "null"], "description": "The effect's parameters."},
         **_settings(engine_form("layer").tree),
         "material": _mapping(_settings(engine_form("material").tree)),
-        "combine": {"enum": shots.COMBINES, "description": "With the layers before it."},
+        "combine": {"enum": COMBINES, "description": "With the layers before it."},
         "copies": {
             "type": "integer",
             "minimum": 1,

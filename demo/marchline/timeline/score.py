@@ -110,4 +110,4 @@ def read_variables(reader: Reader, node: Node | None, whole: Span) -> None:
                     raise MarchlineError(message, error.position) from None
                 raise
     reader.copies = None
-    reader.formulas.clear()  # a variable may have taken the name of a colour or a constant
+    reader.parsed.clear()  # a variable may have taken the name of a colour or a constant

@@ -13,9 +13,7 @@ from marchline.timeline.catalogue import Catalogue
 from marchline.timeline.cuts import ENTRY_KEYS, Cut
 from marchline.timeline.document import Node
 from marchline.timeline.easing import Ease, read_ease
-from marchline.timeline.layer_reading import COMBINES as COMBINES
-from marchline.timeline.layer_reading import LAYER_KEYS as LAYER_KEYS
-from marchline.timeline.layer_reading import LayerReader
+from marchline.timeline.layer_reading import LAYER_KEYS, LayerReader
 from marchline.timeline.look import read_look
 from marchline.timeline.model import Entrance, Shot
 from marchline.timeline.overlays import read_captions
@@ -109,10 +107,10 @@ class ShotReader:
         reader.sampled = drawing.sampled
         with reader.mistakes:
             drawing.declare(self._levels("buffers"))
-        layers = LayerReader(reader, span, drawing, self._get("channels"))
+        layer_reader = LayerReader(reader, span, drawing, self._get("channels"))
         with reader.mistakes:
-            layers.read(self.node, (self.defaults, self.scene, self.own))
-        parts, header = layers.parts, layers.header
+            layer_reader.read(self.node, (self.defaults, self.scene, self.own))
+        layers, header = layer_reader.layers, layer_reader.header
         position = self.node.position
         rig = read_rig(reader, header.get("camera"), self._levels("camera"), span, position)
         look, lights = self._look(header.get("look"))
@@ -121,12 +119,12 @@ class ShotReader:
         controls = read_controls(reader, self._levels("mouse"), self._levels("keyboard"), span)
         passes = drawing.finish(self._get("backdrop"), controls)
         reader.sampled = None
-        if not parts and not passes.image:
+        if not layers and not passes.image:
             return None
         drawing.warn_of_unread(self.own.get("buffers") or self.scene.get("buffers"))
         self._check_keys(passes)
         return Shot(
-            *(0, name, position, cut.start, cut.end, cut.origin, tuple(parts), rig, look, lights),
+            *(0, name, position, cut.start, cut.end, cut.origin, tuple(layers), rig, look, lights),
             *(filters, None, captions, passes),
         )
 

@@ -18,7 +18,8 @@ from marchline.timeline.curves import (
 )
 from marchline.timeline.document import Node
 from marchline.timeline.easing import ROUTES, Ease, read_ease
-from marchline.timeline.expressions import LARGEST, Expression, Formula, parse_formula
+from marchline.timeline.expression_parsing import parse_expression
+from marchline.timeline.expressions import LARGEST, Expression, ParsedExpression
 from marchline.timeline.functions import componentwise, vec
 from marchline.timeline.moment import Curve
 from marchline.timeline.reader import Reader, choice, required
@@ -67,8 +68,8 @@ def declare_variable(reader: Reader, name: str, node: Node) -> Uniform:
         node = keys.items()[0].get("value") or node
     size, is_color = len(node.items()), False
     if isinstance(node.value, str) and node.value.lower() not in SWITCH:
-        formula = _formula(reader, node)
-        size = len(vec(_rehearse(reader, Expression(formula, node.position, 1)) or 0.0))
+        parsed = _parsed(reader, node)
+        size = len(vec(_rehearse(reader, Expression(parsed, node.position, 1)) or 0.0))
         is_color = size == 3 and any(map(parse_color, re.findall(r"#?\w+", node.value)))
     if not 1 <= size <= 4:
         raise node.mismatch("a number, a colour or a vector of up to four numbers")
@@ -139,9 +140,9 @@ def _read_text(reader: Reader, node: Node, declared: Uniform, size: int) -> Curv
     if is_color and re.fullmatch(r"(?:0x)?[0-9a-fA-F]{6}", text):
         raise MarchlineError(f'Write a hex colour as "#{text[-6:]}", in quotes.', node.position)
 
-    expression = Expression(_formula(reader, node), node.position, size, is_color)
+    expression = Expression(_parsed(reader, node), node.position, size, is_color)
     variables = reader.score.variables
-    is_steady = all(isinstance(variables.get(name), Constant) for name in expression.formula.names)
+    is_steady = all(isinstance(variables.get(name), Constant) for name in expression.parsed.names)
     value = _rehearse(reader, expression, must_work=is_steady)
     try:
         value = None if value is None else expression.fit(value)
@@ -150,18 +151,18 @@ def _read_text(reader: Reader, node: Node, declared: Uniform, size: int) -> Curv
     return Constant(value) if is_steady else expression
 
 
-def _formula(reader: Reader, node: Node) -> Formula:
+def _parsed(reader: Reader, node: Node) -> ParsedExpression:
     text = node.text("an expression")
-    if (key := (text, is_copied := reader.copies is not None)) not in reader.formulas:
+    if (key := (text, is_copied := reader.copies is not None)) not in reader.parsed:
         plugins = reader.registry.functions
-        reader.formulas[key] = parse_formula(text, node.position, reader.score, plugins, is_copied)
-    return reader.formulas[key]
+        reader.parsed[key] = parse_expression(text, node.position, reader.score, plugins, is_copied)
+    return reader.parsed[key]
 
 
 def _rehearse(reader: Reader, expression: Expression, must_work: bool = False) -> Value | None:
     """Evaluate once, to find the mistakes that any moment would show."""
     try:
-        return expression.formula.evaluate(reader.some_moment)
+        return expression.parsed.evaluate(reader.some_moment)
     except MarchlineError:  # a variable's, at this moment
         return None
     except (ArithmeticError, ValueError, TypeError, RecursionError) as error:

@@ -69,8 +69,8 @@ class LayerDrag:
         """Those of a layer's groups, outermost first, and its own."""
         if not hit:
             return []
-        part = self._session.shot.parts[hit.layer]
-        return [(*path, "position") for path in (*map(path_of, part.groups), path_of(part))]
+        layer = self._session.shot.layers[hit.layer]
+        return [(*path, "position") for path in (*map(path_of, layer.groups), path_of(layer))]
 
     def _move(self, picture: Box) -> None:
         """Across the view, or with Shift along the ground."""

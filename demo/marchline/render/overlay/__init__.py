@@ -19,7 +19,7 @@ from marchline.texture import Texture
 from marchline.timeline.frame import Asset, Frame, Overlay
 
 if TYPE_CHECKING:
-    from marchline.images.artwork import Artwork, Pixels
+    from marchline.images.sprites import Pixels, Sprites
 
 OVERSAMPLING = 2  # texels to a pixel, so that motion by part of a pixel keeps its sharpness
 FEWEST_ROWS = 64  # with fewer, the halo would be drawn from too coarse a picture
@@ -91,24 +91,24 @@ def _cached_atlases(overlay: Overlay, side: int) -> tuple[Atlas, ...]:
 
 def _rasterise(overlay: Overlay, rows: float) -> tuple[Atlas, ...]:
     """The overlay's halo and ink, or nothing if it is blank."""
-    from marchline.images import artwork  # its libraries are slow to import
+    from marchline.images import sprites  # its libraries are slow to import
     from marchline.text import Font
 
     if isinstance(overlay.content, Asset):
-        ink = artwork.load_image(overlay.content.data, overlay.content.path, rows, LARGEST_SIDE)
+        ink = sprites.load_image(overlay.content.data, overlay.content.path, rows, LARGEST_SIDE)
     else:
         font = Font(overlay.font.data, overlay.font.path) if overlay.font else Font()
-        ink = artwork.set_text(overlay.content, font, overlay.align, rows, LARGEST_SIDE)
-    return (_atlas(artwork.halo_of(ink, LARGEST_SIDE)), _atlas(ink)) if ink.stamps else ()
+        ink = sprites.set_text(overlay.content, font, overlay.align, rows, LARGEST_SIDE)
+    return (_atlas(sprites.halo_of(ink, LARGEST_SIDE)), _atlas(ink)) if ink.stamps else ()
 
 
-def _atlas(artwork: "Artwork") -> Atlas:
-    pixels, cells = _pack(artwork.pieces)
-    stamps = np.array([(*box, *cells[piece]) for piece, box in artwork.stamps], np.float32)
+def _atlas(sprites: "Sprites") -> Atlas:
+    pixels, cells = _pack(sprites.pieces)
+    stamps = np.array([(*box, *cells[piece]) for piece, box in sprites.stamps], np.float32)
     across = min(len(stamps), STAMPS_IN_A_ROW)
     table = np.resize(stamps, (math.ceil(len(stamps) / across), 2 * across, 4))
     return Atlas(
-        artwork.size, Texture(pixels, "clamp"), Texture(table, filter="nearest"), len(stamps)
+        sprites.size, Texture(pixels, "clamp"), Texture(table, filter="nearest"), len(stamps)
     )
 
 

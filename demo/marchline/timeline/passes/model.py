@@ -84,10 +84,6 @@ class Passes:
         own = [each.effect.params for each in self.buffers]
         return [*own, self.controls.mouse, self.controls.keyboard]
 
-    @property
-    def hears_music(self) -> bool:
-        return any(channel in MUSIC for each in self for channel in each.channels)
-
     @cached_property
     def buffer_paths(self) -> set[KeyPath]:
         """Those of the settings that the buffers depend on."""

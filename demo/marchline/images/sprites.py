@@ -24,7 +24,7 @@ HALO_REACH = 6  # in those pixels
 
 
 @dataclass(frozen=True)
-class Artwork:
+class Sprites:
     """Distinct pieces, such as words, and the places where each is stamped."""
 
     size: tuple[float, float]
@@ -32,7 +32,7 @@ class Artwork:
     stamps: list[tuple[int, Box]]
 
 
-def set_text(text: str, font: Font, align: str, rows: float, side: int) -> Artwork:
+def set_text(text: str, font: Font, align: str, rows: float, side: int) -> Sprites:
     """Text with lines `rows` pixels high, or fewer if that will not fit a square of `side`."""
     layout, unit = lay_out(text, font, align), font.line_height
     if layout.missing:
@@ -62,7 +62,7 @@ def set_text(text: str, font: Font, align: str, rows: float, side: int) -> Artwo
         font.draw(glyphs, box, (math.ceil(rows * width), math.ceil(rows * height)))[..., np.newaxis]
         for (glyphs, (_, box)), (width, height) in zip(pieces.items(), sizes.values(), strict=True)
     ]
-    return Artwork((layout.width / unit, layout.lines), drawn, stamps)
+    return Sprites((layout.width / unit, layout.lines), drawn, stamps)
 
 
 def _with_margin(ink: InkBox, font: Font) -> InkBox:
@@ -72,26 +72,26 @@ def _with_margin(ink: InkBox, font: Font) -> InkBox:
     return InkBox(ink.left - margin, bottom, ink.right + margin, top)
 
 
-def load_image(data: bytes, path: Path, rows: float, side: int) -> Artwork:
+def load_image(data: bytes, path: Path, rows: float, side: int) -> Sprites:
     """An image at most `rows` pixels high. SVG is drawn at just that height."""
     box = side, min(math.ceil(rows), side)
     pixels = srgb8(read_image(data, path, svg_box=box))[::-1]
     image = Image.fromarray(pixels).convert("RGBa")
     aspect = image.width / image.height
     image.thumbnail(box, Image.Resampling.HAMMING)
-    return Artwork((aspect, 1.0), [np.asarray(image)], [(0, (0.0, 0.0, aspect, 1.0))])
+    return Sprites((aspect, 1.0), [np.asarray(image)], [(0, (0.0, 0.0, aspect, 1.0))])
 
 
-def halo_of(artwork: Artwork, side: int) -> Artwork:
-    """The artwork's coverage, spread and blurred."""
-    sizes = {piece: box[2:] for piece, box in artwork.stamps}
-    pieces = [_blur(pixels, *sizes[index], side) for index, pixels in enumerate(artwork.pieces)]
+def halo_of(sprites: Sprites, side: int) -> Sprites:
+    """Their coverage, spread and blurred."""
+    sizes = {piece: box[2:] for piece, box in sprites.stamps}
+    pieces = [_blur(pixels, *sizes[index], side) for index, pixels in enumerate(sprites.pieces)]
     reach = HALO_REACH / HALO_ROWS
     stamps = [
         (piece, (left - reach, top - reach, width + 2 * reach, height + 2 * reach))
-        for piece, (left, top, width, height) in artwork.stamps
+        for piece, (left, top, width, height) in sprites.stamps
     ]
-    return Artwork(artwork.size, pieces, stamps)
+    return Sprites(sprites.size, pieces, stamps)
 
 
 def _blur(pixels: Pixels, width: float, height: float, side: int) -> Pixels:
