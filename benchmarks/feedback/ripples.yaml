@@ -2,4 +2,4 @@ shots:
   - effect: show.glsl
     duration: 60
     channels: [a]
-    buffers: {a: {effect: ../../timelines/examples/feedback_ripples.glsl, channels: [a]}}
+    buffers: {a: {effect: ../../timelines/examples/shaders/ripples.glsl, channels: [a]}}

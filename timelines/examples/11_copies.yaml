@@ -16,7 +16,7 @@ defaults:
 shots:
   - name: ripples
     duration: until build
-    effect: copies_block.glsl
+    effect: shaders/block.glsl
     copies: 10000
     position: spiral(6) + [0, 0.3 * ripple, 0]
     scale: 0.05
@@ -41,7 +41,7 @@ shots:
             - rotate: {angles: [4 * (i % 7 - 3), 5 * (i // 7 - 2), 8 * sin(t / 2)]}
             - scale: {factor: 2, center: [1, 0.3, 0]}
         material: {color: "hsv(0.95 + i / 150, 0.75)"}
-      - {effect: copies_floor.glsl, material: {color: "#485068"}}
+      - {effect: shaders/floor.glsl, material: {color: "#485068"}}
     camera: {position: [4, 5.5, 9], target: [0, 0, 0], fov: 40, orbit: {speed: 3}}
 
   - name: organ
@@ -51,32 +51,32 @@ shots:
         position: ring(3)
         rotation: [0, 360 * i / n, 0]
         layers:
-          - effect: copies_block.glsl
+          - effect: shaders/block.glsl
             params: {size: [0.22, 0.5 + i / 24, 0.22], rounding: 0.05}
             material: {color: "#d8b070", metallic: 0.6, roughness: 0.3}
-          - effect: copies_block.glsl
+          - effect: shaders/block.glsl
             combine: subtract
             params: {size: [0.14, 2, 0.3]}
             position: [0, 2.2, 0]
-          - effect: copies_block.glsl
+          - effect: shaders/block.glsl
             position: [0, 0.35 + 1.8 * note, 0]
             scale: 0.12
             params: {rounding: 1}
             material: {emission: hsv(i / 12) * (0.5 + 8 * note)}
-      - effect: copies_block.glsl
+      - effect: shaders/block.glsl
         copies: 40
         position: helix(0.8, 2, 2.4) + [0, 1.1, 0] + 0.25 * sin(vec3(1, 1.3, 1.7) * t + 2 * i)
         scale: 0.17 + 0.05 * hit("kick")
         blend: 0.3  # copies melt into one another
         params: {rounding: 1}
         material: {color: "blend(crimson, gold, i / n)", roughness: 0.2}
-      - {effect: copies_floor.glsl, material: {color: "#485068"}}
+      - {effect: shaders/floor.glsl, material: {color: "#485068"}}
     camera: {position: [2, 4, 7], target: [0, 0.6, 0], fov: 40, orbit: {speed: 6}}
 
   - name: cloud
     duration: 36 bars
     transition: flash
-    effect: copies_block.glsl
+    effect: shaders/block.glsl
     copies: 2000
     position: mix(scatter(7), shell(2), smoothstep(0, 1, 4 * triangle(t / 24) - 2 * hash(i)))
     rotation: scatter(360, 1) + 40 * t

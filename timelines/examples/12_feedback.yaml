@@ -3,12 +3,12 @@ title: Feedback
 
 shots:
   - name: pond
-    effect: feedback_pond.glsl
+    effect: shaders/pond.glsl
     duration: 10
     buffers:
-      ripples: {effect: feedback_ripples.glsl, channels: [ripples], size: 256}   # it reads itself
+      ripples: {effect: shaders/ripples.glsl, channels: [ripples], size: 256}   # it reads itself
     params: {water: ripples}
-    backdrop: feedback_plasma.glsl
+    backdrop: shaders/plasma.glsl
     post: [bloom]
 
   - name: echoes
@@ -18,7 +18,7 @@ shots:
     transition: {type: glitch, duration: 0.6}
 
   - name: mirrors
-    effect: feedback_plasma.glsl
+    effect: shaders/plasma.glsl
     duration: 6
     post: [{kaleidoscope: {angle: 10 * t, zoom: 0.6}}, lut]
     transition: pixelate

@@ -6,7 +6,7 @@ defaults:
   post: [bloom, vignette]
 scenes:
   pillars:
-    effect: notes_pillars.glsl
+    effect: shaders/pillars.glsl
     params: {melody: Lead}
     camera:
       orbit: {angle: 180 + 35 * sin(t / 7)}  # t runs on across the cuts
