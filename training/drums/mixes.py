@@ -1,12 +1,18 @@
 """Short random pieces of music, with the time of every drum hit."""
 
+from collections.abc import Iterator, Sequence
+from typing import TypeAlias
+
 import numpy as np
+from numpy.typing import NDArray
 
 from marchline.audio import RATE
 from marchline.audio.drums import DRUMS
 from sounds import (
     CLIP,
     TIME,
+    Library,
+    Sound,
     between,
     chance,
     coloured,
@@ -18,11 +24,14 @@ from sounds import (
     synthesiser,
 )
 
+Hit: TypeAlias = tuple[int, float]  # its first sample, and its velocity
+Times: TypeAlias = NDArray[np.float64]  # seconds
+
 GUITARS = (24, 25, 25, 26, 27, 27, 28, 29, 30)  # General MIDI programs
 VOICES = (52, 53, 54, 85, 65, 40)
 ROLES = {"bass": 4, "chords": 2, "lead": 2}  # lines for a band to choose from
 BEAT, BACKBEAT, EIGHTHS = [1, 0, 0, 0], [0, 0, 0, 0, 1, 0, 0, 0], [1, 0]
-RHYTHMS = {  # the chance of a hit on each sixteenth
+RHYTHMS: dict[str, Sequence[Sequence[float]]] = {  # the chance of a hit on each sixteenth
     "kick": (BEAT, BEAT, [1, 0, 0.3, 0.2, 0, 0, 0.4, 0.1], [1, 0, 0, 0, 0, 0, 0, 0], [0.7, 0.2]),
     "snare": (BACKBEAT, BACKBEAT, [0, 0.1, 0.1, 0.1, 1, 0.1, 0.1, 0.2], [0, 0, 1, 0], [0.6, 0.4]),
     "hat": (EIGHTHS, EIGHTHS, EIGHTHS, [1], [0, 0, 1, 0], BEAT, [0.8, 0.5]),
@@ -32,26 +41,26 @@ RHYTHMS = {  # the chance of a hit on each sixteenth
 }
 
 
-def loudness(sound):
+def loudness(sound: Sound) -> float:
     """The root mean square of the louder moments."""
     return float(np.sqrt(np.quantile(np.square(sound).reshape(16, -1).mean(axis=1), 0.8))) + 1e-6
 
 
-def levelled(sound, low, high):
+def levelled(sound: Sound, low: float, high: float) -> Sound:
     return sound * (10 ** (rng.uniform(low, high) / 20) / max(loudness(sound), sound.std()))
 
 
 class Band:
     """Players who share a tempo, so that notes fall on drum hits as they do in real music."""
 
-    def __init__(self, library):
+    def __init__(self, library: Library) -> None:
         self.library, self.step = library, 15 * RATE / between(70, 190)
         count = int(CLIP / self.step) + 1
         swing = chance(0.2) * rng.uniform(0.2, 0.66) * np.resize([0, 0.5, 1, 0.5], count)
         self.grid = (np.arange(count) + swing + 2 * rng.random()) * self.step
         self.looseness = pick((0, 0.003, 0.008)) * RATE
 
-    def rhythm(self, kind, looseness=1):
+    def rhythm(self, kind: str, looseness: float = 1) -> list[Hit]:
         chances = np.resize(pick(RHYTHMS[kind]), len(self.grid))
         struck = rng.random(len(chances)) < chances
         starts = self.grid + rng.normal(0, looseness * self.looseness, len(chances))
@@ -61,7 +70,7 @@ class Band:
         struck &= (starts >= 0) & (starts < CLIP - 2000)
         return list(zip(starts[struck].astype(int), forces[struck].tolist(), strict=True))
 
-    def drum(self, kind):
+    def drum(self, kind: str) -> tuple[Sound, Times]:
         """A drum's track, and its hits in seconds."""
         sounds = [self.library.drum(kind)]
         if chance(0.5):
@@ -74,7 +83,7 @@ class Band:
             track[start : start + len(sound)] += force * sound
         return track, np.array([start / RATE for start, _ in hits])
 
-    def line(self, role):
+    def line(self, role: str) -> Sound:
         low, high = {"bass": (24, 46), "chords": (40, 64), "lead": (52, 84)}[role]
         root, hits = rng.integers(low, high), self.rhythm("line", 1.5)
         if role != "bass" and chance(0.3):
@@ -102,7 +111,7 @@ class Band:
             sound = levelled(sound, 0, 0) + self.consonants(hits)
         return coloured(sound, 4)
 
-    def consonants(self, hits):
+    def consonants(self, hits: list[Hit]) -> Sound:
         """A singer's s and t, which swell where a hat is struck."""
         track = np.zeros(CLIP, np.float32)
         for start, _ in hits[:: pick((2, 3))]:
@@ -112,7 +121,7 @@ class Band:
         return track
 
 
-def mixes(library, count):
+def mixes(library: Library, count: int) -> Iterator[tuple[Sound, list[Times]]]:
     """Different mixes of one band: the sound, and the hits of each of DRUMS."""
     band = Band(library)
     drums = {kind: [band.drum(kind) for _ in range(3)] for kind in DRUMS}

@@ -1,24 +1,29 @@
 """Fits a small network, by Adam with dropout, to say which drums an onset holds and just when."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from marchline.audio.analysis import STEPS
 from marchline.audio.onset_features import onsets
+from marchline.audio.pcm import Floats
 
 HIDDEN = (160, 96)
 BATCH, RATE, DECAY, DROPOUT = 256, 2e-3, 0.15, 0.15
 REACH = 3  # steps between an onset and its hit
 
 
-def examples(table, hits):
+def examples(
+    table: NDArray[np.float16], hits: list[NDArray[np.float64]]
+) -> Iterator[tuple[NDArray[np.float16], Floats]]:
     """Each onset's features, and for each drum the steps from it to its hit, or NaN for no hit."""
     for steps, features, _ in onsets(table):
         yield features.astype(np.float16), _delays(steps, hits)
 
 
-def _delays(steps, hits):
+def _delays(steps: NDArray[np.intp], hits: list[NDArray[np.float64]]) -> Floats:
     delays = np.full((len(steps), len(hits)), np.nan, np.float32)
     for column, seconds in zip(delays.T, hits, strict=True):
         for step in seconds * STEPS:
@@ -28,7 +33,7 @@ def _delays(steps, hits):
     return delays
 
 
-def fit(features, delays, epochs):
+def fit(features: NDArray[np.float16], delays: Floats, epochs: int) -> list[Floats]:
     """Each layer's weights, with its biases as the last row."""
     rng = np.random.default_rng(0)
     sizes = (features.shape[1], *HIDDEN, 2 * delays.shape[1])
@@ -38,7 +43,8 @@ def fit(features, delays, epochs):
     total = epochs * len(features) // BATCH
     for step in range(total):
         rows = rng.integers(len(features), size=BATCH)
-        values, inputs, kept = features[rows].astype(np.float32), [], []
+        values, kept = features[rows].astype(np.float32), []
+        inputs: list[NDArray[np.floating]] = []
         for layer, mask in zip(layers, masks, strict=False):
             mask = mask[rng.integers(7 * BATCH) :][:BATCH]
             kept.append(mask * (values > 0) if inputs else mask)

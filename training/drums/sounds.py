@@ -1,13 +1,20 @@
 """Random drum sounds and instrumental lines, sampled and synthesised."""
 
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+from typing import Any, SupportsInt, TypeAlias, TypeVar
 
 import numpy as np
 import tinysoundfont
+from numpy.typing import NDArray
 
 from marchline.audio import RATE, open_music
 from marchline.audio.pcm import mono
+
+T = TypeVar("T")
+Sound: TypeAlias = NDArray[Any]
+Note: TypeAlias = tuple[int, int, SupportsInt, float]  # start and length in samples, key, velocity
 
 FONTS = ("sounds/sf2/FluidR3_GM.sf2", "sounds/sf3/MuseScore_General_Lite.sf3")
 KITS = (0, 1, 2, 3, 4, 8, 9, 10, 11, 12, 16, 17, 18, 24, 25, 32, 33, 34, 40)
@@ -32,49 +39,49 @@ TIME = np.arange(CLIP, dtype=np.float32) / RATE
 rng = np.random.default_rng(0)
 
 
-def between(low, high):
+def between(low: float, high: float) -> float:
     """Evenly on a logarithmic scale."""
     return float(low * (high / low) ** rng.random())
 
 
-def chance(probability):
+def chance(probability: float) -> bool:
     return rng.random() < probability
 
 
-def pick(choices):
-    return choices[rng.integers(len(choices))]
+def pick(choices: Sequence[T]) -> T:
+    return choices[int(rng.integers(len(choices)))]
 
 
-def normalised(sound):
+def normalised(sound: Sound) -> Sound:
     return (sound / (abs(sound).max() + 1e-9)).astype(np.float32)
 
 
-def decay(seconds, count=SHOT):
+def decay(seconds: float, count: int = SHOT) -> Sound:
     return np.exp(np.maximum(-TIME[:count] / seconds, -20))
 
 
-def filtered(sound, low, high):
+def filtered(sound: Sound, low: float, high: float) -> Sound:
     hertz = np.fft.rfftfreq(len(sound), 1 / RATE).astype(np.float32) + 1
     order = pick((1, 2, 4))
     gain = 1 / (1 + (low / hertz) ** order) / (1 + (hertz / high) ** order)
     return normalised(np.fft.irfft(np.fft.rfft(sound) * gain))
 
 
-def noise(low, high, count=SHOT):
+def noise(low: float, high: float, count: int = SHOT) -> Sound:
     return filtered(rng.standard_normal(count, np.float32), low, high)
 
 
-def sweep(start, end, seconds):
+def sweep(start: float, end: float, seconds: float) -> Sound:
     return np.sin(2 * np.pi * (end * TIME[:SHOT] + (start - end) * seconds * (1 - decay(seconds))))
 
 
 @cache
-def _rooms(count):
+def _rooms(count: int) -> list[NDArray[Any]]:
     tails = [noise(100, between(2e3, 1e4), count) * decay(t, count) for t in np.r_[0.02:0.3:12j]]
     return [np.fft.rfft(tail / np.linalg.norm(tail)) for tail in tails]
 
 
-def coloured(sound, decibels):
+def coloured(sound: Sound, decibels: float) -> Sound:
     """Through a random equaliser, and often in a room. Echoes wrap round, so leave space."""
     octaves = np.log2(np.arange(len(sound) // 2 + 1) * RATE / len(sound) + 20)
     points = rng.normal(0, decibels, 14) + rng.normal(0, decibels) * np.linspace(-1, 1, 14)
@@ -83,7 +90,7 @@ def coloured(sound, decibels):
     return normalised(np.fft.irfft(np.fft.rfft(sound) * gain))
 
 
-def synthetic_drum(kind):
+def synthetic_drum(kind: str) -> Sound:
     if kind == "kick":
         body = sweep(between(90, 600), between(38, 70), between(0.006, 0.04))
         body *= decay(between(0.03, 0.25)) * (TIME[:SHOT] * 2000).clip(0, 1)
@@ -97,7 +104,7 @@ def synthetic_drum(kind):
             tail = decay(between(0.025, 0.1)) * (TIME[:SHOT] >= count * gap)
             return noise(between(600, 1400), between(1500, 7000)) * (bursts + tail)
         hertz = between(150, 300)
-        body = sweep(hertz * between(1, 2), hertz, 0.01) + sweep(*[hertz * 1.7] * 2, 1) / 3
+        body = sweep(hertz * between(1, 2), hertz, 0.01) + sweep(hertz * 1.7, hertz * 1.7, 1) / 3
         return rattle + between(0.15, 1.5) * body * decay(between(0.02, 0.08))
     if kind == "other":
         hertz = between(110, 1500)
@@ -110,7 +117,7 @@ def synthetic_drum(kind):
 class Library:
     """`share` is the folder, usually /usr/share, where Debian's packages put their sounds."""
 
-    def __init__(self, share):
+    def __init__(self, share: str) -> None:
         self.synth = tinysoundfont.Synth(samplerate=RATE)
         self.fonts = [self.synth.sfload(str(Path(share, font))) for font in FONTS]
         self.samples = {
@@ -122,27 +129,27 @@ class Library:
             for kind, patterns in SAMPLES.items()
         }
 
-    def play(self, bank, program, notes, count):
-        """Notes are (start, length, key, velocity), in samples and from 0 to 1."""
+    def play(self, bank: int, program: int, notes: Sequence[Note], count: int) -> Sound:
         font = pick(self.fonts)
         if not self.synth.sfpreset_name(font, bank, program):
             program = 0
         self.synth.program_select(0, font, bank, program, is_drums=bank == 128)
-        events = [(start, key, 1 + int(126 * force)) for start, _, key, force in notes]
-        events += [(start + length, key, 0) for start, length, key, _ in notes]
+        events = [(start, int(key), 1 + int(126 * force)) for start, _, key, force in notes]
+        events += [(start + length, int(key), 0) for start, length, key, _ in notes]
         sound, now = np.zeros(count, np.float32), 0
         for time, key, velocity in [*sorted(e for e in events if e[0] < count), (count, 0, 0)]:
             if time > now:
                 block = np.frombuffer(self.synth.generate_simple(int(time - now)), np.float32)
                 sound[now:time], now = mono(block.reshape(-1, 2)), time
-            self.synth.noteon(0, int(key), velocity) if velocity else self.synth.noteoff(
-                0, int(key)
-            )
+            if velocity:
+                self.synth.noteon(0, key, velocity)
+            else:
+                self.synth.noteoff(0, key)
         self.synth.sounds_off(0)
         self.synth.generate_simple(2048)
         return sound
 
-    def raw_drum(self, kind):
+    def raw_drum(self, kind: str) -> Sound:
         if chance(0.3):
             return normalised(synthetic_drum(kind))
         if chance(0.15 if kind == "hat" else 0.4):
@@ -154,7 +161,7 @@ class Library:
         places = np.arange(SHOT) * between(0.8, 1.25)
         return normalised(np.interp(places, np.arange(len(sound)), sound, right=0))
 
-    def drum(self, kind):
+    def drum(self, kind: str) -> Sound:
         sound = self.raw_drum(kind)
         if chance(0.3):
             sound = sound + between(0.2, 1) * self.raw_drum(kind)
@@ -168,7 +175,7 @@ class Library:
         return coloured(np.pad(sound * fade, (0, SHOT)), 4)[:SHOT] * fade
 
 
-def synthesiser(notes):
+def synthesiser(notes: Sequence[Note]) -> Sound:
     """A line from a subtractive or FM synthesiser."""
     shape, ratio = pick(("saw", "saw", "square", "sine", "fm")), pick((1, 2, 3.5, 7))
     attack, detune = between(0.0005, 0.015), pick((0, 0, 0.003, 0.008))

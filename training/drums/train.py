@@ -13,26 +13,28 @@ import sys
 import numpy as np
 from mixes import mixes
 from network import examples, fit
+from numpy.typing import NDArray
 
 from marchline.audio import RATE
 from marchline.audio.analysis import WINDOW
 from marchline.audio.drums import NETWORK
 from marchline.audio.onset_features import spectrogram
-from sounds import Library
+from sounds import Library, Sound
 
 BANDS, MIXES, EPOCHS = 450, 10, 12
 
 
-def spectrogram_of(mix):
+def spectrogram_of(mix: Sound) -> NDArray[np.float16]:
     padded = np.pad(mix, WINDOW)[:, None].repeat(2, axis=1)
     return spectrogram(lambda start, count: padded[WINDOW + start :][:count], len(mix) / RATE)
 
 
-def main(share):
+def main(share: str) -> None:
     library = Library(share)
     pieces = (piece for _ in range(BANDS) for piece in mixes(library, MIXES))
     rows = [row for mix, hits in pieces for row in examples(spectrogram_of(mix), hits)]
-    layers = fit(*map(np.vstack, zip(*rows, strict=True)), EPOCHS)
+    features, delays = map(np.vstack, zip(*rows, strict=True))
+    layers = fit(features, delays, EPOCHS)
     np.savez_compressed(NETWORK, *(layer.astype(np.float16) for layer in layers))
 
 
