@@ -13,6 +13,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "posix: needs signals, links or devices that Windows lacks")
+    config.addinivalue_line("markers", "drivers: also run on each of Mesa's drivers by .ci/drivers")
 
 
 def pytest_runtest_setup(item):

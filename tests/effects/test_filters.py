@@ -143,6 +143,7 @@ def test_the_bloom_of_a_moving_spark_does_not_flicker(render, size):
     assert np.ptp(gains) < 0.15 * np.mean(gains)
 
 
+@pytest.mark.drivers
 def test_grade_follows_its_formulas(render):
     assert render("grey")[90, 160] == pytest.approx([0.3 * 0.2126] * 3, abs=0.003)
     assert render("turned")[90, 160] == pytest.approx([0, 0.3, 0], abs=0.005)

@@ -73,6 +73,7 @@ def test_it_never_jumps(picture, case):
     assert np.abs(np.diff(means, axis=0)).max() < 0.2
 
 
+@pytest.mark.drivers
 def test_crossfade_mixes_light(picture):
     before, during, after = (linear(picture("crossfade", p))[5, 5] for p in (-1, 0.25, 1.5))
     assert during == pytest.approx(0.75 * before + 0.25 * after, abs=0.01)

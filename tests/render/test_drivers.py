@@ -125,6 +125,7 @@ def test_compute_shaders_are_not_chosen_where_they_draw_nothing(gpu, scene, monk
         assert (working.compute, broken.compute) == (working.can_compute, False)
 
 
+@pytest.mark.drivers
 def test_what_a_driver_leaves_in_new_textures_never_shows(scene, live, draw, monkeypatch):
     def pictures(size):
         scaled = [live(timeline.at(0), size, scale) for scale in (0.4, 0.7)]
@@ -144,6 +145,7 @@ def test_what_a_driver_leaves_in_new_textures_never_shows(scene, live, draw, mon
 
 
 @pytest.mark.posix
+@pytest.mark.drivers
 def test_a_lost_context_is_reported_and_not_blamed_on_a_shader(scene, lose_context):
     with Renderer(scene(TOY), (8, 8)) as renderer:
         renderer.frame(0)
@@ -171,6 +173,7 @@ def test_a_window_reports_a_gpu_that_has_lost_its_memory(scene):
         ("float seed = 1.0; vec2 pair = {1.0, 2.0};", "420|syntax"),
     ],
 )
+@pytest.mark.drivers
 def test_check_refuses_later_glsl_that_this_driver_would_run(scene, line, cause):
     timeline = scene(f"float sdf(vec3 p) {{\n{line}\nreturn length(p) - float(seed); }}")
     with Renderer(timeline, (8, 8), compute=True) as renderer:

@@ -33,6 +33,7 @@ def test_emission_comes_out_through_the_tone_map_and_dither_keeps_its_mean(scene
     assert np.ptp(picture, axis=(0, 1)).max() == 1
 
 
+@pytest.mark.drivers
 def test_a_point_light_falls_off_with_the_square_of_distance(scene):
     def lamp(keys):
         return {"look": UNLIT | {"lights": [{"position": keys([0, 0, 2], [0, 0, 4])}]}}
@@ -42,6 +43,7 @@ def test_a_point_light_falls_off_with_the_square_of_distance(scene):
     assert (near[45, 80, 0], far[45, 80, 0]) == pytest.approx((srgb(1 / 4), srgb(1 / 16)), abs=2)
 
 
+@pytest.mark.drivers
 def test_a_shadow_falls_away_from_the_sun_and_has_a_soft_edge(scene):
     def shadows(keys):
         return {"look": {"sun": {"direction": [1, 1, 0]}, "shadows": {"strength": keys(0, 1)}}}
@@ -88,6 +90,7 @@ def test_occlusion_darkens_a_crease_more_than_an_open_surface(scene, way):
     assert darkening[66:72, 70:90].max() > ball + 5
 
 
+@pytest.mark.drivers
 def test_fog_follows_the_law_of_beer_and_lambert(scene, draw):
     look = UNLIT | {"fog": {"density": 0.2, "color": [0, 0, 0.5]}}
     picture = draw(scene(WALL, look=look, material={"emission": [0.5, 0, 0]}))
@@ -124,6 +127,7 @@ def test_a_surface_has_no_glow_of_its_own_with_four_samples_or_in_a_mirror(scene
     assert picture[55:, :, 0].max() > 150 and picture[55:, :, 2].max() <= 1
 
 
+@pytest.mark.drivers
 def test_a_mirror_floor_shows_the_ball(scene):
     glsl = (
         ON_FLOOR
@@ -169,6 +173,7 @@ def test_an_effect_combines_with_a_placed_copy_of_itself(scene, combine, join):
     assert found == pytest.approx(join(first - 1, second - 1.5), abs=1e-4)
 
 
+@pytest.mark.drivers
 def test_materials_blend_across_a_smooth_seam(scene, draw):
     layers = [
         {"effect": "effect.glsl", "position": [x, 0, 0], "blend": 1, "material": {"emission": glow}}
@@ -187,6 +192,7 @@ def test_a_morph_mixes_the_two_fields(scene):
     assert radii == pytest.approx([0.5, 0.75, 1], abs=0.02)
 
 
+@pytest.mark.drivers
 def test_the_views_show_what_they_name(scene):
     with marchline.Renderer(scene(), (160, 90)) as renderer:
         views = {}

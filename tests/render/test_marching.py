@@ -32,6 +32,7 @@ def rays(size, fov):
 
 @pytest.mark.parametrize("reference", [False, True])
 @pytest.mark.parametrize("scale", [1e-4, 1, 1e4])
+@pytest.mark.drivers
 def test_depth_of_a_sphere_is_the_closed_form_at_any_scale(scene, reference, scale):
     glsl = "uniform vec4 ball = vec4(0); float sdf(vec3 p) { return distance(p, ball.xyz)-ball.w; }"
     ball = {"ball": [0.8 * scale, 0.4 * scale, 0, scale]}
@@ -188,6 +189,7 @@ def test_a_long_loop_gives_the_same_picture_at_any_sample_count_or_a_message(sce
 
 
 @pytest.mark.parametrize(("samples", "reference"), [(1, False), (4, False), (1, True)])
+@pytest.mark.drivers
 def test_the_function_is_never_called_far_beyond_the_scene(scene, draw, samples, reference):
     glsl = """float sdf(vec3 p) {
         for (float r = length(p); r > 1000.0; r -= 1e-9) p = p.yzx;  // endless, out there
@@ -208,6 +210,7 @@ def test_motion_blur_has_a_moment_for_each_sample(scene, draw, glsl):
 
 
 @pytest.mark.parametrize("size", [(1, 1), (2, 50), (50, 2)])
+@pytest.mark.drivers
 def test_a_tiny_picture_can_be_drawn(scene, draw, size):
     assert draw(scene(), 1, size, samples=16, shutter=0.1).max() > 50
 

@@ -82,6 +82,7 @@ def edge_width(picture):
     return ((ink > 0.1) & (ink < 0.9)).sum() / edges
 
 
+@pytest.mark.drivers
 def test_an_image_is_placed_by_its_anchor_the_right_way_up(draw):
     logo = np.full((40, 80, 4), 255)
     logo[:20, :40] = 255, 0, 0, 255

@@ -19,6 +19,7 @@ def shot(write, glsl, keys="", top=""):
     )
 
 
+@pytest.mark.drivers
 def test_its_colours_are_untouched_and_its_origin_is_bottom_left(write, draw):
     timeline = shot(write, image("o = vec4(floor(at) / 255.0, 7.0, 0.0);"))
     x, y = np.meshgrid(np.arange(256), np.arange(16)[::-1])
@@ -32,6 +33,7 @@ def test_the_standard_uniforms_and_its_own_parameters_arrive(write, draw):
     assert draw(timeline, 1.5, (40, 20))[0, 0].tolist() == [15, 90, 80]
 
 
+@pytest.mark.drivers
 def test_habits_from_the_site_work(write, draw):
     write("common.glsl", "#define pixel 0.2\nfloat noise2(vec2 p) { return pixel; }")
     own = "precision highp float; float toSrgb(float x) { return x; }\n#define iTime (iTime + 1.)"
@@ -40,6 +42,7 @@ def test_habits_from_the_site_work(write, draw):
     assert draw(timeline, size=(8, 8))[0, 0].tolist() == [102, 102, 102]
 
 
+@pytest.mark.drivers
 def test_an_image_channel_wraps_and_flips(write, draw, tmp_path):
     pixels = bytes([255, 0, 0, 0, 0, 255])  # red above blue
     pygame.image.save(pygame.image.frombytes(pixels, (1, 2), "RGB"), tmp_path / "tile.png")
