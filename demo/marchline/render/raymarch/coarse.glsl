@@ -9,7 +9,8 @@ uniform bool isExact;     // whether the detail pass will be
 mat2x3 acrossPlane(Hit hit) {
     vec3 along = hit.ray / min(dot(hit.ray, hit.normal), -0.05);
     float size = upscale * hit.size * dot(hit.ray, cameraForward);
-    return size * mat2x3(cameraRight - along * dot(cameraRight, hit.normal), cameraUp - along * dot(cameraUp, hit.normal));
+    return size * mat2x3(cameraRight - along * dot(cameraRight, hit.normal),
+                         cameraUp - along * dot(cameraUp, hit.normal));
 }
 
 vec4 paintAt(vec3 p, Hit hit) {
@@ -56,7 +57,8 @@ vec4 runPass(ivec2 cell) {
     // On a surface seen edge on, whole shadows can fall between two blocks.
     bool edgeOn = dot(hit.normal, ray) > (isExact ? -0.15 : -0.06);
     mat2x3 across = acrossPlane(hit);
-    bool fine = beam.grazed || (hit.found ? edgeOn || isPatterned(hit, across) || isUneven(hit, across) : HAS_SHARP_SKY);
+    bool fine = beam.grazed
+        || (hit.found ? edgeOn || isPatterned(hit, across) || isUneven(hit, across) : HAS_SHARP_SKY);
     float flags = dot(vec3(hit.found, sunward, fine), vec3(SOLID, SUNWARD, FINE_DETAIL));
     secondResult = vec4(sun.y, depthCode(hit.t), flags, 0.0);
     thirdResult = vec4(beam.start, beam.gap);

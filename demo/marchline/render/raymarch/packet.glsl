@@ -37,7 +37,8 @@ vec4 farShadows(Packet packet, mat4x3 normals, vec4 stakes, vec4 visibility) {
         weights /= stake + 1e-20;
         Hit middle = hitAt(packet.rays * (weights * packet.t) / t, t, normals * weights);
         float reach = stake > 0.0 ? shadows_reach : 0.0;
-        float found = shadowRay(lifted(middle), sun_direction, middle.size, nearFieldOf(middle), reach, shadows_softness).x;
+        float found = shadowRay(lifted(middle), sun_direction, middle.size,
+                                nearFieldOf(middle), reach, shadows_softness).x;
         visibility = mix(visibility, vec4(found), served);
     } while (dot(stakes, vec4(1.0)) > NEGLIGIBLE && ++rays < 4);
     return visibility;

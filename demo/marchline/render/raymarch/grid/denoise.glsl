@@ -50,7 +50,8 @@ vec4 runPass(ivec2 cell) {
         vec2 offset = vec2(pair % 3 - 1, pair / 3 - 1), weights;
         vec4 lights[2];
         for (int side = 0; side < 2; side++) {
-            vec2 place = vec2(cell) + float(gap * (2 * side - 1)) * offset, inside = clamp(place, vec2(0.0), noisySize - 1.0);
+            vec2 place = vec2(cell) + float(gap * (2 * side - 1)) * offset;
+            vec2 inside = clamp(place, vec2(0.0), noisySize - 1.0);
             uv = (inside + 0.5) * noisyTexel;
             Guide guide = unpackGuide(textureLod(guides, uv, 0.0));
             lights[side] = lightAt(uv);

@@ -27,8 +27,9 @@ vec4 runPass(ivec2 cell) {
     for (int corner = 0; corner < 4; corner++) {
         vec3 tap = gridCell(place, corner, gridSize, pastLightTexel);
         Guide guide = unpackGuide(textureLod(pastGuides, tap.xy, 0.0));
-        float weight = tap.z * (IS_MEDIUM == 1 ? depthSimilarity(distance(own.position, pastEye), distance(guide.position, pastEye))
-                                                : similarity(guide, own.position, own.normal, size));
+        float weight = tap.z * (IS_MEDIUM == 1
+            ? depthSimilarity(distance(own.position, pastEye), distance(guide.position, pastEye))
+            : similarity(guide, own.position, own.normal, size));
         past += weight * textureLod(pastLight, tap.xy, 0.0);
         total += weight;
     }

@@ -5,7 +5,9 @@
 uniform vec3 gridEye;   // the grid is drawn once, from the middle of the lens and the shutter time
 uniform mat3 gridView;  // from a direction to homogeneous coordinates in the picture, from -1 to 1
 uniform sampler2D diffuseGuide, diffuseLight, specularGuide, specularLight, mediumGuide, mediumLight;
-uniform vec2 diffuseGuideSize, diffuseGuideTexel, specularGuideSize, specularGuideTexel, mediumGuideSize, mediumGuideTexel;
+uniform vec2 diffuseGuideSize, diffuseGuideTexel;
+uniform vec2 specularGuideSize, specularGuideTexel;
+uniform vec2 mediumGuideSize, mediumGuideTexel;
 
 // Where a point falls in the grid, with the cells' centres at whole numbers.
 vec2 gridPlace(vec3 p) {
@@ -21,7 +23,8 @@ vec3 gridCell(vec2 place, int corner, vec2 size, vec2 texel) {
     return vec3((min(cell, size - 1.0) + 0.5) * texel, tent.x * tent.y);
 }
 
-vec3 gridLight(sampler2D guides, sampler2D lights, vec2 gridSize, vec2 texel, vec2 place, vec3 p, vec3 normal, float size) {
+vec3 gridLight(sampler2D guides, sampler2D lights, vec2 gridSize, vec2 texel,
+               vec2 place, vec3 p, vec3 normal, float size) {
     vec4 sum = vec4(0.0);
     for (int corner = 0; corner < 4; corner++) {
         vec3 cell = gridCell(place, corner, gridSize, texel);
