@@ -11,7 +11,7 @@ import yaml
 
 import marchline
 from marchline.plugin import BUNDLED, discover
-from marchline.timeline import checks, loading, shots
+from marchline.timeline import checks, loading, shot_reading
 from marchline.timeline.schema import json_schema
 
 EXAMPLES = sorted((BUNDLED / "timelines" / "examples").glob("*.yaml"))
@@ -94,7 +94,7 @@ def test_new_makes_a_demo_that_passes_check_and_replaces_nothing(cli, tmp_path):
 def test_the_schema_has_the_keys_that_the_reader_has(validator):
     schema = validator.schema
     assert schema["properties"].keys() == set(loading.TOP_KEYS)
-    assert schema["definitions"]["shot"]["properties"].keys() == set(shots.SHOT_KEYS)
+    assert schema["definitions"]["shot"]["properties"].keys() == set(shot_reading.SHOT_KEYS)
 
 
 @pytest.mark.parametrize(

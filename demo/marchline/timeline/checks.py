@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from marchline.errors import MarchlineError, Position
 from marchline.timeline.curves import Constant
 from marchline.timeline.frame import Frame
-from marchline.timeline.model import Shot, Timeline
+from marchline.timeline.model import Timeline
+from marchline.timeline.shot import Shot
 from marchline.timeline.tolerance import tolerant
 
 # Roughly how many moments of a whole demo are tried, so that a long one is checked as quickly.

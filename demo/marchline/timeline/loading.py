@@ -15,7 +15,7 @@ from marchline.plugin import discover
 from marchline.plugin.folder import plugin_files
 from marchline.timeline.cuts import MAX_SHOTS, read_cuts, read_names
 from marchline.timeline.document import Node, parse, read_yaml
-from marchline.timeline.model import Shot, Timeline
+from marchline.timeline.model import Timeline
 from marchline.timeline.moment import Score
 from marchline.timeline.overlays import read_captions, read_fade
 from marchline.timeline.parts import read_parts
@@ -25,7 +25,8 @@ from marchline.timeline.rocket import Track
 from marchline.timeline.scenes import read_scenes
 from marchline.timeline.score import TEMPO_KEYS, read_rocket, read_variables
 from marchline.timeline.shaders import SUFFIXES
-from marchline.timeline.shots import HOMES, SCENE_KEYS, SHOT_KEYS, read_shots
+from marchline.timeline.shot import Shot
+from marchline.timeline.shot_reading import HOMES, SCENE_KEYS, SHOT_KEYS, read_shots
 from marchline.timeline.timing import Span, locate
 
 TOP_KEYS = (

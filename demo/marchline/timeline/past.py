@@ -5,23 +5,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
-from typing import TYPE_CHECKING
 
 from marchline.timeline.frame import STEP_RATE, Pass, Scene, State
 from marchline.timeline.moment import Moment, Overrides, Score
+from marchline.timeline.shot import Shot
 from marchline.timeline.timing import INSTANT
-
-if TYPE_CHECKING:
-    from marchline.timeline.model import Shot
 
 
 @dataclass(eq=False)
 class Sharers:
     """The shots that build on one state, in order: one shot, or the cuts of a scene."""
 
-    shots: list["Shot"]
+    shots: list[Shot]
 
-    def at(self, step: int) -> "Shot":
+    def at(self, step: int) -> Shot:
         """Between its cuts a scene runs on, as the last of them left it."""
         time = self.shots[0].origin.clock[0] + step / STEP_RATE + INSTANT
         return self.shots[bisect.bisect_right(self.shots, time, 1, key=attrgetter("start")) - 1]
@@ -35,11 +32,11 @@ class Sharers:
         return self
 
 
-def find_sharers(shots: Sequence["Shot"]) -> dict[int, tuple[Sharers | None, Sharers | None]]:
+def find_sharers(shots: Sequence[Shot]) -> dict[int, tuple[Sharers | None, Sharers | None]]:
     """Those of the buffers and of the memory, by the index of each shot that has either."""
     groups: dict[tuple[object, ...], Sharers] = {}
 
-    def join(shot: "Shot", *key: object) -> Sharers:
+    def join(shot: Shot, *key: object) -> Sharers:
         sharers = groups.setdefault((shot.passes.owner, *key), Sharers([]))
         sharers.shots.append(shot)
         return sharers
@@ -57,7 +54,7 @@ def find_sharers(shots: Sequence["Shot"]) -> dict[int, tuple[Sharers | None, Sha
 class ShotPast:
     def __init__(
         self,
-        shot: "Shot",
+        shot: Shot,
         sharers: tuple[Sharers | None, Sharers | None],
         score: Score,
         overrides: Mapping[int, Overrides] | None,
@@ -89,7 +86,7 @@ class ShotPast:
         shot, moment = self._at(self._sharers[1], step)
         return shot.scene(moment, self)
 
-    def _at(self, sharers: Sharers | None, step: int) -> tuple["Shot", Moment]:
+    def _at(self, sharers: Sharers | None, step: int) -> tuple[Shot, Moment]:
         shot = sharers.at(step) if sharers else self._shot
         start, end = shot.origin.clock
         moment = Moment(

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, TypeAlias
 from marchline.errors import MarchlineError
 from marchline.glsl import Shader, Uniform
 from marchline.plugin import File, Option, Registered, Registry, Step
-from marchline.timeline import images, overlays, shots
+from marchline.timeline import images, overlays, shot_reading
 from marchline.timeline.easing import EASES, ROUTES
 from marchline.timeline.layer_reading import COMBINES, MAX_COPIES
 from marchline.timeline.passes import channels, controls, noise
@@ -44,7 +44,7 @@ def json_schema(registry: Registry) -> Schema:
         "transition": _transition(transitions),
         "overlay": _overlay(),
         "shot": {**_mapping(layer | shot), "allOf": [_ref("params")]},
-        "scene": {"propertyNames": {"enum": shots.SCENE_KEYS}, "allOf": [_ref("shot")]},
+        "scene": {"propertyNames": {"enum": shot_reading.SCENE_KEYS}, "allOf": [_ref("shot")]},
     }
     return {
         "$schema": "http://json-schema.org/draft-07/schema#",

@@ -15,7 +15,6 @@ from marchline.timeline.document import Node
 from marchline.timeline.easing import Ease, read_ease
 from marchline.timeline.layer_reading import LAYER_KEYS, LayerReader
 from marchline.timeline.look import read_look
-from marchline.timeline.model import Entrance, Shot
 from marchline.timeline.overlays import read_captions
 from marchline.timeline.passes.controls import read_controls
 from marchline.timeline.passes.export import Export
@@ -25,6 +24,7 @@ from marchline.timeline.reader import Fields, Reader, required
 from marchline.timeline.scenes import SceneSpan, entry_node
 from marchline.timeline.settings import Form, Group, engine_form
 from marchline.timeline.shaders import Binding
+from marchline.timeline.shot import Entrance, Shot
 from marchline.timeline.timing import INSTANT, Span
 
 MAX_ITEMS = 64  # lights or filters in a shot
