@@ -58,8 +58,9 @@ def test_defaults_are_constant_expressions(declaration, default):
         ("float x = " + "(" * 5000, "nested more than 100 deep"),
         (r'#include "\\server\share\a.glsl"', "effect.glsl:1: .* is on a network"),
         (f'#include "{"a" * 300}.glsl"', "effect.glsl:1: .* is neither in the library"),
+        ('#include "effect.glsl"', "effect.glsl:1: A file cannot include itself"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_mistake_names_its_line_and_cause(text, message):
     with pytest.raises(MarchlineError, match=message):

@@ -161,8 +161,17 @@ def test_a_mistake_names_its_pass_and_line_and_sound_gets_advice(export, draw, c
 
 @pytest.mark.parametrize(
     "text",
-    ["", "[]", "7", '{"renderpass": 3}', '{"renderpass": [{}]}', '{"Error": "No"}', "[" * 10**5],
-    ids=range(7),
+    [
+        "",
+        "[]",
+        "7",
+        '{"renderpass": 3}',
+        '{"renderpass": [{}]}',
+        '{"Error": "No"}',
+        "[" * 10**5,
+        '{"renderpass": [{"type": "image", "inputs": [{"channel": 1e999}]}]}',
+    ],
+    ids=range(8),
 )
 def test_other_json_is_refused_by_name(write, text):
     write("toy.json", text)

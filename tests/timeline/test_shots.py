@@ -246,6 +246,7 @@ class TestShadertoy:
         ("keys", "cause"),
         [
             ("effect: toy.glsl, channels: [Buffer A]", "There is no buffer"),
+            ("effect: ball.glsl, backdrop: sky.png", "give it to a 2D shader as a channel"),
             ("effect: toy.glsl, channels: [webcam]", "Give it a still image"),
             ("effect: toy.glsl}, {effect: ball.glsl, duration: 1, transition: morph", "has none"),
             ("layers: [ball.glsl, toy.glsl]", "cannot be a layer"),
@@ -253,3 +254,10 @@ class TestShadertoy:
     )
     def test_what_cannot_be_drawn_is_refused(self, load, refusal, keys, cause):
         assert cause in refusal(load, f"shots: [{{duration: 1, {keys}}}]")
+
+    def test_only_a_buffer_that_nothing_names_is_said_to_be_unread(self, load, refusal, caplog):
+        shots = "shots: [{duration: 1, effect: toy.glsl, channels: [%s], buffers: {a: %s}}]"
+        refusal(load, shots % ("a", "{effect: toy.glsl, size: 0}"))
+        assert "Nothing reads" not in caplog.text
+        load(shots % ("music", "toy.glsl"))
+        assert "Nothing reads" in caplog.text

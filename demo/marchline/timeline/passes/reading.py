@@ -230,6 +230,8 @@ class PassReader:
         return Passes(self.owner, buffers, image, behind, controls, tuple(self._credits))
 
     def warn_of_unread(self, own: Node | None) -> None:
+        if self.reader.mistakes:  # one of which may be all that keeps a buffer from being read
+            return
         for name, position in ((own and own.keys) or {}).items():
             if name in self._declared and not self._declared[name].canvas:
                 self.reader.warn(
