@@ -17,21 +17,21 @@ def ball(point):
     return math.hypot(*point) - 1
 
 
-def test_speed_is_in_proportion_to_the_clearance():
+def test_speed_is_in_proportion_to_the_distance_to_the_surface():
     camera, steps = START, []
     for _ in range(60):
-        clearance, after = ball(camera.position), moved(camera, (0, 0, 1), 0.1, ball)
-        steps.append(math.dist(camera.position, after.position) / clearance)
+        distance, after = ball(camera.position), moved(camera, (0, 0, 1), 0.1, ball)
+        steps.append(math.dist(camera.position, after.position) / distance)
         camera = after
     assert steps == pytest.approx([0.1] * 60)
 
 
 @settings(derandomize=True, deadline=None, max_examples=30)
 @given(st.lists(st.tuples(DIRECTIONS, st.floats(0, 9)), max_size=20), st.floats(1, 5))
-def test_no_flight_hits_a_surface_even_where_the_field_overestimates(steps, boast):
+def test_no_flight_hits_a_surface_even_where_the_field_overestimates(steps, overestimate):
     camera = START
-    for direction, effort in [((0, 0, 1), 0.1)] * 150 + steps:
-        camera = moved(camera, direction, effort, lambda point: boast * ball(point))
+    for direction, amount in [((0, 0, 1), 0.1)] * 150 + steps:
+        camera = moved(camera, direction, amount, lambda point: overestimate * ball(point))
         assert ball(camera.position) > 0
 
 

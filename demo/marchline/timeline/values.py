@@ -69,7 +69,7 @@ def declare_variable(reader: Reader, name: str, node: Node) -> Uniform:
     size, is_color = len(node.items()), False
     if isinstance(node.value, str) and node.value.lower() not in SWITCH:
         parsed = _parsed(reader, node)
-        size = len(vec(_rehearse(reader, Expression(parsed, node.position, 1)) or 0.0))
+        size = len(vec(_trial_value(reader, Expression(parsed, node.position, 1)) or 0.0))
         is_color = size == 3 and any(map(parse_color, re.findall(r"#?\w+", node.value)))
     if not 1 <= size <= 4:
         raise node.mismatch("a number, a colour or a vector of up to four numbers")
@@ -143,7 +143,7 @@ def _read_text(reader: Reader, node: Node, declared: Uniform, size: int) -> Curv
     expression = Expression(_parsed(reader, node), node.position, size, is_color)
     variables = reader.score.variables
     is_steady = all(isinstance(variables.get(name), Constant) for name in expression.parsed.names)
-    value = _rehearse(reader, expression, must_work=is_steady)
+    value = _trial_value(reader, expression, must_work=is_steady)
     try:
         value = None if value is None else expression.fit(value)
     except TypeError as error:
@@ -159,7 +159,7 @@ def _parsed(reader: Reader, node: Node) -> ParsedExpression:
     return reader.parsed[key]
 
 
-def _rehearse(reader: Reader, expression: Expression, must_work: bool = False) -> Value | None:
+def _trial_value(reader: Reader, expression: Expression, must_work: bool = False) -> Value | None:
     """Evaluate once, to find the mistakes that any moment would show."""
     try:
         return expression.parsed.evaluate(reader.some_moment)
