@@ -39,7 +39,7 @@ def lamps_of(scene: Scene, weight: float, is_physical: bool) -> Iterator[Lamp]:
             (math.cos(angle), math.cos(SPOT_CORE * angle)) if is_spot else EVERYWHERE,
         )
     if image := scene.look.get("sky_image"):
-        cos, sin = _turn(scene)
+        cos, sin = _turn(scene.look["sky_rotation"])
         for (x, y, z), color, radius in sky_light(image).spots:
             yield Lamp(
                 (cos * x + sin * z, y, cos * z - sin * x, 0.0),
@@ -55,24 +55,30 @@ def lamp_values(lamps: Sequence[Lamp]) -> Values:
 
 
 def sky_values(scenes: Sequence[Scene], weights: Sequence[float]) -> dict[str, Value]:
-    """A morph between two images leads through the gradient, since a program reads only one."""
+    """A program reads one image, so a morph between two leads through their mean colour."""
     shown = [(w, s) for s, w in zip(scenes, weights, strict=True) if "sky_image" in s.look]
     if not shown:
         return {}
-    share, scene = max(shown, key=lambda pair: pair[0])
-    image = scene.look["sky_image"]
-    if len(shown) > 1:
-        share = 1.0 if all(s.look["sky_image"] is image for s in scenes) else 2 * share - 1
+    share = sum(weight for weight, _ in shown)
+    weight, scene = max(shown, key=lambda pair: pair[0])
+    image, rotation = scene.look["sky_image"], scene.look["sky_rotation"]
+    if all(s.look["sky_image"] is image for _, s in shown):
+        veil: tuple[float, ...] = (0.0, 0.0, 0.0, 1.0)
+        rotation += sum(w * (s.look["sky_rotation"] - rotation) for w, s in shown) / (share or 1)
+    else:
+        means = [sky_light(s.look["sky_image"]).ambient.pixels.mean(axis=(0, 1)) for s in scenes]
+        veil = (*((1 - weight) * np.sum(means, axis=0)).tolist(), 2 * weight - 1)
     light = sky_light(image)
     return {
         "sky_image": image,
         "skyLight": light.rest,
         "skyAmbient": light.ambient,
         "skyImageShare": share,
-        "skyTurn": _turn(scene),
+        "skyVeil": veil,
+        "skyTurn": _turn(rotation),
     }
 
 
-def _turn(scene: Scene) -> tuple[float, float]:
-    angle = math.radians(scene.look["sky_rotation"])
+def _turn(degrees: float) -> tuple[float, float]:
+    angle = math.radians(degrees)
     return math.cos(angle), math.sin(angle)

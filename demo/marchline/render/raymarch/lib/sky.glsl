@@ -5,6 +5,7 @@
 uniform float fogHasColor;
 #if SKY_IMAGE
 uniform float skyImageShare;  // below 1 during a morph
+uniform vec4 skyVeil;         // in a morph of two images: light to add, and the image's share
 uniform vec2 skyTurn;         // the cosine and sine of its rotation
 uniform sampler2D skyLight;   // smaller, and without the bright spots that have become lamps
 uniform sampler2D skyAmbient;  // that, as a matte surface gathers it
@@ -32,7 +33,8 @@ vec3 panorama(sampler2D image, vec3 ray, float blur) {
     float rows = float(textureSize(image, 0).y), lod = log2(max(blur * rows / 3.14159265, 1.0));
     float edge = min(0.5 * exp2(ceil(lod)) / rows, 0.5);  // the image wraps, but not over the poles
     vec2 uv = 0.5 + vec2(0.5 * atan(level.x, 1e-20 - level.y), atan(ray.y, length(level))) / 3.14159265;
-    return sky_intensity * textureLod(image, vec2(uv.x, clamp(uv.y, edge, 1.0 - edge)), lod).rgb;
+    vec3 light = textureLod(image, vec2(uv.x, clamp(uv.y, edge, 1.0 - edge)), lod).rgb;
+    return sky_intensity * (skyVeil.rgb + skyVeil.a * light);
 }
 #endif
 
@@ -56,16 +58,21 @@ vec3 skyAlong(vec3 ray, float blur) {
     return sky;
 }
 
+#if BACKDROP
+// A lens bends rays past the frame's edge, where the far side of the picture must not show.
+vec3 backdropAlong(sampler2D picture, vec3 ray) {
+    vec2 uv = 0.5 + 0.5 * vec2(dot(ray, cameraRight), dot(ray, cameraUp)) / (dot(ray, cameraForward) * halfFrame);
+    vec2 edge = 0.5 / vec2(textureSize(picture, 0));
+    return fromSrgb(clamp(textureLod(picture, clamp(uv, edge, 1.0 - edge), 0.0).rgb, 0.0, 1.0));
+}
+#endif
+
 // What a ray from the camera sees.
 vec3 backgroundAlong(vec3 ray) {
-#if BACKDROP
-    vec2 uv = 0.5 + 0.5 * vec2(dot(ray, cameraRight), dot(ray, cameraUp)) / (dot(ray, cameraForward) * halfFrame);
-    vec3 shown = fromSrgb(clamp(textureLod(backdrop, uv, 0.0).rgb, 0.0, 1.0));
-#endif
 #if BACKDROP == 2
-    return mix(shown, fromSrgb(clamp(textureLod(nextBackdrop, uv, 0.0).rgb, 0.0, 1.0)), backdropShare);
+    return mix(backdropAlong(backdrop, ray), backdropAlong(nextBackdrop, ray), backdropShare);
 #elif BACKDROP
-    return mix(skyAlong(ray, 0.0), shown, backdropShare);
+    return mix(skyAlong(ray, 0.0), backdropAlong(backdrop, ray), backdropShare);
 #else
     return skyAlong(ray, 0.0);
 #endif

@@ -1,0 +1,51 @@
+import pytest
+from PIL import Image
+
+import marchline
+
+FLAT = "void mainImage(out vec4 color, in vec2 pixel) { color = vec4(%s, 1); }"
+
+
+def test_a_morph_blends_backdrops_with_each_other_and_with_the_sky(write):
+    write("ball.glsl", "float sdf(vec3 p) { return length(p) - 0.1; }")
+    write("red.glsl", FLAT % "1, 0, 0")
+    write("green.glsl", FLAT % "0, 1, 0")
+    text = """
+    defaults:
+      effect: ball.glsl
+      duration: 1
+      look: {sky: {zenith: blue, horizon: blue, ground: blue, halo: 0}}
+    shots:
+      - {backdrop: red.glsl}
+      - {backdrop: green.glsl, transition: {type: morph, duration: 1, ease: linear}}
+      - {transition: {type: morph, duration: 1, ease: linear}}
+    """
+    with marchline.Renderer(marchline.load(write("demo.yaml", text)), (8, 8)) as renderer:
+        assert renderer.linear(1.25)[0, 0] == pytest.approx([0.75, 0.25, 0], abs=0.01)
+        assert renderer.linear(2.25)[0, 0] == pytest.approx([0, 0.75, 0.25], abs=0.01)
+
+
+def test_a_morph_between_two_skies_stays_lit_by_them(write, tmp_path):
+    write("ball.glsl", "float sdf(vec3 p) { return length(p) - 1.0; }")
+    for color in ("red", "lime"):
+        Image.new("RGB", (16, 8), color).save(tmp_path / f"{color}.png")
+    text = """
+    defaults: {effect: ball.glsl, duration: 1, material: {color: white, ior: 1}}
+    shots:
+      - {look: {sky: {image: red.png}}}
+      - {look: {sky: {image: lime.png}}, transition: {type: morph, duration: 1, ease: linear}}
+    """
+    with marchline.Renderer(marchline.load(write("demo.yaml", text)), (8, 8)) as renderer:
+        for share in (0.25, 0.5):
+            light = renderer.linear(1 + share)
+            for sky_or_ball in (light[0, 0], light[4, 4]):
+                assert sky_or_ball == pytest.approx([1 - share, share, 0], abs=0.05)
+
+
+def test_a_lens_does_not_wrap_a_backdrop_round_the_frame(write):
+    write("ball.glsl", "float sdf(vec3 p) { return length(p) - 0.1; }")
+    write("halves.glsl", FLAT % "vec3(pixel.x > 16.0)")
+    shot = "{effect: ball.glsl, duration: 1, backdrop: halves.glsl, camera: {aperture: 0.1}}"
+    path = write("demo.yaml", f"shots: [{shot}]")
+    with marchline.Renderer(marchline.load(path), (32, 16), 4) as renderer:
+        assert renderer.linear(0)[:, 0].max() < 0.01
