@@ -110,6 +110,9 @@ class LayerReader:
                     " so it cannot be a layer, be placed or take a material.",
                     named.position,
                 )
+            if combine != "union" and path and "sdf" not in blueprint.shader.functions:
+                message = f"{blueprint.name} is a volume, and has no surface to {combine}."
+                raise MarchlineError(message, fields["combine"].position)
             at = fields.get("params", named).position
             effect = blueprint.bind(section(blueprint.form, "params"), at)
             _check_cost(effect, self.reader.copies or 1, fields.get("copies", named))
