@@ -26,7 +26,8 @@ def voxelise(vertices: Floats, faces: Indices, resolution: int, smooth: float) -
     """
     extent = np.ptp(vertices, axis=0)
     voxel = float(extent.max()) / (MAX_SIDE - 3 * MARGIN)
-    while np.prod(extent / voxel + 2.5 * MARGIN) > resolution**3:
+    side = max(resolution, resolution / 2 + 2.5 * MARGIN)  # or the margins would leave no mesh
+    while np.prod(extent / voxel + 2.5 * MARGIN) > side**3:
         voxel *= 1.01
     field = MeshField(vertices / voxel, faces, smooth)
     counts = np.ceil((extent[::-1] / voxel + 2 * MARGIN) / COARSEST).astype(int) + 1
