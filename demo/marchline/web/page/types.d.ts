@@ -1,4 +1,4 @@
-// The baked plan's header. marchline/baked_plan/ writes it, and docs/architecture.md describes it.
+// The baked plan's header. marchline/baked_plan/ writes it, and docs/internals.md describes it.
 
 type Size = [width: number, height: number];
 type Numbers = readonly number[] | Float32Array | Uint16Array | Uint8Array;
