@@ -7,16 +7,16 @@ import av
 import marchline
 from marchline.cli.app import showcase
 
-SIZE, SAMPLES, FPS, QUALITY = (736, 414), 4, 15, 60
+SIZE, SAMPLES, FPS, QUALITY = (736, 414), 4, 15, 62
 # Each clip's start, and its length in seconds.
 CLIPS = {
     "title + 2 bars": 1.0,
-    "nave + 2.5 bars": 1.0,
-    "crowd + 1.25 bars": 1.0,
-    "burst + 2 beats": 1.2,
+    "nave + 2.5 bars": 0.8,
+    "crowd + 1.25 bars": 0.8,
+    "burst + 2 beats": 0.8,
     "lotus + 1.5 bars": 0.8,
     "glass + 1 bar": 0.8,
-    "dive + 14 bars": 1.2,
+    "dive + 14 bars": 0.8,
     "corona + 3 bars": 0.6,
     "dawn + 5.75 bars": 1.0,
 }
