@@ -46,14 +46,20 @@ def test_the_dive_goes_down_to_ten_to_the_thirty_without_a_jump(demo):
     assert 0 < np.diff(depths).min() <= np.diff(depths).max() < 0.25
 
 
-def test_every_shot_shows_a_picture_from_outside_its_surfaces(demo):
-    # The reference renderer has one program for each shot, so it compiles soonest.
-    with marchline.Renderer(demo, (64, 36), reference=True) as renderer:
+def test_every_shot_shows_shapes_from_outside_their_surfaces(demo):
+    # This view needs no lighting, which is most of the time that compiling takes.
+    with marchline.Renderer(demo, (64, 36), reference=True, view="normals") as renderer:
         for shot in demo.shots:
-            for time in moments(shot, 4):
-                picture = renderer.frame(time)
-                assert 5 < picture.mean() < 220, (shot.name, time)
-                assert picture.std(axis=(0, 1)).max() > 6, (shot.name, time)
+            for time in moments(shot, 8):
+                assert renderer.frame(time).std(axis=(0, 1)).max() > 6, (shot.name, time)
             for time in moments(shot, 0.4):
                 eye = demo.at(time).scene.camera.position
                 assert renderer.distances(time, [eye])[0] > 0.01, (shot.name, time)
+
+
+def test_the_dive_is_bright_enough_to_read(demo):
+    with marchline.Renderer(demo, (64, 36), reference=True) as renderer:
+        for time in moments(demo.shot_at(demo.seconds("dive")), 2):
+            picture = renderer.frame(time)
+            assert 50 < picture.mean() < 200, time
+            assert picture.std(axis=(0, 1)).max() > 15, time

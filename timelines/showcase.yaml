@@ -347,7 +347,7 @@ scenes:
     post:
       - showcase/rush.glsl:
           streak: 0.06 + 0.8 * glare
-          ceiling: pick(act, 0.35, 0.21, 0.45, 0.35)
+          ceiling: pick(act, 0.35, 0.17, 0.45, 0.35)
           glare: glare
 
   # Each note of the arpeggio throws a spark, and feedback draws the sparks out into a sun's corona.
