@@ -22,7 +22,8 @@ from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
 import marchline
-from marchline.cli.app import parse_size, showcase
+from marchline.cli.app import showcase
+from marchline.cli.common import parse_size
 from marchline.web.site import SAMPLES, export
 
 LEAST_PSNR = 30.0

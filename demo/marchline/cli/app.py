@@ -5,8 +5,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from marchline.cli.common import parse_size as parse_size
-
 if TYPE_CHECKING:
     from marchline.timeline import Timeline
 
