@@ -347,7 +347,7 @@ scenes:
     post:
       - showcase/rush.glsl:
           streak: 0.06 + 0.8 * glare
-          ceiling: pick(act, 0.35, 0.17, 0.45, 0.35)
+          ceiling: pick(act, 0.35, 0.19, 0.45, 0.35)
           glare: glare
 
   # Each note of the arpeggio throws a spark, and feedback draws the sparks out into a sun's corona.
@@ -433,7 +433,7 @@ shots:
         anchor: [(depth + 1.8) / 31.8, 0.5]  # a nought slides in for each power of ten
         size: 0.06
         fit: false
-      - {<<: *caption, from: 2.25 bars, to: 3.75 bars, text: The seed is now the size of a mountain}
+      - {<<: *caption, from: 2.25 bars, to: 3.75 bars, text: The seed is now the size of a cathedral}
       - {<<: *caption, from: 4.25 bars, to: 6 bars, text: of the Sun}
       - {<<: *caption, from: 10.25 bars, to: 11.75 bars, text: of the Milky Way}
       - {<<: *caption, from: 12.5 bars, to: 14.5 bars, text: of the known universe}
