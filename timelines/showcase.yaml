@@ -163,7 +163,7 @@ scenes:
           palette: steel
       - {<<: *ember, scale: 0.2}
     camera:
-      position: [0.4 * sin(t / 2), 0.2, 4.6 - 0.17 * min(t, 8)]
+      position: [0.4 * sin(t / 2), 0.2, "4.6 - 0.17 * min(t, 8)"]
       target: [0, 0, 0]
       roll: 5 * t
       fov: 55
@@ -249,7 +249,7 @@ scenes:
           size: 1
         material: {color: "#e0a0c0"}
       - *sea
-      - {<<: *ember, position: &heart [0, 1.1 + 0.05 * min(t, 9), 0], scale: 0.14}
+      - {<<: *ember, position: &heart [0, "1.1 + 0.05 * min(t, 9)", 0], scale: 0.14}
     camera:
       target: [0, 0.75, 0]
       orbit: {speed: -12, radius: 3.4, elevation: "5 + 5 * min(t, 9)"}
