@@ -172,6 +172,17 @@ def test_a_volume_absorbs_emits_scatters_and_casts_a_shadow(light, reference):
     assert middle(shaded) == pytest.approx(np.exp(-2), rel=0.06)
 
 
+@BOTH_MODES
+def test_a_volume_dims_the_stars_behind_it(light, reference):
+    look = sky(0)
+    look["sky"]["stars"] = 4
+    shots = [{"look": look, "params": {"density": density}} for density in (0, 2)]
+    smoke = SMOKE.replace("p.z + 2.0", "length(p - 9.0)")
+    clear, dimmed = light(smoke, shots, reference)
+    assert clear.sum() > 0
+    assert dimmed.sum() / clear.sum() == pytest.approx(np.exp(-2), rel=0.15)
+
+
 def test_fog_shows_a_spots_beam_and_a_shadow_in_it(light):
     spot = {
         "position": [0, 2, 0],

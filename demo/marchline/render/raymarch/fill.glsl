@@ -1,5 +1,6 @@
 // Interpolates the coarse light where that is enough, and masks the rest for the detail pass.
 #include "lib/sky.glsl"
+#include "grid/lookup.glsl"
 #include "gbuffer.glsl"
 
 uniform float weight;
@@ -8,5 +9,9 @@ vec4 runPass(ivec2 pixel) {
     bool needsRays = classOf(pixel) > 0.0;
     gl_FragDepth = float(needsRays);
     vec4 light = textureLod(coarseLight, coarsePlace(pixel), 0.0);
-    return needsRays ? vec4(0.0) : weight * withStars(light, cameraRay(vec2(pixel)));
+    vec3 ray = cameraRay(vec2(pixel));
+#if MEDIA && STARS
+    starlight = mediumFromGrid(eye + ray * far).a;
+#endif
+    return needsRays ? vec4(0.0) : weight * withStars(light, ray);
 }

@@ -29,6 +29,7 @@ Medium segmentBefore(Hit hit, inout Path path, bool isFirst) {
     medium = mediumBefore(hit, path, sky, random2());
 #endif
     if (MEDIA == 1 && isInGrid) medium.light = mediumFromGrid(hit.position);
+    if (isFirst) starlight = medium.light.a;
     medium.light = over(medium.light, air);
     return medium;
 }

@@ -128,7 +128,10 @@ vec3 starsAlong(vec3 ray) {
 #endif
 }
 
+// The share of starlight that gets through the media along the camera's ray.
+float starlight = 1.0;
+
 // Stars are too fine for the coarse pass, so they are added to a pixel's radiance at full resolution.
 vec4 withStars(vec4 light, vec3 ray) {
-    return STARS == 0 || light.a > 0.0 ? light : vec4(light.rgb + exposed(starsAlong(ray)), 0.0);
+    return STARS == 0 || light.a > 0.0 ? light : vec4(light.rgb + exposed(starlight * starsAlong(ray)), 0.0);
 }
