@@ -183,6 +183,18 @@ def test_a_volume_dims_the_stars_behind_it(light, reference):
     assert dimmed.sum() / clear.sum() == pytest.approx(np.exp(-2), rel=0.15)
 
 
+def test_a_shadow_in_a_beam_is_not_speckled_in_a_mirror(light):
+    # The wall is a mirror. Behind the camera, a ball shades part of the fog that it shows.
+    glsl = "float sdf(vec3 p) { return min(p.z, distance(p, vec3(0, 3, 7)) - 1.0); }"
+    lamp = {"position": [0, 6, 7], "target": [0, 0, 7], "angle": 40, "intensity": 60}
+    look = sky(0, reflections=1, lights=[lamp], fog={"density": 0.05, "scatter": 1})
+    shot = {"look": look, "material": {"color": "white", "metallic": 1, "roughness": 0}}
+    (picture,) = light(glsl, [shot], samples=1)
+    patch = picture[12:20, 20:28, 1]
+    assert patch.mean() > 0.01
+    assert patch.std() < 0.25 * patch.mean()
+
+
 def test_fog_shows_a_spots_beam_and_a_shadow_in_it(light):
     spot = {
         "position": [0, 2, 0],

@@ -28,54 +28,62 @@ vec3 samplePhase(vec3 ray, float g, vec2 u) {
 }
 
 // Marches up to a hit. Every step is lit as if nothing cast shadows. Then one shadow ray, for a step
-// and a light that are chosen by what they added, stands for them all.
+// and a light that are chosen by what they added, stands for them all. Nothing denoises what a mirror
+// shows, so there a ray stands only for as much light as would hardly be missed.
 Medium mediumBefore(Hit hit, Path path, vec3 sky, vec2 u) {
     vec3 from = hit.position - hit.ray * hit.t, inVolumes = vec3(0.0);
     Medium medium = Medium(CLEAR, vec3(0.0), from, 0.0);
-    vec3 unshadowed = vec3(0.0), litAt = from;
+    vec3 litAt = from;
     Light chosen = Light(sun_direction, vec3(0.0), 0.0, 0.0);
     vec2 totals = vec2(0.0), picks = vec2(u.y, random());
     float t = 0.0, end = path.isInside ? 0.0 : hit.t;
     float shortest = targetDistance * mediumStep * (path.blur > 0.1 ? 3.0 : 1.0);
     int steps = 0;
+    bool goesOn;
     do {
-        float away = max(t / targetDistance, 1.0), step = min(shortest * away * sqrt(away), end - t);
-        vec3 p = from + hit.ray * (t + u.x * step);
-        Volume v = fieldVolume(p);
-        float g = clamp(v.anisotropy, -0.95, 0.95), through = exp(-v.density * step);
-        float way = medium.light.a * (v.density * step > 1e-3 ? (1.0 - through) / v.density : step);
-        // Each step is seen through the air, as a surface is.
-        vec4 air = airBefore(sky, t + u.x * step);
-        vec3 own = way * air.a * v.density * max(v.color, 0.0);
-        float fog = BEAMS == 1 ? way * air.a * fog_density * fog_scatter : 0.0;
-        medium.light.rgb += way * (v.density * air.rgb + air.a * v.emission);
-        inVolumes += own;
-        medium.light.a *= through;
-        for (int i = -SUN; i < LAMPS; i++) {
-            Light light = sunLight();
+        vec3 unshadowed = vec3(0.0);
+        float mayMiss = 0.005 / max(exposure, 1e-6) + 0.1 * strength(medium.light.rgb);
+        totals.x = 0.0;
+        do {
+            float away = max(t / targetDistance, 1.0), step = min(shortest * away * sqrt(away), end - t);
+            vec3 p = from + hit.ray * (t + u.x * step);
+            Volume v = fieldVolume(p);
+            float g = clamp(v.anisotropy, -0.95, 0.95), through = exp(-v.density * step);
+            float way = medium.light.a * (v.density * step > 1e-3 ? (1.0 - through) / v.density : step);
+            // Each step is seen through the air, as a surface is.
+            vec4 air = airBefore(sky, t + u.x * step);
+            vec3 own = way * air.a * v.density * max(v.color, 0.0);
+            float fog = BEAMS == 1 ? way * air.a * fog_density * fog_scatter : 0.0;
+            medium.light.rgb += way * (v.density * air.rgb + air.a * v.emission);
+            inVolumes += own;
+            medium.light.a *= through;
+            for (int i = -SUN; i < LAMPS; i++) {
+                Light light = sunLight();
 #if LAMPS
-            if (i >= 0) light = lampLight(max(i, 0), p, 0.5 * step);
+                if (i >= 0) light = lampLight(max(i, 0), p, 0.5 * step);
 #endif
-            float cosine = dot(hit.ray, light.direction);
-            vec3 added = light.color * (own * phase(cosine, g) + fog * phase(cosine, fog_anisotropy));
-            unshadowed += added;
-            if (replacesPick(strength(added), totals.x, picks.x)) {
-                chosen = light;
-                litAt = p;
+                float cosine = dot(hit.ray, light.direction);
+                vec3 added = light.color * (own * phase(cosine, g) + fog * phase(cosine, fog_anisotropy));
+                unshadowed += added;
+                if (replacesPick(strength(added), totals.x, picks.x)) {
+                    chosen = light;
+                    litAt = p;
+                }
             }
-        }
 #if BOUNCES || VOLUMES
-        fog *= float(BOUNCES);
-        medium.scattered += own + fog;
-        if (replacesPick(strength(own + fog), totals.y, picks.y)) {
-            medium.position = p;
-            medium.anisotropy = strength(own) > fog ? g : fog_anisotropy;
-        }
+            fog *= float(BOUNCES);
+            medium.scattered += own + fog;
+            if (replacesPick(strength(own + fog), totals.y, picks.y)) {
+                medium.position = p;
+                medium.anisotropy = strength(own) > fog ? g : fog_anisotropy;
+            }
 #endif
-        t += step;
-    } while (t < end && medium.light.a > 0.003 && ++steps < MAX_MEDIUM_STEPS);
+            t += step;
+            goesOn = t < end && medium.light.a > 0.003 && ++steps < MAX_MEDIUM_STEPS;
+        } while (goesOn && (PATHS == 1 || strength(path.throughput * unshadowed) < mayMiss));
+        medium.light.rgb += unshadowed * sampleShadow(chosen, litAt, footprint * distance(litAt, eye));
+    } while (PATHS == 0 && goesOn);
     if (medium.light.a <= 0.003) medium.light.a = 0.0;
-    medium.light.rgb += unshadowed * sampleShadow(chosen, litAt, footprint * distance(litAt, eye));
 #if VOLUMES
     // Ambient light comes from above. A volume dims it less than it does the sun, by scattering it on.
     vec3 up = vec3(0.0, 1.0, 0.0), ambient = inVolumes * ambientLight(up, 1.0 - bounceShare);
