@@ -35,7 +35,8 @@ class LightGrid:
         wanted = {"diffuse": used["BOUNCES"], "specular": used["GLOSSY"], "medium": used["MEDIA"]}
         self.layers = [name for name, is_wanted in wanted.items() if is_wanted]
         # One sample's paths would be too few for a still, but a window has its earlier frames.
-        self._paths = 1 if options.is_live else min(max(options.samples, 8), 256)
+        fewest = 4 if options.samples == 1 else 8  # one sample is a draft
+        self._paths = 1 if options.is_live else min(max(options.samples, fewest), 256)
 
     @property
     def values(self) -> dict[str, Value]:
