@@ -105,8 +105,6 @@ def test_the_links_lead_somewhere(page):
         target = page.parent / name if name else page
         if not target.exists() or (anchor and anchor not in anchors(target)):
             broken.append((name, anchor))
-    if page.name == "performance.md" and broken and all(anchor for _, anchor in broken):
-        pytest.xfail(f"it links to sections that have moved: {broken}")
     assert broken == []
 
 
