@@ -20,6 +20,14 @@ app = typer.Typer(
 TimelineArgument = Annotated[
     Path | None, typer.Argument(metavar="[TIMELINE]", help="A timeline. Default: the showcase.")
 ]
+Outside = Annotated[
+    list[Path] | None,
+    typer.Option(
+        "--allow-outside",
+        metavar="PATH",
+        help="A file or folder outside the demo's own, from which files may be used.",
+    ),
+]
 Plugins = Annotated[
     list[Path] | None,
     typer.Option("--plugins", metavar="DIR", help="A folder of plugins. Its Python is run."),

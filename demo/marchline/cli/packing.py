@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from marchline.cli.app import Overwrite, Plugins, app
+from marchline.cli.app import Outside, Overwrite, Plugins, app
 from marchline.errors import MarchlineError
 
 THIS_SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, "linux")
@@ -28,14 +28,7 @@ def pack(
     readme: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Your own text for the top of readme.txt.")
     ] = None,
-    outside: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--allow-outside",
-            metavar="PATH",
-            help="A file or folder outside the demo's own, from which used files may be packed.",
-        ),
-    ] = None,
+    outside: Outside = None,
     overwrite: Overwrite = False,
     plugins: Plugins = None,
 ) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from marchline.cli.app import Plugins, TimelineArgument, app, showcase
+from marchline.cli.app import Outside, Plugins, TimelineArgument, app, showcase
 from marchline.cli.common import parse_size
 
 
@@ -23,14 +23,7 @@ def web(
     size: Annotated[
         str, typer.Option(metavar="WxH", help="The picture's shape, and the size to set text for.")
     ] = "1920x1080",
-    outside: Annotated[
-        list[Path] | None,
-        typer.Option(
-            "--allow-outside",
-            metavar="PATH",
-            help="A file or folder outside the demo's own, from which files may be used.",
-        ),
-    ] = None,
+    outside: Outside = None,
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace an earlier export.")
     ] = False,

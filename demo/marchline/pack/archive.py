@@ -107,8 +107,7 @@ def _bake(timeline: Timeline) -> bytes:
 
 def _readme(timeline: Timeline, runtime: Runtime, program: str, about: str) -> str:
     template = Path(__file__).with_name("readme.txt").read_text("utf-8")
-    credits = dict.fromkeys(credit for shot in timeline.shots for credit in shot.passes.credits)
-    if credits:
+    if credits := timeline.credits:
         about += "Shaders from Shadertoy:\n" + "".join(f"  {each}\n" for each in credits) + "\n"
     return template.format(
         title=timeline.title,

@@ -58,6 +58,11 @@ class Timeline:
     def parts(self) -> Parts:
         return self.score.parts
 
+    @property
+    def credits(self) -> tuple[str, ...]:
+        """Those of the Shadertoy exports in use, each once."""
+        return tuple(dict.fromkeys(each for shot in self.shots for each in shot.passes.credits))
+
     def shot_at(self, seconds: float) -> Shot:
         after = bisect.bisect_right(self.shots, seconds + INSTANT, 1, key=attrgetter("start"))
         return self.shots[after - 1]

@@ -104,7 +104,7 @@ def _poster(timeline: Timeline, size: Size, seconds: float) -> bytes:
 
 
 def _index(timeline: Timeline, size: Size, url: str | None, files: dict[str, bytes]) -> bytes:
-    credits = dict.fromkeys(credit for shot in timeline.shots for credit in shot.passes.credits)
+    credits = timeline.credits
     values = {
         "title": timeline.title,
         "credits": f"Shaders from Shadertoy: {'; '.join(credits)}" if credits else "",
