@@ -94,7 +94,9 @@ class Field(NamedTuple):
             yield from _stack(stack, False)
         outgoing, incoming = (f"layer{self.stacks[side][-1].name}" for side in (0, -1))
         has_copies = any(each.has_copies for layer in self.stacks[0] for each in layer.walk())
+        solid = [any(layer.has_sdf for layer in stack) for stack in self.stacks]
         yield define({"MORPHS": bool(self.morph), "OUTGOING_HAS_COPIES": has_copies})
+        yield define({"FROM_SURFACE": solid[0], "TO_SURFACE": solid[-1]})
         yield instantiate(
             "raymarch/field", OUTGOING=outgoing, INCOMING=incoming, MORPH=f"fx{MORPH}"
         )

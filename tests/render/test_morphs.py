@@ -49,3 +49,18 @@ def test_a_lens_does_not_wrap_a_backdrop_round_the_frame(write):
     path = write("demo.yaml", f"shots: [{shot}]")
     with marchline.Renderer(marchline.load(path), (32, 16), 4) as renderer:
         assert renderer.linear(0)[:, 0].max() < 0.01
+
+
+def test_glass_is_lit_and_a_ball_is_whole_as_a_morph_to_smoke_begins(write, draw, psnr):
+    write("ball.glsl", "float sdf(vec3 p) { return length(p) - 1.0; }")
+    write("wall.glsl", "float sdf(vec3 p) { return 1.5 - p.z; }")
+    write("smoke.glsl", "void volume(vec3 p, inout Volume v) { v.density = 1.0 - length(p); }")
+    text = """
+    defaults: {duration: 1}
+    shots:
+      - layers: [{effect: ball.glsl, material: {transmission: 1, roughness: 0}}, wall.glsl]
+      - {effect: smoke.glsl, transition: {type: morph, duration: 1}}
+    """
+    timeline = marchline.load(write("demo.yaml", text))
+    before, after = (draw(timeline, at, (32, 18), samples=32, reference=True) for at in (0.999, 1.001))
+    assert psnr(before, after) > 35
