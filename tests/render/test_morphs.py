@@ -62,5 +62,7 @@ def test_glass_is_lit_and_a_ball_is_whole_as_a_morph_to_smoke_begins(write, draw
       - {effect: smoke.glsl, transition: {type: morph, duration: 1}}
     """
     timeline = marchline.load(write("demo.yaml", text))
-    before, after = (draw(timeline, at, (32, 18), samples=32, reference=True) for at in (0.999, 1.001))
+    before, after = (
+        draw(timeline, at, (32, 18), samples=32, reference=True) for at in (0.999, 1.001)
+    )
     assert psnr(before, after) > 35

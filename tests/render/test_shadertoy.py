@@ -99,3 +99,18 @@ def test_the_engines_names_are_free(write, draw):
 def test_a_mistake_is_reported_at_its_own_line(write, draw):
     with pytest.raises(marchline.MarchlineError, match=r"toy\.glsl:2: `iTme' undeclared"):
         draw(shot(write, image("o = vec4(iTme);")))
+
+
+def test_a_camera_or_look_that_does_nothing_is_warned_of_unless_it_is_a_default(write, caplog):
+    write("toy.glsl", "void mainImage(out vec4 color, in vec2 pixel) { color = vec4(1); }")
+    text = """
+    defaults: {effect: toy.glsl, duration: 1, camera: {fov: 30}}
+    shots:
+      - {look: {bounces: 2}}
+      - {camera: {aperture: 0.1}}
+      - {look: {sun: {direction: [0, 0, 1]}}, post: [light_shafts]}
+    """
+    marchline.load(write("demo.yaml", text))
+    look, camera = caplog.messages
+    assert ':4:16: Warning: "look" does nothing' in look
+    assert ':5:18: Warning: "camera" does nothing' in camera

@@ -122,7 +122,7 @@ class ShotReader:
         if not layers and not passes.image:
             return None
         drawing.warn_of_unread(self.own.get("buffers") or self.scene.get("buffers"))
-        self._check_keys(passes)
+        self._check_keys(passes, filters)
         return Shot(
             *(0, name, position, cut.start, cut.end, cut.origin, tuple(layers), rig, look, lights),
             *(filters, None, captions, passes),
@@ -145,13 +145,17 @@ class ShotReader:
         gathered = (form.gather(self.reader, node, others) for node in nodes)
         return {name: value for fields in gathered for name, value in fields.items()}
 
-    def _check_keys(self, passes: Passes) -> None:
+    def _check_keys(self, passes: Passes, filters: tuple[Binding, ...]) -> None:
         written = self.own if "effect" in self.own else self.scene | self.own
         unfit = ["backdrop"] if passes.image else ["channels"]
         unfit += [] if passes.image or passes.buffers else ["common", "mouse", "keyboard"]
         for key in written.keys() & unfit:
             wanted = "shapes" if passes.image else "a Shadertoy shader, which has mainImage()"
             self.reader.mistakes.add(f'"{key}" is only for {wanted}.', written[key].position)
+        if passes.image and not any("sunOnScreen" in each.shader.code.text for each in filters):
+            for key in written.keys() & {"camera", "look"}:
+                message = f'"{key}" does nothing here: a Shadertoy shader draws its own picture.'
+                self.reader.warn(message, written[key].position)
 
     def _look(self, header: Node | None) -> tuple[Group, tuple[Group, ...]]:
         reader, span, form, light = (
