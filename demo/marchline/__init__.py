@@ -1,8 +1,9 @@
 """Marchline's public API."""
 
 import os
-from importlib import import_module
 from typing import TYPE_CHECKING
+
+from marchline.lazy import lazy_names
 
 if TYPE_CHECKING:
     from marchline.errors import MarchlineError as MarchlineError
@@ -42,9 +43,4 @@ _HOMES = {
     "load": "timeline",
 }
 __all__ = list(_HOMES)
-
-
-def __getattr__(name: str) -> object:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'marchline' has no attribute {name!r}")
-    return getattr(import_module(f"marchline.{_HOMES[name]}"), name)
+__getattr__ = lazy_names(__name__, _HOMES)

@@ -247,3 +247,15 @@ def test_bad_options_are_explained(demo, tmp_path, monkeypatch, options, message
     monkeypatch.setenv("SDL_VIDEODRIVER", "offscreen")
     with pytest.raises(MarchlineError, match=message):
         app(["play", str(demo(1)), *options], standalone_mode=False)
+
+
+def test_with_no_shader_cache_a_seek_waits_for_its_shot(demo, start, write, monkeypatch, tmp_path):
+    monkeypatch.setenv("MESA_SHADER_CACHE_DIR", str(tmp_path / "shaders"))
+    write("other.glsl", FLAT.replace("4.0", "4.1"))
+    path = demo(600)
+    path.write_text(path.read_text().replace("name: green", "name: green, effect: other.glsl"))
+    player = start(path, "--window", "160x90")
+    player.pause()
+    player.press("Down", "paused at 10:00.00")
+    assert player.screenshot()[80, 45].argmax() == 1
+    assert player.quit() == 0

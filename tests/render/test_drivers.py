@@ -159,7 +159,7 @@ def test_a_window_reports_a_gpu_that_has_lost_its_memory(scene):
     with gl:
         renderer, target = LiveRenderer(gl, (8, 8)), gl.simple_framebuffer((8, 8))
         renderer.draw(frame := scene(TOY).at(0), target)
-        renderer._executor.canary._texture.write(bytes(4))
+        renderer.executor.canary._texture.write(bytes(4))
         with pytest.raises(ContextLost):
             renderer.draw(frame, target)
     gl.release()

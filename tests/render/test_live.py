@@ -65,7 +65,7 @@ def test_the_programs_of_edited_shaders_are_let_go(scene, monkeypatch):
     radii = [1.0, 0.5, 0.7, 1.0]
     shapes = [f"float sdf(vec3 p) {{ return length(p) - {radius}; }}" for radius in radii]
     pictures = [screen.show(scene(glsl), [index / 2]) for index, glsl in enumerate(shapes)]
-    assert len(screen.renderer._executor.programs) <= 13  # and the last edit's three
+    assert len(screen.renderer.executor.programs) <= 13  # and the last edit's three
     assert np.array_equal(pictures[0], pictures[-1])
     screen.gl.release()
 

@@ -69,15 +69,15 @@ class BakedDemo(Demo):
 
 class BakedPictures(Pictures):
     def __init__(self, baked: BakedPlan, gl: Context, size: Size) -> None:
-        self._baked, self._gl, self._executor = baked, gl, Executor(gl, size)
-        self._playback = Playback(baked, self._executor.forget)
+        self._baked, self._gl, self.executor = baked, gl, Executor(gl, size)
+        self._playback = Playback(baked, self.executor.forget)
         self._rehearsals: defaultdict[Passage, Plan] = defaultdict(list)
         for clip, plan in baked.rehearsals():
             self._rehearsals[clip.passage] += plan
 
     def tune(self) -> None:
-        compute = is_compute_faster(self._gl, self._executor.size, self._trials)
-        self._executor.use(self._executor.driver._replace(compute=compute))
+        compute = is_compute_faster(self._gl, self.executor.size, self._trials)
+        self.executor.use(self.executor.driver._replace(compute=compute))
 
     def key_times(self) -> Iterable[float]:
         starts: dict[Passage, float] = {}
@@ -88,9 +88,8 @@ class BakedPictures(Pictures):
     def passage(self, seconds: float) -> Passage:
         return self._baked.clip_at(seconds).passage
 
-    def prepare(self, seconds: float, target: Framebuffer) -> Iterator[None]:
-        self._executor.screen = target, (0, 0)
-        return self._executor.prepare(self._rehearsals[self.passage(seconds)])
+    def rehearsal(self, seconds: float) -> Plan:
+        return self._rehearsals[self.passage(seconds)]
 
     def draw(
         self,
@@ -100,13 +99,13 @@ class BakedPictures(Pictures):
         scale: float,
         view: str | None,
     ) -> None:
-        self._executor.canary.check()
-        self._executor.screen = target, origin
+        self.executor.canary.check()
+        self.executor.screen = target, origin
         is_full_size = self._baked.clip_at(seconds).is_full_size
-        self._executor.run(self._playback.follow(seconds), 1.0 if is_full_size else scale)
+        self.executor.run(self._playback.follow(seconds), 1.0 if is_full_size else scale)
 
     def resize(self, size: Size) -> None:
-        self._executor.resize(size)
+        self.executor.resize(size)
         self._playback.lose()
 
     def _trials(self, size: Size) -> Iterator[Trial]:

@@ -1,13 +1,13 @@
 """What the player needs of a demo, be it a timeline or the baked plan in an archive."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Protocol
 
 from marchline.play.governor import Passage
 from marchline.play.transport import Sound
-from marchline.render.gpu import Context, Framebuffer
-from marchline.render.plan import Size
+from marchline.render.gpu import Context, Executor, Framebuffer
+from marchline.render.plan import Plan, Size
 
 
 class Shot(Protocol):
@@ -22,6 +22,8 @@ class Shot(Protocol):
 class Pictures(Protocol):
     """Draws a demo in one OpenGL context. Times are the demo's seconds."""
 
+    executor: Executor
+
     def tune(self) -> None:
         """Use the faster kind of shader. Call this before compiling anything."""
 
@@ -30,8 +32,8 @@ class Pictures(Protocol):
 
     def passage(self, seconds: float) -> Passage: ...
 
-    def prepare(self, seconds: float, target: Framebuffer) -> Iterator[None]:
-        """Compile what a passage needs, one program at each step."""
+    def rehearsal(self, seconds: float) -> Plan:
+        """Draws with every program that a passage needs, to be compiled and not run."""
 
     def draw(
         self,

@@ -67,6 +67,8 @@ class Governor:
             if passage in self._openings and not self._pinned:
                 self._work = self._openings[passage]
                 self.scale = self._best(self._work, SMOOTH_AIM, SLOW_AIM)
+            elif not self._pinned:  # it has not been timed, and may be dear
+                self.scale = min(self.scale, THIRD)
         return self.scale
 
     def scale_for_still(self, passage: Passage) -> float:

@@ -1,6 +1,7 @@
 """The player's loop, and its keys."""
 
 import bisect
+import gc
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,8 +11,8 @@ from typing import Any
 import pygame
 
 from marchline.play.demo import Demo
-from marchline.play.governor import Governor
-from marchline.play.loading import Cancelled, Loader
+from marchline.play.governor import Governor, Passage
+from marchline.play.loading import Cancelled, Loader, Part
 from marchline.play.pacer import Pacer
 from marchline.play.screen import Screen
 from marchline.play.stats import Stats
@@ -64,6 +65,7 @@ def play(
                 setup["loading"] = round(perf_counter() - begun, 3)
                 player.run()
             finally:
+                player.loader.close()
                 setup["size"] = player.screen.size
     except Cancelled:
         pass
@@ -92,20 +94,20 @@ class Player:
         )
         self._demo, self._window, self._transport = demo, window, transport
         self._governor = Governor(window.refresh_rate, window.vsync, options.scale)
+        self.loader = Loader(self.screen, self._governor, transport)
         self._pacer, self._status = Pacer(window), ""
         pygame.mouse.set_visible(not window.fullscreen)
 
     def load(self) -> None:
         pictures, transport = self.screen.pictures, self._transport
-        loader = Loader(self.screen, self._governor)
-        transport.load(loader.load_music(self._demo))
-        wanted = {
-            index
-            for index, s in enumerate(self._demo.shots)
-            if transport.start < s.end and s.start < transport.end
-        }
+        transport.load(self.loader.load_music(self._demo))
         pictures.tune()
-        loader.warm_up([time for time in pictures.key_times() if self._shot_at(time) in wanted])
+        for seconds in pictures.key_times():
+            shot = self._demo.shots[self._shot_at(seconds)]
+            if transport.start < shot.end and shot.start < transport.end:
+                self.loader.add(Part(seconds, shot.start, shot.end))
+        self.loader.load()
+        gc.freeze()  # or else a search of all that has been loaded would now and then stall a frame
 
     def run(self) -> None:
         transport, governor, pacer = self._transport, self._governor, self._pacer
@@ -117,12 +119,13 @@ class Player:
             events = pygame.event.get() if transport.playing else _wait_for_events()
             changed = sum(map(self._handle, events))
             if changed:
+                self.loader.reschedule()
                 pacer.restart()
             if transport.playing:
                 seconds = transport.now(pacer.ahead)
                 if transport.finished:
                     return
-                passage = self.screen.pictures.passage(seconds)
+                passage = self._loaded_passage(seconds)
                 scale = governor.scale_for(passage)
                 self.screen.draw(seconds, scale)
                 timing = pacer.show()
@@ -131,7 +134,21 @@ class Player:
             elif changed:
                 self.screen.draw(*self._still())
                 self._window.flip()
+            self.loader.load_between_frames()
             self._show_status()
+
+    def _loaded_passage(self, seconds: float) -> Passage:
+        """If it has not been compiled yet, as after a seek, the music waits for it."""
+        transport, passage = self._transport, self.screen.pictures.passage(seconds)
+        if not self.loader.is_ready(passage):
+            was_playing, begun = transport.playing, perf_counter()
+            transport.pause()
+            self.loader.load()
+            self.stats.waited += perf_counter() - begun
+            if was_playing:
+                transport.play()
+            self._pacer.restart()
+        return passage
 
     def _handle(self, event: pygame.Event) -> bool:
         """Act on an event, and say whether it was one that matters."""
@@ -185,7 +202,7 @@ class Player:
     def _still(self) -> tuple[float, float]:
         """The playhead, and a scale for when there is no hurry."""
         seconds = self._transport.position
-        return seconds, self._governor.scale_for_still(self.screen.pictures.passage(seconds))
+        return seconds, self._governor.scale_for_still(self._loaded_passage(seconds))
 
     def _save_screenshot(self) -> None:
         try:

@@ -20,6 +20,7 @@ class Stats:
         self._rates: defaultdict[int, Counter[float]] = defaultdict(Counter)
         self._scales: defaultdict[int, Counter[float]] = defaultdict(Counter)
         self._seconds = self._longest = 0.0
+        self.waited = 0.0  # seconds behind the loading bar, once it had begun to play
 
     def add(self, shot: int, interval: float, scale: float) -> None:
         self._rates[shot][round(1 / interval, 1)] += 1
@@ -42,6 +43,7 @@ class Stats:
             "frames": sum(rates.total() for rates in self._rates.values()),
             "seconds": round(self._seconds, 3),
             "longest_frame": round(self._longest, 4),
+            "waited": round(self.waited, 3),
             "shots": shots,
         }
 

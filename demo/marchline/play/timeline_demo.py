@@ -2,7 +2,7 @@
 
 import functools
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 from marchline.audio import Music
@@ -10,7 +10,7 @@ from marchline.play.demo import Demo, Pictures
 from marchline.play.governor import Passage, passage_of
 from marchline.render import VIEWS, LiveRenderer, key_frames
 from marchline.render.gpu import Context, Framebuffer
-from marchline.render.plan import Size
+from marchline.render.plan import Plan, Size
 from marchline.timeline import Timeline
 from marchline.timeline.tolerance import tolerant
 
@@ -42,7 +42,7 @@ class TimelineDemo(Demo):
 
 class TimelinePictures(Pictures):
     def __init__(self, timeline: Timeline, renderer: LiveRenderer) -> None:
-        self._timeline, self._renderer = timeline, renderer
+        self._timeline, self._renderer, self.executor = timeline, renderer, renderer.executor
         self._frame = functools.lru_cache(maxsize=1)(timeline.at)
 
     def tune(self) -> None:
@@ -54,8 +54,8 @@ class TimelinePictures(Pictures):
     def passage(self, seconds: float) -> Passage:
         return passage_of(self._frame(seconds))
 
-    def prepare(self, seconds: float, target: Framebuffer) -> Iterator[None]:
-        return self._renderer.prepare(self._frame(seconds), target)
+    def rehearsal(self, seconds: float) -> Plan:
+        return self._renderer.rehearsal(self._frame(seconds))
 
     def draw(
         self,

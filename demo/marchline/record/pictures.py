@@ -5,7 +5,7 @@ import itertools
 import logging
 import math
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
@@ -60,6 +60,11 @@ def write_png(
 
 
 def still(renderer: Renderer, seconds: float) -> pygame.Surface:
+    renderer.compile([renderer.timeline.at(seconds)])
+    return _picture(renderer, seconds)
+
+
+def _picture(renderer: Renderer, seconds: float) -> pygame.Surface:
     return pygame.image.frombuffer(renderer.frame(seconds).data, renderer.size, "RGB")
 
 
@@ -82,11 +87,14 @@ def contact_sheet(renderer: Renderer, shots: list[Moments], columns: int | None)
             if moments > 2 * columns or len(shots) == 1
             else moments * max(round(columns / moments), 1)
         )
-    drawn = (
-        Cell(still(renderer, seconds), f"{shot.index + 1}  {shot.name[:200]}", format_time(seconds))
-        for shot, seconds in cells
-    )
-    return grid(drawn, len(cells), renderer.size, columns)
+
+    def drawn() -> Iterator[Cell]:
+        renderer.compile(renderer.timeline.at(seconds) for _, seconds in cells)
+        for shot, seconds in cells:
+            name = f"{shot.index + 1}  {shot.name[:200]}"
+            yield Cell(_picture(renderer, seconds), name, format_time(seconds))
+
+    return grid(drawn(), len(cells), renderer.size, columns)
 
 
 def grid(cells: Iterable[Cell], count: int, cell: tuple[int, int], columns: int) -> pygame.Surface:

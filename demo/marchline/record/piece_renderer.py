@@ -25,9 +25,12 @@ NO_HIT = np.float32(1e10)  # the depth of the sky: compositors choke on infinity
 
 
 class PieceRenderer:
-    """Creating one opens the encoder and compiles every shader. It belongs to one thread."""
+    """Creating one opens the encoder and compiles the job's shaders. It belongs to one thread.
 
-    def __init__(self, job: Job, gpu: int | None = None) -> None:
+    A cluster's workers compile `alone`, since they have a core each at most.
+    """
+
+    def __init__(self, job: Job, gpu: int | None = None, *, alone: bool = False) -> None:
         check_encoder(job)
         samples = 1 if job.encoding.is_depth else job.samples
         self._renderer = Renderer(
@@ -35,7 +38,7 @@ class PieceRenderer:
         )
         self.description = self._renderer.description
         try:
-            self._renderer.prepare()
+            self._renderer.prepare(job.start, job.end, alone)
         except BaseException:
             self.close()
             raise

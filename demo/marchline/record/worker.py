@@ -43,7 +43,7 @@ class WorkerState:
             from marchline.record.piece_renderer import PieceRenderer
 
             job = pickle.loads(payload).unpack(self._scratch / "demo")
-            self._renderer = _gl_thread.submit(PieceRenderer, job, gpu).result()
+            self._renderer = _gl_thread.submit(PieceRenderer, job, gpu, alone=True).result()
             held.enter_context(closing(self._renderer))
 
     def describe(self) -> str:

@@ -29,9 +29,9 @@ class LiveRenderer:
     """With `bake=False`, no change of a value recompiles anything."""
 
     def __init__(self, gl: Context, size: Size, *, bake: bool = True) -> None:
-        self._executor = Executor(gl, size, kept_programs=None if bake else MAX_EDITED_PROGRAMS)
+        self.executor = Executor(gl, size, kept_programs=None if bake else MAX_EDITED_PROGRAMS)
         self._gl, self._bake = gl, bake
-        self._history = History(self._executor.forget, checkpoints=not bake)
+        self._history = History(self.executor.forget, checkpoints=not bake)
 
     @property
     def replayed(self) -> float | None:
@@ -40,8 +40,8 @@ class LiveRenderer:
 
     def tune(self, timeline: "Timeline") -> None:
         """Use the faster kind of shader for a demo. Call this before compiling anything."""
-        compute = choose_compute(self._gl, timeline, self._executor.size)
-        self._executor.use(self._executor.driver._replace(compute=compute))
+        compute = choose_compute(self._gl, timeline, self.executor.size)
+        self.executor.use(self.executor.driver._replace(compute=compute))
 
     def draw(
         self,
@@ -53,50 +53,53 @@ class LiveRenderer:
         view: str | None = None,
     ) -> None:
         """Draw at `scale` of the width, and enlarge that to fill the renderer's size."""
-        self._executor.canary.check()
-        self._executor.screen = target, origin
+        self.executor.canary.check()
+        self.executor.screen = target, origin
         with self._planned(frame, view) as plan:
-            self._executor.run(plan, 1.0 if needs_full_size(frame) else scale)
+            self.executor.run(plan, 1.0 if needs_full_size(frame) else scale)
 
     def refine(
         self, frame: Frame, target: Framebuffer, seconds: float, view: str | None = None
     ) -> Iterator[int]:
         """Draw at a recording's quality, in steps of about `seconds`. Each gives the number of
         samples that the target shows. Any other drawing spoils the steps that are left."""
-        self._executor.screen, shown = (target, (0, 0)), 0
+        self.executor.screen, shown = (target, (0, 0)), 0
         yield from (shown for _ in self._replay(frame, view, seconds))
         for plan, samples in compose.refine(frame, self._options(view, REFINED_SAMPLES)):
             # Nothing may show the target between the picture and its overlays.
             first = next(index for index, draw in enumerate(plan) if SCREEN in draw.targets)
-            yield from (shown for _ in self._executor.steps(plan[:first], seconds))
-            self._executor.run(plan[first:])
+            yield from (shown for _ in self.executor.steps(plan[:first], seconds))
+            self.executor.run(plan[first:])
             yield (shown := samples)
 
     def prepare(self, frame: Frame, target: Framebuffer) -> Iterator[None]:
         """Compile what a frame needs, one program at each step. It changes no picture."""
-        self._executor.screen = target, (0, 0)
-        options = self._options(None)
-        plan = rehearsal(frame, options) + compose.compose(frame, options, SCREEN)
-        return self._executor.prepare(plan)
+        self.executor.screen = target, (0, 0)
+        return self.executor.prepare(self.rehearsal(frame))
+
+    def rehearsal(self, frame: Frame) -> Plan:
+        """Draws with every program that playing a frame needs, to be compiled and not run."""
+        options = replace(self._options(None), is_live=True)
+        return rehearsal(frame, options) + compose.compose(frame, options, SCREEN)
 
     def profile(self, frame: Frame, target: Framebuffer, scale: float = 1.0) -> dict[str, float]:
         """Draw, and give the seconds of each pass."""
-        self._executor.screen = target, (0, 0)
+        self.executor.screen = target, (0, 0)
         with self._planned(frame, None) as plan:
-            return self._executor.profile(plan, 1.0 if needs_full_size(frame) else scale)
+            return self.executor.profile(plan, 1.0 if needs_full_size(frame) else scale)
 
     def distances(self, frame: Frame, points: ArrayLike) -> NDArray[np.float32]:
-        return queries.distances(self._executor, frame, self._options(None), points)
+        return queries.distances(self.executor, frame, self._options(None), points)
 
     def pick(self, frame: Frame, uv: tuple[float, float]) -> queries.Pick | None:
-        return queries.pick(self._executor, frame, self._options(None), uv)
+        return queries.pick(self.executor, frame, self._options(None), uv)
 
     def resize(self, size: Size) -> None:
-        self._executor.resize(size)
+        self.executor.resize(size)
         self._history.reset()
 
     def release(self) -> None:
-        self._executor.release()
+        self.executor.release()
 
     @contextmanager
     def _planned(self, frame: Frame, view: str | None) -> Iterator[Plan]:
@@ -111,10 +114,10 @@ class LiveRenderer:
         """Bring feedback exactly to the frame's step, with a pause about every `seconds`."""
         paused = perf_counter()
         for plan in self._history.seek(frame, self._options(view)):
-            yield from self._executor.steps(plan, seconds)
+            yield from self.executor.steps(plan, seconds)
             if perf_counter() > paused + seconds:
                 yield
                 paused = perf_counter()
 
     def _options(self, view: str | None, samples: int = 1) -> Options:
-        return Options(self._executor.size, Mode.of(view), samples, bake=self._bake)
+        return Options(self.executor.size, Mode.of(view), samples, bake=self._bake)

@@ -1,13 +1,15 @@
 """Finds a timeline's programs, and compiles each of them once however many shots use it."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from marchline.errors import MarchlineError, raise_all
 from marchline.render import compose
 from marchline.render.feedback import rehearsal
-from marchline.render.gpu import Executor
+from marchline.render.gpu import CompileQueue, Executor, link_new
+from marchline.render.plan import Plan
 from marchline.render.source import Options
 from marchline.timeline.frame import Frame
 from marchline.timeline.timing import INSIDE
@@ -16,37 +18,60 @@ if TYPE_CHECKING:
     from marchline.timeline import Timeline
 
 
-def key_frames(timeline: "Timeline", fewest: bool = False) -> Iterator[Frame]:
-    """Frames that between them use every program and overlay: each shot, and its transition.
+def key_frames(
+    timeline: "Timeline", start: float = 0.0, end: float = math.inf, fewest: bool = False
+) -> Iterator[Frame]:
+    """Frames that between them use every program and overlay of the shots in a range: each shot,
+    and its transition.
 
     With `fewest`, a transition stands for its shot too, unless it is a morph: that has programs
     of its own instead of the shot's.
     """
     for shot in timeline.shots:
-        first = timeline.at(shot.start)
-        yield first
-        if first.handover and not (fewest and len(compose.views(first)) > 1):
-            yield timeline.at(shot.end - INSIDE)
+        if start < shot.end and shot.start < end:
+            first = timeline.at(max(shot.start, start))
+            yield first
+            if first.handover and not (fewest and len(compose.views(first)) > 1):
+                yield timeline.at(max(min(shot.end, end) - INSIDE, first.time))
 
 
-def compile_timeline(executor: Executor, timeline: "Timeline", options: Options) -> None:
-    """Raises the first mistake of each shot, all together."""
-    errors, target = [], compose.output_buffer(8)
-    compiles: dict[object, bool] = {}  # the executor itself keeps only its latest programs
+def compile_frames(queue: CompileQueue, frames: Iterable[Frame], options: Options) -> None:
+    """Raises the first mistake of each frame, all together."""
+    with queue:
+        for number, plan in enumerate(_plans(frames, options, queue.errors)):
+            try:
+                queue.add(plan, number)
+            except MarchlineError as error:
+                queue.errors.append(error)
+        while not queue.is_done:
+            queue.step()
+    queue.raise_mistakes()
+
+
+def link_frames(executor: Executor, frames: Iterable[Frame], options: Options) -> None:
+    """Finds the same mistakes, and makes no machine code, which is most of a compiler's time."""
+    errors: list[MarchlineError] = []
+    links: dict[str, bool] = {}
+    for plan in _plans(frames, options, errors):
+        try:
+            executor.upload(plan)
+            link_new(executor, plan, links)
+        except MarchlineError as error:
+            errors.append(error)
+    raise_all(errors)
+
+
+def _plans(
+    frames: Iterable[Frame], options: Options, errors: list[MarchlineError]
+) -> Iterator[Plan]:
+    target = compose.output_buffer(8)
     tried: set[object] = set()
-    for frame in key_frames(timeline, fewest=True):
+    for frame in frames:
         # Setting text is slow, and one text tries a font as well as a thousand do.
         kinds = {(o.font, isinstance(o.content, str) or o.content): o for o in frame.overlays}
         frame = replace(frame, overlays=tuple(o for kind, o in kinds.items() if kind not in tried))
         tried.update(kinds)
         try:
-            for draw in rehearsal(frame, options) + compose.compose(frame, options, target):
-                if (key := (draw.program.body.text, draw.blend, draw.mask)) not in compiles:
-                    compiles[key] = False
-                    list(executor.prepare([draw]))
-                    compiles[key] = True
-                elif not compiles[key]:
-                    break
+            yield rehearsal(frame, options) + compose.compose(frame, options, target)
         except MarchlineError as error:
             errors.append(error)
-    raise_all(errors)

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import logging
+import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -17,6 +18,7 @@ from marchline.render.camera import target_distance
 from marchline.render.feedback import History
 from marchline.render.gpu import (
     LONGEST_DRAW,
+    CompileQueue,
     Driver,
     Executor,
     LoopLimit,
@@ -24,7 +26,7 @@ from marchline.render.gpu import (
     headless_context,
 )
 from marchline.render.plan import Buffer, Plan, Size
-from marchline.render.preparation import compile_timeline
+from marchline.render.preparation import compile_frames, key_frames, link_frames
 from marchline.render.source import Mode, Options
 from marchline.render.tuning import choose_compute
 from marchline.timeline.frame import Frame
@@ -63,7 +65,7 @@ class Renderer:
             raise MarchlineError(f"Samples must be from 1 to {MAX_SAMPLES}, not {samples}.")
         self.timeline, self.samples, self.shutter = timeline, samples, shutter
         self.reference, self.view = reference, view
-        self._gl = headless_context(gpu)
+        self._gl, self._gpu = headless_context(gpu), gpu
         self._closed, self._is_tuned = False, compute is not None or reference
         try:
             self.description: str = self._gl.info["GL_RENDERER"]
@@ -142,14 +144,21 @@ class Renderer:
                 self._replay(frame, filters=False)
             return queries.distances(executor, frame, self._options, points)
 
-    def prepare(self) -> None:
-        """Choose the faster kind of shader, compile every shot, and raise all their mistakes."""
+    def prepare(self, start: float = 0.0, end: float = math.inf, alone: bool = False) -> None:
+        """Choose the faster kind of shader, compile the shots between two times, and raise all
+        their mistakes. If that is slow, other processes help, unless it must work `alone`."""
         with self._current() as executor:
             if not self._is_tuned:
-                compute = choose_compute(self._gl, self.timeline, self.size, self.samples)
+                shots = [s for s in self.timeline.shots if start < s.end and s.start < end]
+                compute = choose_compute(self._gl, self.timeline, self.size, self.samples, shots)
                 executor.use(executor.driver._replace(compute=compute))
                 self._is_tuned = True
-            self._compile()
+        self.compile(key_frames(self.timeline, start, end, fewest=True), alone)
+
+    def compile(self, frames: Iterable[Frame], alone: bool = False) -> None:
+        """As `prepare`, for just these frames and with the present kind of shader."""
+        with self._current() as executor:
+            compile_frames(CompileQueue(executor, self._gpu, alone), frames, self._options)
 
     def check(self) -> None:
         """Compile every shot as plain GLSL 330, and raise what any driver would refuse."""
@@ -157,7 +166,8 @@ class Renderer:
             driver = executor.driver
             executor.use(Driver(strict=True))
             try:
-                self._compile()
+                options = replace(self._options, size=(16, 16))  # which keeps text small
+                link_frames(executor, key_frames(self.timeline, fewest=True), options)
             finally:
                 executor.use(driver)
 
@@ -193,10 +203,6 @@ class Renderer:
                 yield self._executor
             finally:  # a lost context also looks like a mistake in a shader, or a lack of memory
                 self._executor.canary.check()
-
-    def _compile(self) -> None:
-        options = replace(self._options, size=(16, 16))  # which keeps text small
-        compile_timeline(self._executor, self.timeline, options)
 
     def _draw_frame(self, seconds: float, bits: int) -> Buffer:
         frame, target = self.timeline.at(seconds), compose.output_buffer(bits)

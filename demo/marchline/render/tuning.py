@@ -1,6 +1,6 @@
 """Whether a timeline marches faster in compute or in fragment shaders."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from marchline.render import compose
@@ -10,15 +10,17 @@ from marchline.render.plan import Size
 from marchline.render.source import Options
 
 if TYPE_CHECKING:
-    from marchline.timeline import Timeline
+    from marchline.timeline import Shot, Timeline
 
 
-def choose_compute(gl: Context, timeline: "Timeline", size: Size, samples: int = 1) -> bool:
-    """Time the demo's longest raymarched shot both ways."""
+def choose_compute(
+    gl: Context, timeline: "Timeline", size: Size, samples: int = 1, shots: Sequence["Shot"] = ()
+) -> bool:
+    """Time the longest raymarched shot both ways: of the demo's, or of some of them."""
 
     def trials(size: Size) -> Iterator[Trial]:
         options = Options(size, samples=1 if samples % 4 else 4)
-        for shot in sorted(timeline.shots, key=lambda shot: -shot.duration):
+        for shot in sorted(shots or timeline.shots, key=lambda shot: -shot.duration):
             yield compose.linear(timeline.at(shot.start + shot.duration / 2), options)
 
     return is_compute_faster(gl, size, trials)

@@ -3,6 +3,7 @@
 from moderngl import NEAREST, Context, Framebuffer
 from moderngl import Texture as GlTexture
 
+from marchline.render.gpu.compiling import CompileQueue, link_new
 from marchline.render.gpu.context import (
     VERSIONS,
     ContextLost,
@@ -23,6 +24,7 @@ __all__ = [
     "LONGEST_DRAW",
     "NEAREST",
     "VERSIONS",
+    "CompileQueue",
     "Context",
     "ContextLost",
     "Driver",
@@ -36,6 +38,7 @@ __all__ = [
     "has_compute",
     "headless_context",
     "is_software",
+    "link_new",
     "missing_gl",
     "window_context",
 ]

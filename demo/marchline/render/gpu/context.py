@@ -73,6 +73,12 @@ def is_software(gl: moderngl.Context) -> bool:
     return any(name in gl.info["GL_RENDERER"].lower() for name in SOFTWARE)
 
 
+def shares_cache(gl: moderngl.Context) -> bool:
+    """Whether the driver can find at once what another process has compiled. Mesa looks on disk
+    for each shader. Other drivers have disk caches too, but promise only that a later run gains."""
+    return sys.platform == "linux" and "Mesa" in gl.info["GL_VERSION"]
+
+
 def has_compute(gl: moderngl.Context) -> bool:
     return bool(gl.version_code >= 430)
 

@@ -11,7 +11,13 @@ from numpy.typing import NDArray
 
 from marchline.errors import MarchlineError, Position
 from marchline.glsl import Value
-from marchline.render.gpu.context import Canary, forced_compute, has_compute, is_software
+from marchline.render.gpu.context import (
+    Canary,
+    forced_compute,
+    has_compute,
+    is_software,
+    shares_cache,
+)
 from marchline.render.gpu.program import Compiled, Driver
 from marchline.render.gpu.resources import FORMATS, Buffers, Uploads, size_of
 from marchline.render.gpu.tiling import GROUP, LONGEST_DRAW
@@ -28,6 +34,7 @@ from marchline.render.plan import (
     Size,
     blocks,
 )
+from marchline.texture import Texture
 
 NOWHERE = 0, 0, 1, 0  # a tile with no pixels
 LOOP_FLAG_UNIT = 7  # loop_limit.glsl has the same
@@ -58,6 +65,7 @@ class Executor:
         self.driver = Driver(
             bool(wanted) and has_compute(gl), is_software(gl), "llvmpipe" in gl.info["GL_RENDERER"]
         )
+        self.shares_cache = shares_cache(gl)
         self.canary, self._last_run = Canary(gl), 0.0
         self.programs: dict[str, Compiled] = {}  # by their text, the longest unused first
         self._gl, self._kept_programs = gl, kept_programs
@@ -77,8 +85,8 @@ class Executor:
 
     def use(self, driver: Driver) -> None:
         """Compile differently from now on."""
-        while self.programs and driver != self.driver:
-            self.programs.popitem()[1].release()
+        if driver != self.driver:
+            self.forget_programs()
         self.driver = driver
 
     def run(self, plan: Plan, scale: float = 1.0) -> None:
@@ -124,11 +132,24 @@ class Executor:
     def prepare(self, plan: Plan) -> Iterator[None]:
         """Compile each new program and upload each new texture, pausing after each program."""
         self._begin(plan, 1.0)
-        for draw in plan:
-            if self._warm(draw, self._compiled(draw)):
-                yield
-            elif not draw.vertices:
-                self._draw(draw, self._compiled(draw), NOWHERE)
+        self.upload(plan)
+        yield from (None for draw in plan if self._warm(draw, self._compiled(draw)))
+
+    def upload(self, plan: Plan) -> None:
+        for value in (value for draw in plan for value in draw.values.values()):
+            if isinstance(value, Texture):
+                self._uploads.of(value)
+
+    def link(self, draw: Draw) -> None:
+        """Compile only as far as it takes to find mistakes."""
+        self._begin([draw], 1.0)
+        self._compiled(draw)
+
+    def warm(self, draw: Draw, is_crowded: bool = False) -> Compiled:
+        """Compile all the way, for the textures that this draw has. It changes no picture."""
+        self._begin([draw], 1.0)
+        self._warm(draw, compiled := self._compiled(draw, is_crowded), again=True)
+        return compiled
 
     def profile(self, plan: Plan, scale: float = 1.0) -> dict[str, float]:
         """Seconds by program. Each is waited for, so they add up to more than a frame takes."""
@@ -165,6 +186,10 @@ class Executor:
         """Free their memory. If one is named again, it starts at zero."""
         self._buffers.forget(buffers)
 
+    def forget_programs(self) -> None:
+        while self.programs:
+            self.programs.popitem()[1].release()
+
     def release(self) -> None:
         self._buffers.release()
         self._uploads.release()
@@ -172,8 +197,7 @@ class Executor:
         self.canary.release()
         while self._transfers:
             self._transfers.pop().release()
-        while self.programs:
-            self.programs.popitem()[1].release()
+        self.forget_programs()
 
     def _begin(self, plan: Plan, scale: float, is_whole: bool = True) -> None:
         width, height = (max(round(side * min(scale, 1.0)), 1) for side in self.size)
@@ -184,9 +208,11 @@ class Executor:
                 if text not in needed:
                     self.programs.pop(text).release()
 
-    def _compiled(self, draw: Draw) -> Compiled:
+    def _compiled(self, draw: Draw, is_crowded: bool = False) -> Compiled:
         text = draw.program.body.text
-        compiled = self.programs.pop(text, None) or Compiled(self._gl, draw.program, self.driver)
+        compiled = self.programs.pop(text, None) or Compiled(
+            self._gl, draw.program, self.driver, is_crowded
+        )
         self.programs[text] = compiled
         return compiled
 
@@ -198,10 +224,10 @@ class Executor:
             if not draw.program.vertex  # an overlay, which is cheap and never tiled
         )
 
-    def _warm(self, draw: Draw, compiled: Compiled) -> bool:
+    def _warm(self, draw: Draw, compiled: Compiled, again: bool = False) -> bool:
         """Drivers finish compiling at the first draw in each state. This one covers no pixel."""
         state = draw.blend, draw.mask, *(target.format for target in draw.targets)
-        if state in compiled.states:
+        if state in compiled.states and not again:
             return False
         compiled.states.add(state)
         self._draw(draw._replace(vertices=3), compiled, NOWHERE)

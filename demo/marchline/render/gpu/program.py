@@ -64,12 +64,18 @@ def variants(program: Program, driver: Driver) -> Iterator[Variant]:
 
 
 class Compiled:
-    def __init__(self, gl: moderngl.Context, program: Program, driver: Driver) -> None:
+    """`is_crowded` is whether it has more uniforms than a vertex shader can hand on. Saying so
+    saves a failed link, which no driver caches."""
+
+    def __init__(
+        self, gl: moderngl.Context, program: Program, driver: Driver, is_crowded: bool = False
+    ) -> None:
+        self.is_crowded = is_crowded
         if driver.strict:
             check_names(program.body)
         for variant in variants(program, driver):
             try:
-                self.shader = _compile(gl, variant, program.vertex, driver.software)
+                self.shader = self._compile(gl, variant, program.vertex, driver.software)
                 break
             except moderngl.Error as error:
                 log = str(error)
@@ -103,6 +109,26 @@ class Compiled:
             self.array.release()
         self.shader.release()
 
+    def _compile(
+        self, gl: moderngl.Context, variant: Variant, vertex: Source | None, software: bool
+    ) -> moderngl.Program | moderngl.ComputeShader:
+        def link(fragment: str, declarations: str = "", copies: str = "") -> moderngl.Program:
+            return gl.program(vertex_text(vertex, declarations, copies), fragment)
+
+        text = variant.source.text
+        if variant.compute:
+            return gl.compute_shader(text)
+        if vertex or not software:
+            return link(text)
+        if not self.is_crowded:
+            try:
+                return link(*hoist(text, relay=True))
+            except moderngl.Error as error:
+                if "Linker failed" not in str(error):
+                    raise
+                self.is_crowded = True
+        return link(*hoist(text, relay=False))
+
 
 def vertex_text(vertex: Source | None, declarations: str = "", copies: str = "") -> str:
     """The last two are for the uniforms that it hands on to the fragment shader."""
@@ -112,26 +138,6 @@ def vertex_text(vertex: Source | None, declarations: str = "", copies: str = "")
 
 def _version(number: int) -> Source:
     return Source.of(f"#version {number} core", Path(__file__))
-
-
-def _compile(
-    gl: moderngl.Context, variant: Variant, vertex: Source | None, software: bool
-) -> moderngl.Program | moderngl.ComputeShader:
-    def link(fragment: str, declarations: str = "", copies: str = "") -> moderngl.Program:
-        return gl.program(vertex_text(vertex, declarations, copies), fragment)
-
-    text = variant.source.text
-    if variant.compute:
-        return gl.compute_shader(text)
-    if vertex or not software:
-        return link(text)
-    try:
-        return link(*hoist(text, relay=True))
-    except moderngl.Error as error:
-        if "Linker failed" not in str(error):
-            raise
-        # There may be more values than the vertex shader can hand on.
-        return link(*hoist(text, relay=False))
 
 
 def _write(uniform: Any, value: Value) -> None:
