@@ -1,18 +1,14 @@
-"""Between sRGB and linear light."""
+"""A texture's pixels as linear light, or as sRGB."""
 
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from marchline.srgb import to_linear, to_srgb
 from marchline.texture import Texture
 
 LEVELS = np.arange(256, dtype=np.float32) / 255
-
-
-def decode_srgb(values: NDArray[Any]) -> NDArray[np.float32]:
-    light = np.where(values <= 0.04045, values / 12.92, ((values + 0.055) / 1.055) ** 2.4)
-    return light.astype(np.float32, copy=False)
 
 
 def linear(texture: Texture, kind: type[np.floating[Any]] = np.float32) -> NDArray[Any]:
@@ -20,7 +16,7 @@ def linear(texture: Texture, kind: type[np.floating[Any]] = np.float32) -> NDArr
     pixels = texture.pixels
     if pixels.dtype != np.uint8:
         return pixels.astype(kind, copy=False)
-    values = (decode_srgb(LEVELS) if texture.srgb else LEVELS).astype(kind)[pixels]
+    values = (to_linear(LEVELS) if texture.srgb else LEVELS).astype(kind)[pixels]
     values[..., 3:] = LEVELS[pixels[..., 3:]]
     return values
 
@@ -30,6 +26,5 @@ def srgb8(texture: Texture) -> NDArray[np.uint8]:
     if texture.pixels.dtype == np.uint8:
         return texture.pixels
     values = np.clip(linear(texture), 0, 1)
-    light = values[..., :3]
-    light[:] = np.where(light <= 0.0031308, light * 12.92, 1.055 * light ** (1 / 2.4) - 0.055)
+    values[..., :3] = to_srgb(values[..., :3])
     return np.rint(255 * values).astype(np.uint8)

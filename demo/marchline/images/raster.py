@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
-from marchline.images.color import decode_srgb
 from marchline.images.limits import MAX_PIXELS, MAX_SIDE, check_size
+from marchline.srgb import to_linear
 
 # Pillow has more, but hands some of them, such as EPS, to other programs.
 FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF", "BMP", "TIFF", "QOI", "PPM", "PCX", "XPM", "TGA")
@@ -32,7 +32,7 @@ def decode(data: bytes, color: bool) -> NDArray[Any]:
                 raise ValueError("its greys are 32-bit integers. Save it with 16 bits, or floats")
             values = np.asarray(_fitted(Image.fromarray(values)))
             if color and image.mode != "F":
-                values = decode_srgb(values)
+                values = to_linear(values)
             return np.stack([values, values, values, np.ones_like(values)], axis=-1)
         return np.asarray(_fitted(_in_srgb(image) if color else image.convert("RGBA")))
 

@@ -9,10 +9,11 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from marchline.errors import MarchlineError
-from marchline.images.color import LEVELS, decode_srgb
+from marchline.images.color import LEVELS
 from marchline.record.job import count_frames
 from marchline.record.progress import progress
 from marchline.render import Renderer
+from marchline.srgb import to_linear
 from marchline.timeline import Timeline
 from marchline.timeline.timing import format_time
 
@@ -25,7 +26,7 @@ CELL = 2  # pixels a side, averaged so that fine detail does not count as flicke
 SWINGS = 7  # a flash is two, so this many is the least that is more than three flashes
 WITHIN = FPS - 2  # frames. Exactly three a second passes, even if rounding moves one by a frame.
 LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
-LINEAR = decode_srgb(LEVELS)
+LINEAR = to_linear(LEVELS)
 
 
 def find_flashes(timeline: Timeline) -> list[MarchlineError]:

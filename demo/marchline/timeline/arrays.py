@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 
 from marchline.glsl import Value, Values
-from marchline.timeline.functions import componentwise, mix, vec
+from marchline.timeline.functions import componentwise, vec
 
 OPERATORS: dict[type[ast.AST], Callable[..., Value]] = {
     **{ast.Add: np.add, ast.Sub: np.subtract, ast.Mult: np.multiply, ast.Div: np.divide},
@@ -48,10 +48,16 @@ def evaluate(tree: ast.expr, names: Values, functions: Mapping[str, Callable[...
                     return value(body if condition else otherwise)
                 return _choose(condition, value(body), value(otherwise))
         assert isinstance(node, ast.Call) and isinstance(node.func, ast.Name)
-        return (FUNCTIONS.get(node.func.id) or functions[node.func.id])(*map(value, node.args))
+        function = FUNCTIONS.get(node.func.id) or functions[node.func.id]
+        return function(*[componentwise(_unraising, value(each)) for each in node.args])
 
     with np.errstate(all="ignore"):
         return value(tree)
+
+
+def _unraising(x: Value) -> Value:
+    """Python's floats raise on a division by zero, and numpy's do not."""
+    return np.float64(x) if type(x) is float else x
 
 
 def _compare(op: ast.AST, a: Value, b: Value) -> Value:
@@ -105,78 +111,24 @@ def for_each(
     return tuple(rows.T) if rows.shape[1] > 1 else rows[:, 0]
 
 
-def scatter(x: Value, seed: Value = 0.0) -> Value:
-    """`functions.scatter`, in integers that wrap round."""
-    whole, stream = (
-        np.asarray(v).astype(np.int64).view(np.uint64) for v in (np.floor(x), np.rint(seed * 1000))
-    )
-    with np.errstate(over="ignore"):
-        bits = (whole + stream * np.uint64(0x632BE59BD9B4E019) + 1) * np.uint64(0x9E3779B97F4A7C15)
-        for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-            bits = (bits ^ bits >> np.uint64(shift)) * np.uint64(factor)
-    return np.where(np.isfinite(x + seed), (bits >> np.uint64(11)) / 2**53, np.nan)[()]
-
-
-def _clamp(x: Value, low: Value = 0.0, high: Value = 1.0) -> Value:
-    return np.minimum(np.maximum(x, low), high)
-
-
-def _smoothstep(low: Value, high: Value, x: Value) -> Value:
-    x = _clamp(np.divide(x - low, high - low))
-    return x * x * (3 - 2 * x)
-
-
-def _remap(x: Value, low: Value, high: Value, new_low: Value, new_high: Value) -> Value:
-    return mix(new_low, new_high, _clamp(np.divide(x - low, high - low)))
-
-
-def _pulse(beat: float, every: Value = 1.0, decay: Value = 4.0, offset: Value = 0.0) -> Value:
-    return np.where(beat >= offset, np.exp(-decay * np.mod(beat - offset, every)), 0.0)
-
-
-def _noise(x: Value, seed: Value = 0.0) -> Value:
-    return 2 * mix(scatter(x, seed), scatter(x + 1, seed), _smoothstep(0.0, 1.0, x % 1.0)) - 1
-
-
 def _pick(index: Value, *choices: Value) -> Value:
     chosen = np.floor(index) % len(choices)
     return np.select([chosen == number for number in range(len(choices))], choices, np.nan)
 
 
-def _dot(a: Value, b: Value) -> Value:
-    return sum(vec(componentwise(np.multiply, a, b)))
-
-
-def _length(vector: Value) -> Value:
-    return np.sqrt(_dot(vector, vector))
-
-
-def _hsv(hue: Value, saturation: Value = 1.0, value: Value = 1.0) -> Value:
-    def channel(phase: float) -> Value:
-        code = value * mix(1, _clamp(abs((6 * hue + phase) % 6 - 3) - 1), _clamp(saturation))
-        return np.where(code <= 0.04045, code / 12.92, np.power((code + 0.055) / 1.055, 2.4))
-
-    return channel(0), channel(4), channel(2)
-
-
 _SAME = "sin cos tan sinh cosh tanh sqrt exp exp2 log2 log10 radians degrees abs floor ceil sign"
 _OF_NUMBERS: dict[str, Callable[..., Value]] = {
     **{name: getattr(np, name) for name in _SAME.split()},
-    **{f.__name__[1:]: f for f in (_clamp, _smoothstep, _remap, _pulse, _noise, _pick)},
     **{"asin": np.arcsin, "acos": np.arccos, "atan2": np.arctan2, "pow": np.float_power},
-    "mod": np.mod,
+    "pick": _pick,
     "atan": lambda y, x=1.0: np.arctan2(y, x),
     "log": lambda x, base=math.e: np.log(x) / np.log(base),
-    "step": lambda edge, x: np.greater_equal(x, edge) * 1.0,
     "min": lambda *numbers: functools.reduce(np.minimum, numbers),
     "max": lambda *numbers: functools.reduce(np.maximum, numbers),
-    "hash": scatter,
 }
 # In place of those in functions.py that cannot take arrays.
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     **{name: partial(componentwise, function) for name, function in _OF_NUMBERS.items()},
-    **{"dot": _dot, "length": _length, "hsv": _hsv},
-    "normalize": lambda vector: componentwise(np.divide, vec(vector), _length(vector)),
     "[i]": lambda vector, index: np.select(
         [np.floor(index) == number for number in range(len(vector))], vector, np.nan
     ),

@@ -165,8 +165,8 @@ def _roll_towards(right: Vec3, forward: Vec3) -> float:
         for axis in (level, cross(level, forward))
     )
     exact = math.degrees(math.atan2(-above, along))
-    nearness = smoothstep(*NEAR_POLE, math.hypot(forward[0], forward[2]))
-    roll: float = mix(180 * round(exact / 180), exact, nearness)
+    off_pole = smoothstep(*NEAR_POLE, math.hypot(forward[0], forward[2]))
+    roll: float = mix(180 * round(exact / 180), exact, off_pole)
     return 180.0 if roll == -180 else roll
 
 

@@ -6,6 +6,7 @@ import math
 import numpy as np
 import webcolors
 
+from marchline.srgb import to_linear, to_srgb
 from marchline.timeline.frame import Vec3
 
 NAMES = frozenset(webcolors.names())
@@ -44,14 +45,6 @@ def from_perceptual(roots: tuple[float, ...]) -> tuple[float, ...]:
     long, medium, short = (root**3 for root in roots)
     color = [a * long + b * medium + c * short for a, b, c in FROM_CONES]
     return tuple([(part + abs(part)) / 2 for part in color])  # max(part, 0), of arrays too
-
-
-def to_linear(encoded: float) -> float:
-    return encoded / 12.92 if encoded <= 0.04045 else math.pow((encoded + 0.055) / 1.055, 2.4)
-
-
-def to_srgb(linear: float) -> float:
-    return 12.92 * linear if linear <= 0.0031308 else 1.055 * math.pow(linear, 1 / 2.4) - 0.055
 
 
 def to_hex(color: tuple[float, ...]) -> str:

@@ -1,13 +1,19 @@
-"""The functions that expressions can call. A value is a float, or a tuple of them for a vector."""
+"""The functions that expressions can call. A value is a float, or a tuple of them for a vector.
 
-import colorsys
+Most also take an array in place of a float, with a number for each of a layer's copies.
+`arrays.py` has stand-ins for the rest.
+"""
+
 import inspect
 import math
 from collections.abc import Callable
 from functools import cache, partial
 
+import numpy as np
+
 from marchline.glsl import Value
-from marchline.timeline.colors import from_perceptual, to_linear, to_perceptual
+from marchline.srgb import to_linear
+from marchline.timeline.colors import from_perceptual, to_perceptual
 
 
 def componentwise(function: Callable[..., float], *arguments: Value) -> Value:
@@ -73,7 +79,9 @@ def most(a: float, b: float, *others: float) -> float:
     return max(a, b, *others)
 
 
-def clamp(x: float, low: float = 0.0, high: float = 1.0) -> float:
+def clamp(x: Value, low: Value = 0.0, high: Value = 1.0) -> float:
+    if np.ndarray in (type(x), type(low), type(high)):
+        return np.minimum(np.maximum(x, low), high)
     return min(max(x, low), high)
 
 
@@ -82,7 +90,7 @@ def mix(a: float, b: float, share: float) -> float:
 
 
 def step(edge: float, x: float) -> float:
-    return float(x >= edge)
+    return (x >= edge) * 1.0
 
 
 def smoothstep(low: float, high: float, x: float) -> float:
@@ -100,23 +108,32 @@ def triangle(x: float) -> float:
 
 def pulse(beat: float, every: float = 1.0, decay: float = 4.0, offset: float = 0.0) -> float:
     """1 on every so many beats, then dying away. Expressions leave out `beat`."""
-    return math.exp(-decay * ((beat - offset) % every)) if beat >= offset else 0.0
+    return (beat >= offset) * math.e ** (-decay * ((beat - offset) % every))
 
 
-def scatter(x: float, seed: float = 0.0) -> float:
+def hashed(x: float, seed: float = 0.0) -> float:
     """A number from 0 to 1 for each whole number, the same on every machine (SplitMix64)."""
-    bits = (math.floor(x) + round(seed * 1000) * 0x632BE59BD9B4E019 + 1) * 0x9E3779B97F4A7C15
+    if isinstance(x + seed, np.ndarray | np.generic):
+        with np.errstate(all="ignore"):  # the integers are meant to wrap round
+            given = np.floor(x), np.rint(seed * 1000)
+            mixed = _split_mix(*[np.asarray(v).astype(np.int64).view(np.uint64) for v in given])
+            return mixed + 0 * (x + seed)  # NaN where either is not finite
+    return _split_mix(math.floor(x), round(seed * 1000))
+
+
+def _split_mix(whole: Value, stream: Value) -> float:
+    mask = 2**64 - 1
+    bits = (whole + stream * 0x632BE59BD9B4E019 + 1) * 0x9E3779B97F4A7C15 & mask
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
-        bits %= 2**64
-        bits = (bits ^ bits >> shift) * factor
-    return (bits % 2**64 >> 11) / 2**53
+        bits = (bits ^ bits >> shift) * factor & mask
+    return (bits >> 11) / 2**53
 
 
 def noise(x: float, seed: float = 0.0) -> float:
     """Wanders smoothly between -1 and 1, turning about once for each unit of x."""
     cell, share = divmod(x, 1.0)
     share *= share * (3 - 2 * share)
-    return 2 * mix(scatter(cell, seed), scatter(cell + 1, seed), share) - 1
+    return 2 * mix(hashed(cell, seed), hashed(cell + 1, seed), share) - 1
 
 
 def pick(index: float, first: float, *others: float) -> float:
@@ -125,7 +142,7 @@ def pick(index: float, first: float, *others: float) -> float:
 
 
 def length(vector: Value) -> float:
-    return math.hypot(*vec(vector))
+    return dot(vector, vector) ** 0.5
 
 
 def normalize(vector: Value) -> tuple[float, ...]:
@@ -134,7 +151,7 @@ def normalize(vector: Value) -> tuple[float, ...]:
 
 
 def dot(a: Value, b: Value) -> float:
-    return math.fsum(vec(componentwise(lambda x, y: x * y, a, b)))
+    return sum(vec(componentwise(lambda x, y: x * y, a, b)))
 
 
 def cross(a: Value, b: Value) -> tuple[float, float, float]:
@@ -143,7 +160,8 @@ def cross(a: Value, b: Value) -> tuple[float, float, float]:
 
 
 def hsv(hue: float, saturation: float = 1.0, value: float = 1.0) -> tuple[float, ...]:
-    return tuple(map(to_linear, colorsys.hsv_to_rgb(fract(hue), clamp(saturation), value)))
+    pure = [clamp(abs((6 * hue + phase) % 6 - 3) - 1) for phase in (0, 4, 2)]
+    return tuple([to_linear(value * mix(1, part, clamp(saturation))) for part in pure])
 
 
 def blend(a: Value, b: Value, share: float) -> tuple[float, ...]:
@@ -160,7 +178,7 @@ _OF_NUMBERS: dict[str, Callable[..., float]] = {
     "min": least,
     "max": most,
     "round": nearest,
-    "hash": scatter,
+    "hash": hashed,
 }
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     **{name: partial(componentwise, function) for name, function in _OF_NUMBERS.items()},

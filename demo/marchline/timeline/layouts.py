@@ -6,8 +6,7 @@ from collections.abc import Callable
 import numpy as np
 
 from marchline.glsl import Value
-from marchline.timeline import arrays
-from marchline.timeline.functions import FUNCTIONS
+from marchline.timeline.functions import FUNCTIONS, hashed
 
 GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
 
@@ -55,8 +54,7 @@ def scatter(i: Value, n: float, size: Value = 1.0, seed: Value = 0.0) -> Value:
     sides = FUNCTIONS["vec3"](size)
     # Seeds that authors are unlikely to give to hash(), so that size and place do not go together.
     return tuple(
-        side * (arrays.scatter(i, seed + 7919.001 * (axis + 1)) - 0.5)
-        for axis, side in enumerate(sides)
+        side * (hashed(i, seed + 7919.001 * (axis + 1)) - 0.5) for axis, side in enumerate(sides)
     )
 
 

@@ -9,8 +9,9 @@ from marchline.edit.text.data import ABSENT, Data, listed
 from marchline.edit.ui import theme
 from marchline.glsl import Uniform, Value
 from marchline.plugin import File, Option, Step
+from marchline.srgb import to_srgb
 from marchline.texture import Texture
-from marchline.timeline.colors import parse_color, to_srgb
+from marchline.timeline.colors import parse_color
 from marchline.timeline.functions import vec
 from marchline.timeline.values import SWITCH
 
