@@ -5,8 +5,8 @@ uniform float strength = 1.0;    // [0, 1] At 1 the glare hides the cut altogeth
 
 vec3 transition(vec2 uv) {
     float cut = clamp(peak, 1e-3, 1.0 - 1e-3);
-    float nearness = min(handover / cut, (1.0 - handover) / (1.0 - cut));
-    float glare = clamp(strength, 0.0, 1.0) * nearness * nearness;
+    float ramp = min(handover / cut, (1.0 - handover) / (1.0 - cut));
+    float glare = clamp(strength, 0.0, 1.0) * ramp * ramp;
     vec3 shot = handover < cut ? outgoing(uv) : incoming(uv);
     vec3 boost = 6.0 * glare * color * shot;
     vec3 burnt = (shot + boost) / (1.0 + boost);

@@ -42,10 +42,9 @@ def dive(
 ) -> None:
     """Find a new dive for mandelbulb_zoom, and print it as a shot's params."""
     import numpy as np
-    from rich.console import Console
-    from rich.progress import Progress
 
     from marchline.dive import search
+    from marchline.record.progress import progress_by_share
 
     if math.isnan(depth):
         raise MarchlineError("--depth must be from 0 to 30.")
@@ -71,12 +70,8 @@ def dive(
     else:
         leads, start = search.leads_anywhere(seed), 0.0
 
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Diving", total=depth - start)
-        best = search.search(
-            leads, start, depth, seed, lambda d: bar.update(task, completed=d - start)
-        )
+    with progress_by_share(span := max(depth - start, 1), "powers of ten") as report:
+        best = search.search(leads, start, depth, seed, lambda at: report((at - start) / span))
     if best is None:
         raise MarchlineError("Every way in gave out. Try another seed, or another place.")
     if best.faults > 10 + (depth - start) / 2:

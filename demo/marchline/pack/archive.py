@@ -13,16 +13,18 @@ from typing import BinaryIO
 from PIL import Image
 
 from marchline.baked_plan.baking import SIZE, bake
+from marchline.baked_plan.container import RATE
 from marchline.errors import MarchlineError
 from marchline.files import check_replaceable, read_text, whole_file, writing
 from marchline.pack import Files, launcher
-from marchline.pack.exporting import baking_progress, moment_to_show
+from marchline.pack.exporting import moment_to_show, running_time
 from marchline.pack.licences import installed_licences, licence_files
 from marchline.pack.modules import player_files
 from marchline.pack.outside import refuse_outside_files
 from marchline.pack.runtime import Runtime
 from marchline.pack.sources import source_files
 from marchline.play.baked_demo import demo_files
+from marchline.record.progress import progress_by_share
 from marchline.render import Renderer
 from marchline.timeline import Timeline, load
 
@@ -101,7 +103,7 @@ def _screenshot(timeline: Timeline, seconds: float) -> bytes:
 
 def _bake(timeline: Timeline) -> bytes:
     log.info("Working out every frame.")
-    with baking_progress(timeline) as report:
+    with progress_by_share(timeline.duration * RATE) as report:
         return bake(timeline, progress=report)
 
 
@@ -112,7 +114,7 @@ def _readme(timeline: Timeline, runtime: Runtime, program: str, about: str) -> s
     return template.format(
         title=timeline.title,
         about=about,
-        length="{}:{:02}".format(*divmod(round(timeline.duration), 60)),
+        length=running_time(timeline),
         system=runtime.needs,
         program=program,
         unsigned=UNSIGNED * (runtime.system == "macos"),

@@ -1,11 +1,6 @@
 """What making an archive and making a web page have in common."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-
-from marchline.baked_plan.container import RATE
 from marchline.errors import MarchlineError
-from marchline.record.progress import progress
 from marchline.timeline import Timeline
 
 
@@ -19,15 +14,5 @@ def moment_to_show(timeline: Timeline, text: str | None) -> float:
     return seconds
 
 
-@contextmanager
-def baking_progress(timeline: Timeline) -> Iterator[Callable[[float], None]]:
-    """Gives the function to tell what share of the demo is baked."""
-    done, total = 0, max(round(timeline.duration * RATE), 1)
-    with progress(0, total) as advance:
-
-        def report(share: float) -> None:
-            nonlocal done
-            advance(round(share * total) - done)
-            done = round(share * total)
-
-        yield report
+def running_time(timeline: Timeline) -> str:
+    return "{}:{:02}".format(*divmod(round(timeline.duration), 60))

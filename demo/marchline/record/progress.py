@@ -14,14 +14,14 @@ LOG_INTERVAL = 10.0  # seconds
 
 
 class Estimate:
-    """Frames done, and the time left at this run's pace."""
+    """The work done, and the time left at this run's pace."""
 
-    def __init__(self, done: int, total: int) -> None:
-        self.done, self.total = done, total
+    def __init__(self, done: int, total: int, unit: str) -> None:
+        self.done, self.total, self._unit = done, total, unit
         self._first, self._began = done, time.monotonic()
 
     def __str__(self) -> str:
-        text = f"{self.done}/{self.total} frames ({self.done * 100 // self.total}%)"
+        text = f"{self.done}/{self.total} {self._unit} ({self.done * 100 // self.total}%)"
         if self.done == self._first:
             return text
         rate = (self.done - self._first) / max(time.monotonic() - self._began, 1e-3)
@@ -31,15 +31,30 @@ class Estimate:
 
 
 @contextmanager
-def progress(done: int, total: int) -> Iterator[Advance]:
-    estimate = Estimate(done, total)
+def progress(done: int, total: int, unit: str = "frames") -> Iterator[Advance]:
+    estimate = Estimate(done, total, unit)
     with (_bar if sys.stderr.isatty() else _lines)(estimate) as show:
 
-        def advance(frames: int) -> None:
-            estimate.done += frames
+        def advance(count: int) -> None:
+            estimate.done += count
             show()
 
         yield advance
+
+
+@contextmanager
+def progress_by_share(amount: float, unit: str = "frames") -> Iterator[Callable[[float], None]]:
+    """Gives the function to tell what share of the amount is done."""
+    done, total = 0, max(round(amount), 1)
+    with progress(0, total, unit) as advance:
+
+        def report(share: float) -> None:
+            nonlocal done
+            if count := round(min(share, 1) * total) - done:
+                advance(count)
+                done += count
+
+        yield report
 
 
 @contextmanager

@@ -16,10 +16,12 @@ from PIL import Image
 
 from marchline.baked_plan import container
 from marchline.baked_plan.baking import SIZE, Baker
+from marchline.baked_plan.container import RATE
 from marchline.errors import MarchlineError
 from marchline.files import writing
-from marchline.pack.exporting import baking_progress, moment_to_show
+from marchline.pack.exporting import moment_to_show, running_time
 from marchline.pack.outside import refuse_outside_files
+from marchline.record.progress import progress_by_share
 from marchline.render import Renderer
 from marchline.render.plan import Size
 from marchline.timeline import Timeline, load
@@ -68,7 +70,7 @@ def export(
 
 def _contents(timeline: Timeline, size: Size, poster: float) -> dict[str, bytes]:
     baker = Baker(timeline, size, SAMPLES)
-    with baking_progress(timeline) as report:
+    with progress_by_share(timeline.duration * RATE) as report:
         header, data = baker.bake(report)
     log.info("Translating %d programs.", len(baker.programs))
     for entry, translated in zip(header["programs"], translate_all(baker.programs), strict=True):
@@ -108,7 +110,7 @@ def _index(timeline: Timeline, size: Size, url: str | None, files: dict[str, byt
     values = {
         "title": timeline.title,
         "credits": f"Shaders from Shadertoy: {'; '.join(credits)}" if credits else "",
-        "length": "{}:{:02}".format(*divmod(round(timeline.duration), 60)),
+        "length": running_time(timeline),
         "aspect": size[0] / size[1],
         "base": url.removesuffix("index.html").rstrip("/") + "/" if url else "",
         "chunks": sum(name.startswith("plan-") for name in files),

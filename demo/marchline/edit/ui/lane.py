@@ -1,5 +1,6 @@
 """What the strip asks of each of its rows."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -38,17 +39,17 @@ class Handle:
     menu: Callable[[], object] | None = None  # draws the items of its right-click menu
 
 
-class Lane:
+class Lane(ABC):
     def __init__(self, workspace: Workspace) -> None:
         self.workspace, self.session, self.axis = workspace, workspace.session, workspace.axis
         self.box = Box(0, 0, 1, 1)
 
+    @abstractmethod
     def height(self) -> float:
         """The points that it would like. With none, it is left out."""
-        raise NotImplementedError
 
-    def draw(self) -> None:
-        raise NotImplementedError
+    @abstractmethod
+    def draw(self) -> None: ...
 
     def handle(self, pointer: Pointer) -> Handle:
         """By default a drag scrubs, or with Shift sets the loop."""
@@ -63,7 +64,7 @@ class Lane:
             press=lambda: self.seek(pointer.seconds), drag=lambda to: self.seek(to.seconds)
         )
 
-    def end_drag(self) -> None:
+    def end_drag(self) -> None:  # noqa: B027 (most lanes show nothing)
         """Forget what a drag was showing."""
 
     def seek(self, seconds: float) -> None:
