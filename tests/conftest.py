@@ -21,6 +21,24 @@ def pytest_runtest_setup(item):
         pytest.skip("needs POSIX")
 
 
+def fail_if_skipped_in_ci(report):
+    if report.skipped and os.environ.get("CI") and sys.platform == "linux":
+        report.outcome, report.longrepr = "failed", f"Nothing may skip in CI. {report.longrepr[2]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return fail_if_skipped_in_ci((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    is_for_another_system = any(mark.args[0] for mark in item.iter_markers("skipif"))
+    return report if is_for_another_system else fail_if_skipped_in_ci(report)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
@@ -76,11 +94,11 @@ def lose_context(monkeypatch):
 
 @pytest.fixture(scope="session")
 def needs():
-    """Skips a test whose programs are not installed, except in CI, where it fails."""
+    """Skips a test whose programs are not installed."""
 
     def needs(*programs):
         if missing := [program for program in programs if not shutil.which(program)]:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}")
+            pytest.skip(f"needs {', '.join(missing)}")
 
     return needs
 

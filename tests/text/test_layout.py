@@ -1,4 +1,3 @@
-import os
 from pathlib import Path
 
 import pygame.font
@@ -17,7 +16,7 @@ CUT_SHORT = default_font().read_bytes()[:3000]
 @pytest.fixture(scope="module")
 def arabic_font():
     path = Path("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")
-    if not path.exists() and not os.environ.get("CI"):
+    if not path.exists():
         pytest.skip("needs fonts-dejavu-core")
     return Font(path.read_bytes())
 
