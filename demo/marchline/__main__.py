@@ -1,8 +1,11 @@
 """The program's entry. It imports little, so that it already guards the first imports."""
 
+import gc
 import os
 
 from marchline.interrupts import exit_quietly
+
+GC_THRESHOLD = 20_000  # new objects between searches for cycles, which frames and plans do not have
 
 
 def main() -> None:
@@ -11,7 +14,11 @@ def main() -> None:
     with exit_quietly():
         from marchline import cli
 
-        cli.main()
+        gc.set_threshold(GC_THRESHOLD)
+        try:
+            cli.main()
+        finally:
+            gc.freeze()  # a last search for cycles would take a second after a long timeline
 
 
 if __name__ == "__main__":

@@ -18,8 +18,8 @@ from marchline.render.plan import SCREEN
 from marchline.timeline.frame import Asset, Frame, Overlay
 
 TITLE = Overlay(
-    "HELLO", None, position=(0.5, 0.5), anchor=(0.5, 0.5), size=0.2, largest=0.2, color=(1, 1, 1),
-    opacity=1, rotation=0, align="center", shadow=0, wave=(0, 0), fit=False,
+    "HELLO", None, position=(0.5, 0.5), anchor=(0.5, 0.5), size=0.2, largest=lambda: 0.2,
+    color=(1, 1, 1), opacity=1, rotation=0, align="center", shadow=0, wave=(0, 0), fit=False,
 )  # fmt: skip
 
 
@@ -126,12 +126,12 @@ def test_text_has_one_layout_and_crisp_edges_at_every_resolution(draw):
 
 def test_text_larger_than_its_texture_stays_crisp(draw, monkeypatch):
     monkeypatch.setattr(overlay, "LARGEST_SIDE", 256)
-    assert edge_width(draw((1280, 720), content="HILL", size=0.6, largest=0.6)) < 1.5
+    assert edge_width(draw((1280, 720), content="HILL", size=0.6, largest=lambda: 0.6)) < 1.5
 
 
 def test_an_svg_is_drawn_at_the_size_needed(draw):
     svg = b'<svg width="4" height="4"><circle cx="2" cy="2" r="2" fill="#fff"/></svg>'
-    picture = draw(content=Asset(Path("logo.SVG"), svg), size=0.8, largest=0.8)
+    picture = draw(content=Asset(Path("logo.SVG"), svg), size=0.8, largest=lambda: 0.8)
     assert picture[..., 0].sum() == pytest.approx(np.pi * 72**2, rel=0.02)
     assert edge_width(picture) < 1.5
 
@@ -217,7 +217,7 @@ def test_old_textures_are_released_and_history_changes_nothing(draw, gl, monkeyp
     monkeypatch.setattr(gl, "texture", lambda *args: made.append(make(*args)) or made[-1])
     monkeypatch.setattr(overlay, "CACHE_BYTES", 300_000)
     for edit in range(20):
-        draw(content=f"HELLO {edit}", largest=0.3)
+        draw(content=f"HELLO {edit}", largest=lambda: 0.3)
     assert 0 < sum(not isinstance(t.mglo, moderngl.InvalidObject) for t in made) < 24
     assert np.array_equal(draw(), first)
 

@@ -40,7 +40,7 @@ def test_still_text_fits_the_picture_unless_told_not_to(shot):
 def test_the_largest_size_is_known_in_every_frame(shot):
     size = "{keys: [{at: 2, value: 0.1}, {at: 3.1, value: 0.4}, {at: 4, value: 0.1}]}"
     timeline = shot(f"overlays: {{title: Big, from: 2, size: {size}}}")
-    assert {timeline.at(t).overlays[0].largest for t in (0, 3, 7)} == {0.4}
+    assert {timeline.at(t).overlays[0].largest() for t in (0, 3, 7)} == {0.4}
 
 
 def test_text_follows_a_transition_unless_it_belongs_to_the_demo(load, write):

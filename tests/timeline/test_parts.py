@@ -160,7 +160,7 @@ def test_a_shader_reads_each_recent_note(load, write, refusal, caplog):
 
 def test_an_overlay_that_swells_with_a_hit_knows_its_greatest_size(shot):
     timeline = shot('overlays:\n  - {title: Hi, size: 0.1 + 0.1 * hit("Lead", 50)}', MIDI)
-    assert timeline.at(0).overlays[0].largest == pytest.approx(0.2)
+    assert timeline.at(0).overlays[0].largest() == pytest.approx(0.2)
 
 
 @pytest.fixture

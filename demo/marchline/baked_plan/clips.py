@@ -1,6 +1,7 @@
 """A clip is a run of frames that have the same draws, and differ only in their values."""
 
 import itertools
+import operator
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -69,15 +70,19 @@ class ClipWriter:
         }
 
     def _draws(self, plans: Sequence[Plan], place: Callable[[Column], Json]) -> Iterator[Json]:
-        seen: dict[tuple[object, ...], int] = {}  # most draws are given the very same objects
+        # Most draws are given the very same objects. id() would be slow, since it is audited.
+        seen: dict[tuple[str, bool], list[tuple[list[Value], int]]] = {}
 
         def number(name: str, values: list[Value], is_whole: bool) -> int:
-            if (key := (name, is_whole, *map(id, values))) not in seen:
-                entry = place(self._column(name, values, is_whole or name in self._held))
-                seen[key] = self._numbers.setdefault(repr(entry), len(self._values))
-                if seen[key] == len(self._values):
-                    self._values.append(entry)
-            return seen[key]
+            for others, found in (known := seen.setdefault((name, is_whole), [])):
+                if all(map(operator.is_, values, others)):
+                    return found
+            entry = place(self._column(name, values, is_whole or name in self._held))
+            found = self._numbers.setdefault(repr(entry), len(self._values))
+            if found == len(self._values):
+                self._values.append(entry)
+            known.append((values, found))
+            return found
 
         draws: tuple[Draw, ...]
         for draws in zip(*plans, strict=True):

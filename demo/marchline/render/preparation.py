@@ -54,7 +54,6 @@ def link_frames(executor: Executor, frames: Iterable[Frame], options: Options) -
     links: dict[str, bool] = {}
     for plan in _plans(frames, options, errors):
         try:
-            executor.upload(plan)
             link_new(executor, plan, links)
         except MarchlineError as error:
             errors.append(error)

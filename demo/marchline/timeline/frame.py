@@ -5,6 +5,7 @@ renderer may build its programs around the others.
 """
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, NamedTuple, Protocol, TypeAlias
@@ -182,7 +183,7 @@ class Overlay:
     position: tuple[float, float]  # of its anchor: (0, 0) is top left, (1, 1) bottom right
     anchor: tuple[float, float]  # the point of its own box that goes there, in the same way
     size: float  # the height of a line or of the image, as a share of the picture's shorter side
-    largest: float  # the greatest size that it takes during its shot
+    largest: Callable[[], float] = field(compare=False)  # size in its shot; slow to find, so lazy
     color: Vec3  # multiplies an image
     opacity: float
     rotation: float  # degrees, anticlockwise about the anchor

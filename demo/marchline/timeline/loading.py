@@ -77,6 +77,9 @@ def _collector_paused() -> Iterator[None]:
     try:
         yield
     finally:
+        if not gc.get_freeze_count():  # this makes them old, which spares two more searches
+            gc.freeze()
+            gc.unfreeze()
         if was_enabled:
             gc.enable()
 

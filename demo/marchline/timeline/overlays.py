@@ -98,7 +98,7 @@ class Caption:
             values["position"],
             values["anchor"],
             values["size"],
-            self._largest if "size" in self.group.animated else values["size"],
+            lambda: self._largest if "size" in self.group.animated else values["size"],
             values["color"],
             values["opacity"] * strength,
             values["rotation"],

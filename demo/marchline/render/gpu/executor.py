@@ -144,6 +144,7 @@ class Executor:
         """Compile only as far as it takes to find mistakes."""
         self._begin([draw], 1.0)
         self._compiled(draw)
+        self.upload([draw])
 
     def warm(self, draw: Draw, is_crowded: bool = False) -> Compiled:
         """Compile all the way, for the textures that this draw has. It changes no picture."""

@@ -74,7 +74,7 @@ def _program(is_halo: bool) -> Program:
 
 
 def _cached_atlases(overlay: Overlay, side: int) -> tuple[Atlas, ...]:
-    rows = max(OVERSAMPLING * overlay.largest * side, FEWEST_ROWS)
+    rows = max(OVERSAMPLING * overlay.largest() * side, FEWEST_ROWS)
     key = overlay.content, overlay.font, overlay.align, rows
     if key not in _atlases:
         # Each also takes a little of the driver's memory, however small it is.
