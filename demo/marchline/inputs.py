@@ -6,11 +6,12 @@ list. A file joins it by being read during a load, with `files.read_file` or `fi
 
 import hashlib
 import io
+import unicodedata
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import BinaryIO
 
@@ -102,7 +103,22 @@ def locate(folder: Path, name: str) -> Path:
     name = name.replace("\\", "/")
     if Path(name).is_absolute():
         current().absolute_names.add(name)
-    return (_moved.get() or {}).get(name) or folder / name
+        return (_moved.get() or {}).get(name) or folder / name
+    return reduce(_entry, Path(name).parts, folder)
+
+
+def _entry(folder: Path, name: str) -> Path:
+    """Windows and macOS overlook letter case, and macOS how an accent is stored. So that their
+    users' demos play anywhere, so does this, unless that leaves a choice."""
+
+    def folded(text: str) -> str:
+        return unicodedata.normalize("NFC", text.casefold())
+
+    with suppress(OSError, ValueError):
+        if not (folder / name).exists():
+            (only,) = (path for path in folder.iterdir() if folded(path.name) == folded(name))
+            return only
+    return folder / name
 
 
 @contextmanager

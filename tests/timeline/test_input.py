@@ -156,3 +156,18 @@ def test_any_structure_plays_or_is_refused_at_a_line(shot, place, tree):
         assert shot(top=f"bpm: 90\n{place.replace('X', tree)}").at(1).time == 1
     except marchline.MarchlineError as error:
         assert all(mistake.position.line for mistake in error.mistakes)
+
+
+def test_a_files_letter_case_and_accents_are_as_free_as_on_a_mac(load, write):
+    saved = write("Shaders/Cafe\u0301.GLSL", "float sdf(vec3 p) { return p.y; }")
+    timeline = load("shots: [{effect: shaders/caf\xe9.glsl, duration: 1}]")
+    assert any(saved.samefile(file) for file in timeline.files)
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [(r'"art\new.glsl"', "a backslash"), (r'"C:\Users\a.glsl"', "a backslash"), ("a.txt", ".glsl")],
+)
+def test_a_file_name_that_cannot_work_is_explained(load, write, refusal, name, cause):
+    write("a.txt", "")
+    assert cause in refusal(load, f"shots: [{{effect: {name}, duration: 1}}]")

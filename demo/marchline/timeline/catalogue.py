@@ -1,5 +1,6 @@
 """Finds the shaders that a timeline names, and runs their load-time steps."""
 
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -202,6 +203,9 @@ class Catalogue:
                 raise MarchlineError(f'{name} is {title}. It goes under "{key}:".', node.position)
         beside = [path.name for path in node.position.file.parent.glob("*.glsl")]
         meant = f"{name}.glsl" if f"{name}.glsl" in beside else name
+        if os.path.isfile(self.reader.local_path(node)):  # noqa: PTH113 (Path's can raise)
+            message = f"To use {name}, end its name with .glsl, or .json for a Shadertoy export."
+            raise MarchlineError(message, node.position)
         hint = (
             plugins_hint(node.position.file, f"{noun}s", name)
             or did_you_mean(meant, [*registered, *beside])

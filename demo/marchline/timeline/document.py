@@ -17,6 +17,7 @@ from marchline.files import decoded, read_file
 
 MAX_BYTES = 16 * 2**20
 MAX_DEPTH = 40
+BACKSLASH = "Between double quotes a backslash is special: write / instead, or use single quotes."
 MAX_VALUES = 3_000_000  # with aliases expanded
 NULLS = {"", "~", "null", "Null", "NULL"}
 BARE_COLOR = re.compile(r"[:,(\[-]\s+(#(?:[0-9a-f]{6}|[0-9a-f]{3}))\s*(?:$|[,*)\]}#])", re.I)
@@ -198,6 +199,8 @@ class _Builder:
             return MarchlineError(message, Position(self.path, odd[-1], 1))
         elif text.startswith("```"):
             message = "Remove the ``` lines, which are Markdown."
+        elif "quoted scalar" in (error.context or "") and re.search("escape|hexd", problem):
+            message += f" {BACKSLASH}"
         elif self.brackets:
             for mistake in filter(None, map(self._bare_color, range(self.brackets[0], line + 1))):
                 return mistake

@@ -12,7 +12,7 @@ from marchline.errors import MarchlineError, Position, did_you_mean, quoted
 from marchline.files import read_file
 from marchline.inputs import current, depend_on, locate
 from marchline.plugin import Registry
-from marchline.timeline.document import Node
+from marchline.timeline.document import BACKSLASH, Node
 from marchline.timeline.expressions import ParsedExpression
 from marchline.timeline.frame import Asset, BufferRead
 from marchline.timeline.moment import COPIES, COPY, Curve, KeyPath, Moment, Score
@@ -117,6 +117,10 @@ class Reader:
             hint = did_you_mean(path.name, (other.name for other in path.parent.iterdir()))
         except (OSError, ValueError, RuntimeError):
             hint = ""
+        if not path.name.isprintable():
+            hint = f" {BACKSLASH}"
+        elif "~" in path.parts:
+            hint = ' "~" is not expanded: give the way from the timeline\'s folder.'
         raise MarchlineError(f"The file {path} does not exist.{hint}", node.position)
 
     def asset(self, node: Node) -> Asset:
