@@ -59,8 +59,9 @@ def test_defaults_are_constant_expressions(declaration, default):
         (r'#include "\\server\share\a.glsl"', "effect.glsl:1: .* is on a network"),
         (f'#include "{"a" * 300}.glsl"', "effect.glsl:1: .* is neither in the library"),
         ('#include "effect.glsl"', "effect.glsl:1: A file cannot include itself"),
+        ("float x = 1" + "+1" * 5000, "effect.glsl:1: An expression has over 10,000 tokens"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_a_mistake_names_its_line_and_cause(text, message):
     with pytest.raises(MarchlineError, match=message):

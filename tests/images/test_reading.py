@@ -213,3 +213,8 @@ def test_32_bit_integers_have_no_white_and_are_refused():
     Image.fromarray(np.full((2, 2), 2**30, np.int32)).save(file := io.BytesIO(), "TIFF")
     with pytest.raises(MarchlineError, match="32-bit integers"):
         read(file.getvalue(), "heights.tif")
+
+
+def test_a_radiance_file_may_run_upwards():
+    data = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n+Y 2 +X 1\n\x80\0\0\x81\0\x80\0\x81"
+    assert read(data, "a.hdr")[:, 0, :3].tolist() == [[0, 1, 0], [1, 0, 0]]

@@ -155,3 +155,9 @@ def test_a_damaged_file_never_crashes(play):
             continue
         read += len(list(timeline.parts.listing())) and timeline.at(1).scene.clock.beat > 0
     assert read > 10
+
+
+@pytest.mark.parametrize("odd", [meta(0, 0x54, b"\x60\0\0\0\x80"), meta(0, 0x20, b"")])
+def test_an_odd_event_that_does_not_matter_is_passed_over(play, odd):
+    timeline = play([name("Lead"), odd, note(100, 10, 60)])
+    assert timeline.parts["Lead"].onsets == pytest.approx([0.5])

@@ -61,7 +61,7 @@ def read_midi(path: Path, named_at: Position | None = None) -> Midi:
 
 @functools.cache
 def _mido() -> Any:
-    """mido refuses a file for an odd key signature, and drops the delay of an unknown event."""
+    """mido refuses a file for an odd meta event, and drops the delay of an unknown one."""
     import mido
     from mido.midifiles import meta
 
@@ -71,17 +71,20 @@ def _mido() -> Any:
         def decode(self, message: Any, data: list[int]) -> None:
             pass
 
-    class Key(meta.MetaSpec_key_signature):  # type: ignore[misc]
-        type = "key_signature"
+    def lenient(name: str) -> Any:
+        spec = getattr(meta, f"MetaSpec_{name}")
 
-        def decode(self, message: Any, data: list[int]) -> None:
-            with contextlib.suppress(meta.KeySignatureError, IndexError):
-                super().decode(message, data)
+        def decode(self: Any, message: Any, data: list[int]) -> None:
+            with contextlib.suppress(meta.KeySignatureError, IndexError, KeyError, ValueError):
+                spec.decode(self, message, data)
+
+        return type(name, (spec,), {"decode": decode})
 
     known = {spec.type_byte for name, spec in vars(meta).items() if name.startswith("MetaSpec_")}
     for byte in set(range(256)) - known:
         meta.add_meta_spec(type(f"unread_{byte}", (Unread,), {"type_byte": byte}))
-    meta.add_meta_spec(Key)
+    for name in ("key_signature", "smpte_offset", "channel_prefix", "time_signature"):
+        meta.add_meta_spec(lenient(name))
     return mido
 
 

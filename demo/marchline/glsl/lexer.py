@@ -12,10 +12,12 @@ from marchline.glsl.source import Source
 from marchline.glsl.tokens import NESTING
 
 MAX_NESTING = 100
+MAX_CHAIN = 10_000  # tokens in one expression, outside its brackets. Mesa crashes on a long one.
 LINE_END = re.compile(r"\r\n?")
-# The groups have pcpp's names for its types. Text pasted from the web brings odd spaces.
+# The groups have pcpp's names for its types. Text pasted from the web brings odd spaces,
+# and some programs end a file with NUL or Ctrl-Z.
 LEXEME = re.compile(
-    r"""(?P<CPP_WS>\n|(?:[^\S\n]|[\u200b-\u200f\u2060\ufeff])+|\\[ \t]+\n)
+    r"""(?P<CPP_WS>\n|(?:[^\S\n]|[\x00\x1a\u200b-\u200f\u2060\ufeff])+|\\[ \t]+\n)
     |(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))
     |(?P<CPP_ID>[^\W\d]\w*)
     |(?P<CPP_INTEGER>0[xX]\w*|\.?\d(?:[eE][-+]\d|[\w.])*)
@@ -78,7 +80,7 @@ def assemble(lexemes: Iterable[Lexeme]) -> Code:
     pieces: list[str] = []
     origins: list[Position] = []
     comments: dict[int, str] = {}
-    length = depth = 0
+    length, chains = 0, [0]  # the tokens of each open bracket's expression so far
     last, gap, line_ended = None, "", True
     for lexeme in lexemes:
         value = lexeme.value
@@ -93,10 +95,8 @@ def assemble(lexemes: Iterable[Lexeme]) -> Code:
             gap = "\n" if last else ""
         elif not gap and _would_fuse(last.value, value):
             gap = " "  # from a macro, "-" and "-1" are not "--1"
-        depth += NESTING.get(value, 0)
-        if depth > MAX_NESTING:
-            raise MarchlineError(f"Brackets are nested more than {MAX_NESTING} deep.", origins[-1])
-        if not value.isascii() or value[0] in '#"\\':
+        _count(chains, value, origins[-1])
+        if not value.isascii() or value[0] in '#"\\`':
             stray = next((each for each in value if not each.isascii()), value[0])
             rule = "at the start of a line" if stray == "#" else "in comments"
             raise MarchlineError(f'GLSL allows "{stray}" only {rule}.', origins[-1])
@@ -106,6 +106,19 @@ def assemble(lexemes: Iterable[Lexeme]) -> Code:
     return Code(
         Source(tuple("".join(pieces).split("\n")) if last else (), tuple(origins)), comments
     )
+
+
+def _count(chains: list[int], token: str, position: Position) -> None:
+    step = NESTING.get(token, 0)
+    if step > 0:
+        chains.append(0)
+    elif step < 0 and len(chains) > 1:
+        chains.pop()
+    chains[-1] = 0 if token in (",", ";", "}") else chains[-1] + 1
+    if len(chains) > MAX_NESTING + 1:
+        raise MarchlineError(f"Brackets are nested more than {MAX_NESTING} deep.", position)
+    if chains[-1] > MAX_CHAIN:
+        raise MarchlineError(f"An expression has over {MAX_CHAIN:,} tokens. Split it.", position)
 
 
 def _would_fuse(left: str, right: str) -> bool:

@@ -39,6 +39,7 @@ class Uniform:
     help: str = ""
     is_color: bool = False
     is_array: bool = False
+    length: int = 0  # an array's, if it is written as a number
     bakes: bool = False  # compiled in as a constant wherever it is not animated
 
     @property
@@ -90,6 +91,7 @@ def read_uniform(
         is_color=type_name == "vec3"
         and bool("color" in tags or COLOUR_NAME.search(declarator.name)),
         is_array=bool(declarator.size),
+        length=int(size[1]) if (size := re.fullmatch(r"\W*(\d{1,9})\W*", declarator.size)) else 0,
         bakes=default is not None and (TYPES[type_name][0] is not float or "constant" in tags),
     )
 

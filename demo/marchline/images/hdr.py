@@ -1,6 +1,7 @@
 """Images of linear light: OpenEXR, and Radiance's .hdr through FFmpeg."""
 
 import io
+import re
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from marchline.images.limits import MAX_PIXELS, MAX_SIDE, check_size
 
 EXR_SIGNATURE = b"\x76\x2f\x31\x01"
 SIGNATURES = (EXR_SIGNATURE, b"#?RADIANCE", b"#?RGBE")
+HEADER = re.compile(rb".*?\n\n([^\n]*)", re.DOTALL)  # Radiance's, and the line with its size
 
 
 def decode(data: bytes) -> NDArray[Any]:
@@ -32,6 +34,9 @@ def _radiance(data: bytes) -> list[NDArray[Any]]:
     import av
 
     data = b"#?RADIANCE" + data.removeprefix(b"#?RADIANCE").removeprefix(b"#?RGBE")
+    header = HEADER.match(data)
+    if header and b"FORMAT=32-bit_rle_xyze" in header[0]:
+        raise ValueError("its colours are XYZ. Save it as RGB")
     decoder: Any = av.CodecContext.create("hdr", "r")
     decoder.options = {"max_pixels": str(MAX_PIXELS)}
     try:
@@ -42,7 +47,10 @@ def _radiance(data: bytes) -> list[NDArray[Any]]:
         ) from None
     # FFmpeg's own conversions would clip the light at white.
     planes = [np.frombuffer(plane, np.float32).reshape(frame.height, -1) for plane in frame.planes]
-    return [planes[part.plane][:, : frame.width] for part in frame.format.components]
+    # It also takes every file to run from the top left.
+    down, across = (-1 if header and way in header[1] else 1 for way in (b"+Y", b"-X"))
+    parts = (planes[part.plane][:, : frame.width] for part in frame.format.components)
+    return [part[::down, ::across] for part in parts]
 
 
 def _exr(data: bytes) -> list[NDArray[Any]]:

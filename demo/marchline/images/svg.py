@@ -58,6 +58,8 @@ def _parse(data: bytes) -> Element:
     try:
         if data.startswith(b"\x1f\x8b"):
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_BYTES)
+            if len(data) == MAX_BYTES:
+                raise ValueError(f"it unzips to more than {MAX_BYTES >> 20} MB")
         root = ElementTree.fromstring(data.lstrip(b" \t\r\n"))
     except (ElementTree.ParseError, OSError, EOFError, LookupError, zlib.error) as error:
         raise ValueError(f"it is not valid SVG ({error})") from None

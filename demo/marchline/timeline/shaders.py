@@ -10,7 +10,15 @@ from marchline.timeline.animator import SECTIONS, Animator
 from marchline.timeline.document import parse
 from marchline.timeline.frame import Instance
 from marchline.timeline.images import WHITE, is_image
-from marchline.timeline.moment import BANDS, CLOCK_NAMES, NOTES, PLAYBACK, Moment, Playback
+from marchline.timeline.moment import (
+    BANDS,
+    CLOCK_NAMES,
+    NOTES,
+    PLAYBACK,
+    RECENT_NOTES,
+    Moment,
+    Playback,
+)
 from marchline.timeline.reader import Fields, Reader
 from marchline.timeline.settings import Form, Group
 
@@ -101,9 +109,10 @@ def read_blueprint(
     owed = frozenset(() if shader.is_2d else unset)
     notes = [name for name in own if follows_notes(own[name])]
     for name in notes:
-        if (own[name].type, own[name].is_array) != ("vec4", True):
-            message = f'Declare notes as an array: "uniform vec4 {name}[16];".'
-            reader.mistakes.add(message, own[name].position)
+        array = own[name]
+        if array.type != "vec4" or not array.is_array or array.length > RECENT_NOTES:
+            message = f"Declare notes as an array of up to {RECENT_NOTES}: "
+            reader.mistakes.add(f'{message}"uniform vec4 {name}[16];".', array.position)
     form = Form(item.name, parameters, options=(*item.options, *notes))
     animator = None
     if isinstance(item, Effect) and (animate := animate or item.animate):

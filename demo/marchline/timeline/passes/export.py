@@ -59,6 +59,7 @@ def read_export(path: Path, named_at: Position) -> Export:
         document = json.loads(read_text(path, named_at, MAX_BYTES), strict=False)
     except (ValueError, RecursionError) as error:
         cause, line = getattr(error, "msg", "It is too large"), getattr(error, "lineno", None)
+        cause = cause.removesuffix(" starting at")
         raise MarchlineError(f"This is not valid JSON: {cause}.", Position(path, line)) from None
     try:
         return _export(_shader(document, path), path)
