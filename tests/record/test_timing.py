@@ -63,6 +63,15 @@ def test_the_shutter_blurs_motion_and_one_sample_does_not(record, write):
     assert width("c.mkv", "--samples", 16) == pytest.approx(30, abs=3)  # it moves 20 meanwhile
 
 
+def test_an_expression_that_fails_only_between_frames_costs_only_some_blur(record, write):
+    write(
+        "demo.yaml", "shots:\n" + painted(0.2, right=BLACK, bar="0.5 + 0 * sqrt(cos(20 * pi * t))")
+    )
+    sharp = frames_of(record("a.mkv", "--samples", 8, "--shutter", 0))
+    blurred = frames_of(record("b.mkv", "--samples", 8, "--shutter", 360))
+    assert sharp.std() > 20 and np.abs(blurred - sharp).mean() < 2
+
+
 def test_a_shots_name_is_a_range(record, write):
     shots = [painted(0.5, left=shade) for shade in (BLACK, WHITE, BLACK)]
     write("demo.yaml", "shots:\n" + "".join(shots))

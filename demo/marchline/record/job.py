@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -10,7 +9,7 @@ from marchline.errors import MarchlineError
 from marchline.record.formats import Encoding
 from marchline.render.renderer import MAX_SAMPLES
 from marchline.timeline import Timeline
-from marchline.timeline.timing import INSIDE, INSTANT
+from marchline.timeline.timing import INSTANT
 
 MIN_RATE, MAX_RATE = Fraction(1, 100), 1000
 
@@ -51,15 +50,6 @@ class Job:
 
     def seconds_at(self, frame: int) -> float:
         return self.start + float(frame / self.fps)
-
-    def shutter_moments(self, frame: int) -> Iterator[float]:
-        """The times of a blurred frame's samples. The shutter never opens across a cut."""
-        if self.shutter_time:
-            middle = self.seconds_at(frame)
-            shot = self.timeline.shot_at(middle)
-            for sample in range(self.samples):
-                seconds = middle + ((sample + 0.5) / self.samples - 0.5) * self.shutter_time
-                yield max(min(seconds, shot.end - INSIDE), shot.start)
 
 
 def count_frames(seconds: float, fps: Fraction) -> int:

@@ -2,10 +2,9 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import Protocol, TypeAlias
 
@@ -41,7 +40,7 @@ def record(
     if job.timeline.music:
         job.timeline.music.samples(0, 1)  # decoded now, so that a bad file fails before the wait
     # Before the fingerprint, since this is when plugins open the files that they need.
-    _try_moments(job, map(job.seconds_at, range(job.count)))
+    _try_frames(job)
     store = PieceStore(output, job, fingerprint(job), overwrite)
     with writing(output), store.locked():
         store.check()
@@ -63,18 +62,18 @@ def record(
     log.info("Wrote %s: %d frames at %dx%d.", output, job.count, *job.size)
 
 
-def _try_moments(job: Job, moments: Iterable[float]) -> None:
+def _try_frames(job: Job) -> None:
     """Evaluate the timeline, so that an expression fails now and not after hours of rendering."""
     failures: dict[Position | None, MarchlineError] = {}
     patience = time.monotonic() + PATIENCE
-    for seconds in moments:
+    for seconds in map(job.seconds_at, range(job.count)):
         try:
             job.timeline.at(seconds)
         except MarchlineError as error:
             failures.setdefault(error.position, error)
         if time.monotonic() > patience:
             raise_all(failures.values())
-            log.info("Trying every moment before rendering: at %.0f s of %.0f.", seconds, job.end)
+            log.info("Trying every frame before rendering: at %.0f s of %.0f.", seconds, job.end)
             patience = time.monotonic() + PATIENCE
     raise_all(failures.values())
 
@@ -103,8 +102,6 @@ def _make_missing(store: PieceStore, pieces: Mapping[range, Path], open_pool: Op
             "The pieces in %s come from other files, settings or versions, and are not used.",
             store.folder,
         )
-    if not done:  # or else the run that made those pieces has tried them all
-        _try_moments(job, chain.from_iterable(map(job.shutter_moments, range(total))))
     if missing:
         if done:  # the two kinds of shader round differently, which could show at a seam
             finished = next(path for frames, path in pieces.items() if frames not in missing)

@@ -239,6 +239,10 @@ class Renderer:
         return result
 
     def _nearby(self, frame: Frame, offset: float) -> Frame:
-        """The shutter never opens across a cut."""
+        """The shutter never opens across a cut. Where an expression fails between two frames, as
+        1 / x can, that sample takes the frame's own moment, which is no reason to stop."""
         shot = self.timeline.shots[frame.scene.shot]
-        return self.timeline.at(max(min(frame.time + offset, shot.end - INSIDE), shot.start))
+        try:
+            return self.timeline.at(max(min(frame.time + offset, shot.end - INSIDE), shot.start))
+        except MarchlineError:
+            return frame
