@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import marchline
+from marchline.record import small_frames
 from marchline.record.flashes import COLUMNS, FPS, ROWS, find_flashes, flashing_stretches
 from recordings import PAINT, painted
 
@@ -51,3 +52,14 @@ def test_a_strobe_is_reported_with_its_times_and_shot(write):
     (found,) = find_flashes(marchline.load(write("demo.yaml", f"shots:\n{shots}")))
     assert found.position.line == 3
     assert found.message.startswith('From 0:00.60 to 0:01.50, in "paint_2"')
+
+
+def test_several_processes_draw_the_same_frames_in_order(write, monkeypatch):
+    write("paint.glsl", PAINT)
+    timeline = marchline.load(write("demo.yaml", "shots:\n" + painted(1, left="[t, t, t]")))
+    alone = np.array(list(small_frames.small_frames(timeline, (), (32, 8), 7, 7)))
+    monkeypatch.setattr(small_frames, "RUN", 2)
+    monkeypatch.setattr(small_frames, "RUNS_A_PROCESS", 1)
+    monkeypatch.setattr(small_frames.os, "cpu_count", lambda: 2)
+    assert len(np.unique(alone, axis=0)) == 7
+    assert np.array_equal(list(small_frames.small_frames(timeline, (), (32, 8), 7, 7)), alone)

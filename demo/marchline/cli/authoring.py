@@ -44,7 +44,7 @@ def check(
     if flashes:
         from marchline.record.flashes import find_flashes
 
-        raise_all(find_flashes(demo))
+        raise_all(find_flashes(demo, plugins or ()))
     print(
         f"{demo.path}: {_count(len(demo.shots), 'shot')}, {demo.duration:.1f} s, no mistakes"
         + ", no dangerous flashing" * flashes

@@ -1,7 +1,9 @@
 """The three-flashes rule of WCAG 2.3.1, for general flashes and for red ones."""
 
-from collections.abc import Iterable, Iterator
+import contextlib
+from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
+from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -12,7 +14,7 @@ from marchline.errors import MarchlineError
 from marchline.images.color import LEVELS
 from marchline.record.job import count_frames
 from marchline.record.progress import progress
-from marchline.render import Renderer
+from marchline.record.small_frames import small_frames
 from marchline.srgb import to_linear
 from marchline.timeline import Timeline
 from marchline.timeline.timing import format_time
@@ -29,10 +31,10 @@ LUMINANCE = np.array([0.2126, 0.7152, 0.0722], np.float32)
 LINEAR = to_linear(LEVELS)
 
 
-def find_flashes(timeline: Timeline) -> list[MarchlineError]:
+def find_flashes(timeline: Timeline, plugins: Sequence[Path] = ()) -> list[MarchlineError]:
     """One for each stretch of the demo that breaks the rule, at the shot where it starts."""
     found = []
-    for first, last in flashing_stretches(_render_cells(timeline)):
+    for first, last in flashing_stretches(_render_cells(timeline, plugins)):
         start, end = first / FPS, last / FPS
         shots = timeline.shot_at(start), timeline.shot_at(end - 1 / FPS)
         names = " to ".join(dict.fromkeys(f'"{shot.name}"' for shot in shots))
@@ -98,13 +100,10 @@ def _covers_too_much(flashing: Mask) -> bool:
     return bool(sliding_window_view(flashing, part).sum(axis=(2, 3)).max() > limit)
 
 
-def _render_cells(timeline: Timeline) -> Iterator[Cells]:
+def _render_cells(timeline: Timeline, plugins: Sequence[Path]) -> Iterator[Cells]:
     count = max(count_frames(timeline.duration, Fraction(FPS)), 1)
-    with (
-        Renderer(timeline, (COLUMNS * CELL, ROWS * CELL)) as renderer,
-        progress(0, count) as advance,
-    ):
-        for frame in range(count):
-            light = LINEAR[renderer.frame(frame / FPS)]
-            yield light.reshape(ROWS, CELL, COLUMNS, CELL, 3).mean(axis=(1, 3))
+    pictures = small_frames(timeline, plugins, (COLUMNS * CELL, ROWS * CELL), count, FPS)
+    with contextlib.closing(pictures), progress(0, count) as advance:
+        for picture in pictures:
+            yield LINEAR[picture].reshape(ROWS, CELL, COLUMNS, CELL, 3).mean(axis=(1, 3))
             advance(1)
