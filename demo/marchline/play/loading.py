@@ -23,6 +23,7 @@ from marchline.render.gpu import CompileQueue, is_software
 # A scale is the share of the picture's width that is drawn. The first shots are timed near the
 # scale that they will play at. Later ones get one quick draw, which tends to overrate their cost.
 MEASURING_SECONDS = 0.1  # of drawing, for the first shots
+ROUGH_SECONDS = 1.0  # for the later ones, after which those with the same programs share a timing
 TOLERANCE = 1.6  # the factor by which the timed scale may miss the one that the governor then picks
 ROUGH_SCALE = 1 / 6  # for the later shots
 TINY_SCALE = 0.01  # so few pixels that a frame costs only its fixed overhead
@@ -52,6 +53,7 @@ class Loader:
         self._untimed: list[int] = []
         self._shown, self._time_left = 0.0, MEASURING_SECONDS
         self._guesses: dict[bool, float] = {}  # the last scale found in a transition, and outside
+        self._rough_costs: dict[tuple[int, ...], float] = {}  # by a passage's compile jobs
         self._flip_cost = float("inf")
 
     def load_music(self, demo: Demo) -> Sound | None:
@@ -91,7 +93,7 @@ class Loader:
         self._untimed = sorted(set(self._untimed).difference(loaded))
         for count, number in enumerate(loaded):
             self._progress(queue.progress * (1 - (1 - COMPILING_SHARE) * (1 - count / len(loaded))))
-            self._measure(parts[number].seconds)
+            self._measure(parts[number].seconds, queue.jobs_of(number))
 
     def reschedule(self) -> None:
         """After a seek, compile next what is now needed soonest."""
@@ -116,12 +118,17 @@ class Loader:
         lap = transport.end - transport.start if transport.position >= part.end else 0.0
         return max(part.start - transport.position + lap, 0.0)
 
-    def _measure(self, seconds: float) -> None:
+    def _measure(self, seconds: float, jobs: tuple[int, ...]) -> None:
         governor, passage = self._governor, self._screen.pictures.passage(seconds)
+        if self._time_left < -ROUGH_SECONDS and jobs in self._rough_costs:
+            governor.calibrate(passage, ROUGH_SCALE, self._rough_costs[jobs])
+            return
         if not is_software(self._screen.window.gl):
             self._cost(seconds, TINY_SCALE)  # a GPU draws a new program in slow, cautious tiles
         if self._time_left <= 0:
-            governor.calibrate(passage, ROUGH_SCALE, self._cost(seconds, ROUGH_SCALE))
+            self._time_left -= (cost := self._cost(seconds, ROUGH_SCALE))
+            self._rough_costs[jobs] = max(cost, self._rough_costs.get(jobs, 0.0))
+            governor.calibrate(passage, ROUGH_SCALE, cost)
             return
         if not governor.overhead:
             governor.overhead = min(self._cost(seconds, TINY_SCALE) for _ in range(3))

@@ -4,6 +4,7 @@ WebGL has no implicit conversions, and no variables in a global's initialiser. A
 both, so it takes a compiler: glslang reads it, and SPIRV-Cross writes it out again.
 """
 
+import functools
 import re
 import shutil
 import subprocess
@@ -66,11 +67,16 @@ def translate(program: Program) -> Json:
     """Its fragment and vertex shaders, and its uniforms' defaults, which ES cannot declare."""
     check_names(program.body)
     *_, plain = variants(program, Driver())
-    stages = ("frag", plain.source), ("vert", Source.of(vertex_text(program.vertex), Path()))
-    texts = [_tidied(_cross_compile(source, stage, program.author)) for stage, source in stages]
+    texts = [_tidied(_cross_compile(plain.source, "frag", program.author)), _vertex(program.vertex)]
     check_samplers(program, len(re.findall(r"^uniform \w*sampler", texts[0], re.MULTILINE)))
     defaults = {name: _numbers(value) for _, name, value in INITIALISED.findall("\n".join(texts))}
     return {"texts": [INITIALISED.sub(r"\1;", text) for text in texts], "defaults": defaults}
+
+
+@functools.cache
+def _vertex(source: Source | None) -> str:
+    """Nearly all programs have the same."""
+    return _tidied(_cross_compile(Source.of(vertex_text(source), Path()), "vert", None))
 
 
 def _cross_compile(source: Source, stage: str, author: Path | None) -> str:

@@ -105,6 +105,9 @@ class CompileQueue:
     def has_workers(self) -> bool:
         return self._workers is not None
 
+    def jobs_of(self, plan: int) -> tuple[int, ...]:
+        return tuple(self._plans[plan])
+
     def is_loaded(self, plan: int) -> bool:
         return self._waiting.isdisjoint(self._plans[plan])
 

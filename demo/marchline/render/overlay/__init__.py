@@ -37,6 +37,7 @@ class Atlas(NamedTuple):
 
 
 _atlases: OrderedDict[object, tuple[Atlas, ...]] = OrderedDict()
+_weights: dict[object, int] = {}  # their bytes
 
 
 def overlay_draws(frame: Frame, size: Size, target: Buffer) -> Iterator[Draw]:
@@ -77,14 +78,12 @@ def _cached_atlases(overlay: Overlay, side: int) -> tuple[Atlas, ...]:
     rows = max(OVERSAMPLING * overlay.largest() * side, FEWEST_ROWS)
     key = overlay.content, overlay.font, overlay.align, rows
     if key not in _atlases:
-        # Each also takes a little of the driver's memory, however small it is.
-        weights = [sum(a.pixels.pixels.nbytes + 32768 for a in each) for each in _atlases.values()]
-        excess = sum(weights) - CACHE_BYTES
-        for weight in weights:
-            if excess >= 0:
-                _atlases.popitem(last=False)
-            excess -= weight
+        excess = sum(_weights.values()) - CACHE_BYTES
+        while excess >= 0 and _atlases:
+            excess -= _weights.pop(_atlases.popitem(last=False)[0])
         _atlases[key] = _rasterise(overlay, rows)
+        # Each also takes a little of the driver's memory, however small it is.
+        _weights[key] = sum(atlas.pixels.pixels.nbytes + 32768 for atlas in _atlases[key])
     _atlases.move_to_end(key)
     return _atlases[key]
 
