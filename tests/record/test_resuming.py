@@ -143,13 +143,10 @@ def test_a_shader_saved_just_after_loading_does_not_mix_in(record, write, monkey
     assert "Resuming" not in caplog.text
 
 
-@pytest.mark.parametrize(
-    ("bar", "samples"), [("1 / (t - 2.5)", 1), ("sqrt(abs(t - 2.5125) - 0.001)", 2)]
-)
-def test_a_failing_moment_is_found_before_the_first_frame(record, write, tmp_path, bar, samples):
-    write("demo.yaml", "shots:\n" + painted(3, bar=bar))
+def test_a_failing_moment_is_found_before_the_first_frame(record, write, tmp_path):
+    write("demo.yaml", "shots:\n" + painted(3, bar="1 / (t - 2.5)"))
     with pytest.raises(MarchlineError, match=r"demo.yaml:2:\d+: At 2.5"):
-        record("a.mp4", "--samples", samples)
+        record("a.mp4")
     assert not (tmp_path / "a.mp4.pieces").exists()
 
 

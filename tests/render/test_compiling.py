@@ -10,12 +10,14 @@ import pytest
 from marchline import MarchlineError, Renderer
 from marchline.glsl import Source
 from marchline.render.gpu import CompileQueue, Executor, compiling, headless_context
-from marchline.render.gpu.compile_workers import worker_count
 from marchline.render.plan import Buffer, Draw, Program
 
+pytestmark = pytest.mark.skipif(
+    sys.platform != "linux" or len(os.sched_getaffinity(0)) < 2, reason="needs Mesa and two cores"
+)
 # Draws a frame's stand-ins as a worker does, or the frame itself.
 WARM = """
-import sys, marchline
+import pathlib, sys, time, marchline
 from marchline.render import compose
 from marchline.render.gpu import Executor, headless_context
 from marchline.render.gpu.compile_workers import stand_in
@@ -27,8 +29,13 @@ plan = compose.compose(frame, Options(size), compose.output_buffer(8))
 for draw in (draw for draw in plan if not draw.program.marches):
     executor.warm(stand_in(draw, size) if sys.argv[1] == "worker" else draw)
     executor.forget_programs()
-executor.release()
-gl.release()
+
+def is_writing():  # Mesa's threads for that have the lowest priority, and end with the process
+    states = (path.read_text() for path in pathlib.Path("/proc/self/task").glob("*/stat"))
+    return any("disk$" in state and ") S " not in state for state in states)
+
+while any(time.sleep(0.01) or is_writing() for _ in range(5)):
+    pass
 """
 
 
@@ -36,9 +43,7 @@ gl.release()
 def executor():
     gl = headless_context()
     with gl:
-        if not worker_count(executor := Executor(gl, (8, 8))):
-            pytest.skip("needs Mesa and two cores")
-        yield executor
+        yield Executor(gl, (8, 8))
     gl.release()
 
 
@@ -84,13 +89,13 @@ def test_a_range_compiles_only_its_own_shots(scene, write):
             renderer.prepare(0.9, 3)
 
 
-def test_a_frame_finds_all_of_its_code_where_stand_ins_were_compiled(executor, scene, tmp_path):
+def test_a_frame_finds_all_of_its_code_where_stand_ins_were_compiled(scene, tmp_path):
     def cached_after(role):
         env = os.environ | {"MESA_SHADER_CACHE_DIR": str(tmp_path / "cache")}
+        env["MESA_DISK_CACHE_MULTI_FILE"] = "true"
         subprocess.run([sys.executable, "-c", WARM, role], cwd=tmp_path, env=env, check=True)
         return set(tmp_path.glob("cache/*/??/*"))
 
     scene()
-    if not (before := cached_after("worker")):
-        pytest.skip("needs a cache with a file for each entry")
-    assert cached_after("player") == before
+    before = cached_after("worker")
+    assert before and cached_after("player") == before
