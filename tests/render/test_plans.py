@@ -6,7 +6,7 @@ import marchline
 from marchline.plugin import BUNDLED, discover
 from marchline.render import key_frames
 from marchline.render.compose import compose, output_buffer, source_of, views
-from marchline.render.feedback import rehearsal
+from marchline.render.feedback import warm_up_plan
 from marchline.render.gpu.portability import check_names
 from marchline.render.gpu.program import Driver, variants, vertex_text
 from marchline.render.plan import SCREEN, Buffer
@@ -63,7 +63,7 @@ def test_no_draw_reads_its_own_target_or_what_an_earlier_frame_left(write):
 
 def programs_of(frame, **options):
     options = Options((16, 9), **options)
-    return {draw.program for draw in rehearsal(frame, options) + compose(frame, options, SCREEN)}
+    return {draw.program for draw in warm_up_plan(frame, options) + compose(frame, options, SCREEN)}
 
 
 def test_every_shader_is_valid_for_glslang(write, needs):

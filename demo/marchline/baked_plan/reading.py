@@ -171,7 +171,7 @@ class BakedPlan:
         """Both halves of each of its buffers."""
         return [Draw(self.programs[self._clear], (each,), {}) for each in state.buffers] * 2
 
-    def rehearsals(self) -> Iterator[tuple[Clip, Plan]]:
+    def warm_up_plans(self) -> Iterator[tuple[Clip, Plan]]:
         """Each clip, with draws of all that it plays with: to be compiled, and not run."""
         for clip in self.clips:
             plan: Plan = []

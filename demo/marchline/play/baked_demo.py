@@ -71,9 +71,9 @@ class BakedPictures(Pictures):
     def __init__(self, baked: BakedPlan, gl: Context, size: Size) -> None:
         self._baked, self._gl, self.executor = baked, gl, Executor(gl, size)
         self._playback = Playback(baked, self.executor.forget)
-        self._rehearsals: defaultdict[Passage, Plan] = defaultdict(list)
-        for clip, plan in baked.rehearsals():
-            self._rehearsals[clip.passage] += plan
+        self._warm_up_plans: defaultdict[Passage, Plan] = defaultdict(list)
+        for clip, plan in baked.warm_up_plans():
+            self._warm_up_plans[clip.passage] += plan
 
     def tune(self) -> None:
         compute = is_compute_faster(self._gl, self.executor.size, self._trials)
@@ -88,8 +88,8 @@ class BakedPictures(Pictures):
     def passage(self, seconds: float) -> Passage:
         return self._baked.clip_at(seconds).passage
 
-    def rehearsal(self, seconds: float) -> Plan:
-        return self._rehearsals[self.passage(seconds)]
+    def warm_up_plan(self, seconds: float) -> Plan:
+        return self._warm_up_plans[self.passage(seconds)]
 
     def draw(
         self,

@@ -32,7 +32,7 @@ class Pictures(Protocol):
 
     def passage(self, seconds: float) -> Passage: ...
 
-    def rehearsal(self, seconds: float) -> Plan:
+    def warm_up_plan(self, seconds: float) -> Plan:
         """Draws with every program that a passage needs, to be compiled and not run."""
 
     def draw(

@@ -67,7 +67,7 @@ class Loader:
         pictures, number = self._screen.pictures, len(self._parts)
         self._progress(0)
         try:
-            self._queue.add(pictures.rehearsal(part.seconds), self._due(part))
+            self._queue.add(pictures.warm_up_plan(part.seconds), self._due(part))
         except MarchlineError as error:
             self._queue.errors.append(error)
             return

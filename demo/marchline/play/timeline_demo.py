@@ -54,8 +54,8 @@ class TimelinePictures(Pictures):
     def passage(self, seconds: float) -> Passage:
         return passage_of(self._frame(seconds))
 
-    def rehearsal(self, seconds: float) -> Plan:
-        return self._renderer.rehearsal(self._frame(seconds))
+    def warm_up_plan(self, seconds: float) -> Plan:
+        return self._renderer.warm_up_plan(self._frame(seconds))
 
     def draw(
         self,

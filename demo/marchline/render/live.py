@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from marchline.errors import MarchlineError
 from marchline.render import compose, queries
-from marchline.render.feedback import History, needs_full_size, rehearsal
+from marchline.render.feedback import History, needs_full_size, warm_up_plan
 from marchline.render.gpu import Context, Executor, Framebuffer
 from marchline.render.plan import SCREEN, Plan, Size
 from marchline.render.source import Mode, Options
@@ -75,12 +75,12 @@ class LiveRenderer:
     def prepare(self, frame: Frame, target: Framebuffer) -> Iterator[None]:
         """Compile what a frame needs, one program at each step. It changes no picture."""
         self.executor.screen = target, (0, 0)
-        return self.executor.prepare(self.rehearsal(frame))
+        return self.executor.prepare(self.warm_up_plan(frame))
 
-    def rehearsal(self, frame: Frame) -> Plan:
+    def warm_up_plan(self, frame: Frame) -> Plan:
         """Draws with every program that playing a frame needs, to be compiled and not run."""
         options = replace(self._options(None), is_live=True)
-        return rehearsal(frame, options) + compose.compose(frame, options, SCREEN)
+        return warm_up_plan(frame, options) + compose.compose(frame, options, SCREEN)
 
     def profile(self, frame: Frame, target: Framebuffer, scale: float = 1.0) -> dict[str, float]:
         """Draw, and give the seconds of each pass."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from marchline.errors import MarchlineError, raise_all
 from marchline.render import compose
-from marchline.render.feedback import rehearsal
+from marchline.render.feedback import warm_up_plan
 from marchline.render.gpu import CompileQueue, Executor, link_new
 from marchline.render.plan import Plan
 from marchline.render.source import Options
@@ -71,6 +71,6 @@ def _plans(
         frame = replace(frame, overlays=tuple(o for kind, o in kinds.items() if kind not in tried))
         tried.update(kinds)
         try:
-            yield rehearsal(frame, options) + compose.compose(frame, options, target)
+            yield warm_up_plan(frame, options) + compose.compose(frame, options, target)
         except MarchlineError as error:
             errors.append(error)

@@ -56,7 +56,7 @@ def remember(scene: Scene, name: str, options: Options) -> Plan:
     return plan
 
 
-def rehearsal(frame: Frame, options: Options) -> Plan:
+def warm_up_plan(frame: Frame, options: Options) -> Plan:
     """Draws with every program that the frame's steps need, to be compiled and not run."""
     plan: Plan = []
     for scene in scenes_with_state(frame):

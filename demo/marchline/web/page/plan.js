@@ -179,7 +179,7 @@ class BakedPlan {
    * Draws of all that a clip needs, to be compiled and not run.
    * @param {Picture} clip
    */
-  rehearsal(clip, still = false) {
+  warmUpPlan(clip, still = false) {
     const steps = clip.entry.feedback.flatMap(({ buffers, memory }) =>
       [buffers, memory].flatMap((state) => {
         if (state === undefined) return [];

@@ -157,7 +157,7 @@ class Player {
   /** Compile and time every shot, so that no cut stalls. @param {Pause} pause */
   async prepareAll(pause) {
     const { baked, executor, governor, display } = this;
-    const plan = baked.clips.flatMap((clip) => baked.rehearsal(clip));
+    const plan = baked.clips.flatMap((clip) => baked.warmUpPlan(clip));
     await this.prepare(pause, plan, (share) => display.progress(0.9 * share));
     const passages = [...new Map(baked.clips.map((clip) => [clip.passage, clip])).values()];
     const due = now() + MEASURING_SECONDS;
@@ -231,7 +231,7 @@ class Player {
       executor.wait();
       await pause(sleep(SETTLE_SECONDS));
     }
-    await this.prepare(pause, baked.rehearsal(clip, true), (share) => display.progress(share / 2));
+    await this.prepare(pause, baked.warmUpPlan(clip, true), (share) => display.progress(share / 2));
     for (const [plan, share] of this.playback.seek(seconds)) {
       display.progress(0.5 + share / 2);
       for (const _ of executor.steps(plan)) await pause();
