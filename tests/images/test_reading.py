@@ -218,3 +218,13 @@ def test_32_bit_integers_have_no_white_and_are_refused():
 def test_a_radiance_file_may_run_upwards():
     data = b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n+Y 2 +X 1\n\x80\0\0\x81\0\x80\0\x81"
     assert read(data, "a.hdr")[:, 0, :3].tolist() == [[0, 1, 0], [1, 0, 0]]
+
+
+def test_a_16_bit_normal_map_keeps_its_steps():
+    numbers = np.array([[1, 30001, 65534], [2, 3, 4]], ">u2")
+    rows = zlib.compress(b"".join(b"\0" + row.tobytes() for row in numbers))
+    chunks = b"IHDR" + struct.pack(">IIBB3x", 1, 2, 16, 2), b"IDAT" + rows, b"IEND"
+    data = b"\x89PNG\r\n\x1a\n" + b"".join(
+        (len(each) - 4).to_bytes(4) + each + zlib.crc32(each).to_bytes(4) for each in chunks
+    )
+    assert read(data, color=False)[:, 0, :3] * 65535 == pytest.approx(numbers, abs=0.01)

@@ -8,19 +8,23 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageCms, ImageFile, ImageOps, UnidentifiedImageError
 
 from marchline.images.limits import MAX_PIXELS, MAX_SIDE, check_size
 from marchline.srgb import to_linear
 
 # Pillow has more, but hands some of them, such as EPS, to other programs.
 FORMATS = ("PNG", "JPEG", "WEBP", "AVIF", "GIF", "BMP", "TIFF", "QOI", "PPM", "PCX", "XPM", "TGA")
+ORIENTATION = ExifTags.Base.Orientation
 PROFILE_MODES = {"RGB ": "RGB", "GRAY": "L", "CMYK": "CMYK"}
 
 
 def decode(data: bytes, color: bool) -> NDArray[Any]:
-    """RGBA, top row first. 16-bit and float greys, such as height maps, keep their precision."""
+    """RGBA, top row first. Greys and data, such as height maps, keep more than 8 bits."""
     with opened(data) as image:
+        is_deep = image.format in ("PNG", "TIFF") and ";16" in str(image.tile[0].args)
+        if is_deep and not color and not image.mode.startswith("I"):
+            return _deep_channels(data, image)
         ImageOps.exif_transpose(image, in_place=True)
         if image.mode.startswith(("I", "F")):
             values: NDArray[Any] = np.asarray(image, np.float32) / (
@@ -38,7 +42,7 @@ def decode(data: bytes, color: bool) -> NDArray[Any]:
 
 
 @contextmanager
-def opened(data: bytes) -> Iterator[Image.Image]:
+def opened(data: bytes) -> Iterator[ImageFile.ImageFile]:
     """An image of an allowed size, not yet decoded. Whatever is wrong with it is a ValueError."""
     try:
         with warnings.catch_warnings(action="ignore"):  # of odd metadata, and of sizes
@@ -53,6 +57,20 @@ def opened(data: bytes) -> Iterator[Image.Image]:
         raise ValueError(f"it has over {MAX_PIXELS / 1e6:.0f} million pixels") from None
     except Exception as error:  # each of Pillow's decoders has errors of its own
         raise ValueError(str(error) or "it is damaged") from None
+
+
+def _deep_channels(data: bytes, image: Image.Image) -> NDArray[np.float32]:
+    """Pillow would cut 16-bit colours to 8."""
+    import av
+
+    decoder: Any = av.CodecContext.create(str(image.format).lower(), "r")
+    (frame,) = decoder.decode(av.Packet(data)) + decoder.decode(None)
+    channels = []
+    for numbers in np.moveaxis(frame.to_ndarray(format="rgba64le"), 2, 0):
+        channel = Image.fromarray(numbers / np.float32(65535))
+        channel.getexif()[ORIENTATION] = image.getexif().get(ORIENTATION, 1)
+        channels.append(np.asarray(_fitted(ImageOps.exif_transpose(channel))))
+    return np.stack(channels, axis=-1)
 
 
 def _fitted(image: Image.Image) -> Image.Image:
