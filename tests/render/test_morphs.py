@@ -66,3 +66,22 @@ def test_glass_is_lit_and_a_ball_is_whole_as_a_morph_to_smoke_begins(write, draw
         draw(timeline, at, (32, 18), samples=32, reference=True) for at in (0.999, 1.001)
     )
     assert psnr(before, after) > 35
+
+
+def test_a_filter_remembers_the_morph_and_not_its_own_shot(write, draw):
+    write("ball.glsl", "float sdf(vec3 p) { return length(p) - 1.0; }")
+    write(
+        "late.glsl",
+        "#pragma memory 0.02\nvec3 post(vec2 uv) { return max(picture(uv), previous(uv)); }",
+    )
+    text = """
+    defaults: {effect: ball.glsl, duration: 1, material: {emission: 9}, post: [%s]}
+    shots:
+      - {scale: 1.5}
+      - {scale: 0.5, transition: {type: morph, duration: 1}}
+    """
+    plain, late = (
+        draw(marchline.load(write("demo.yaml", text % post)), 1.5, (32, 18), reference=True)
+        for post in ("", "late.glsl")
+    )
+    assert (late - plain > 40).mean() < 0.02

@@ -138,6 +138,9 @@ class Past(Protocol):
 
     def scene(self, step: int) -> "Scene": ...
 
+    def morph(self, scene: "Scene") -> "Frame | None":
+        """The whole frame, if the scene of some step is then one side of a morph."""
+
 
 class State(NamedTuple):
     """Says when pictures that are kept from step to step are still good."""

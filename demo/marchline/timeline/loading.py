@@ -188,8 +188,7 @@ def _read_timeline(
 
 def _check_morphs(reader: Reader, shots: list[Shot]) -> None:
     for before, shot in itertools.pairwise(shots):
-        is_morph = shot.entrance and "morph" in shot.entrance.transition.shader.functions
-        if is_morph and (before.is_shadertoy or shot.is_shadertoy):
+        if shot.morphs_in and (before.is_shadertoy or shot.is_shadertoy):
             reader.mistakes.add(
                 "A morph mixes two shapes, and a Shadertoy shot has none. Use another transition.",
                 shot.position,

@@ -4,7 +4,7 @@ import bisect
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from operator import attrgetter
 from pathlib import Path
 
@@ -110,8 +110,21 @@ class Timeline:
     def _scene(
         self, shot: Shot, moment: Moment, overrides: Mapping[int, Overrides] | None
     ) -> Scene:
-        sharers = self._sharers.get(shot.index)
-        return shot.scene(moment, sharers and ShotPast(shot, sharers, self.score, overrides))
+        if not (sharers := self._sharers.get(shot.index)):
+            return shot.scene(moment)
+        morph = partial(self._morph, overrides=overrides)
+        return shot.scene(moment, ShotPast(shot, sharers, self.score, overrides, morph))
+
+    def _morph(self, scene: Scene, overrides: Mapping[int, Overrides] | None) -> Frame | None:
+        """Not if the other side has buffers, which a replay of this side's steps does not draw."""
+        shot = self.shot_at(scene.clock.time)
+        if not (shot.entrance and shot.morphs_in and scene.clock.time < shot.entrance.end):
+            return None
+        sides = {each.index: each for each in self.shots[shot.index - 1 : shot.index + 1]}
+        if not sides.pop(scene.shot, None) or any(each.passes.buffers for each in sides.values()):
+            return None
+        frame = self.at(scene.clock.time, overrides)
+        return frame if frame.handover else None
 
     def _moment(self, shot: Shot, time: float, overrides: Mapping[int, Overrides] | None) -> Moment:
         own = overrides.get(shot.index) if overrides else None

@@ -1,12 +1,12 @@
 """The earlier steps of a shot that has buffers or filters with memory."""
 
 import bisect
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter
 
-from marchline.timeline.frame import STEP_RATE, Pass, Scene, State
+from marchline.timeline.frame import STEP_RATE, Frame, Pass, Scene, State
 from marchline.timeline.moment import Moment, Overrides, Score
 from marchline.timeline.shot import Shot
 from marchline.timeline.timing import INSTANT
@@ -58,7 +58,9 @@ class ShotPast:
         sharers: tuple[Sharers | None, Sharers | None],
         score: Score,
         overrides: Mapping[int, Overrides] | None,
+        morph: Callable[[Scene], Frame | None],
     ) -> None:
+        self._morph = morph
         self._shot, self._sharers, self._score = shot, sharers, score
         self._overrides = {index: dict(each) for index, each in (overrides or {}).items() if each}
         self.buffers = self.memory = None
@@ -85,6 +87,9 @@ class ShotPast:
     def scene(self, step: int) -> Scene:
         shot, moment = self._at(self._sharers[1], step)
         return shot.scene(moment, self)
+
+    def morph(self, scene: Scene) -> Frame | None:
+        return self._morph(scene)
 
     def _at(self, sharers: Sharers | None, step: int) -> tuple[Shot, Moment]:
         shot = sharers.at(step) if sharers else self._shot

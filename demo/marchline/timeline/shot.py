@@ -53,6 +53,10 @@ class Shot:
         return self.passes.image is not None
 
     @property
+    def morphs_in(self) -> bool:
+        return bool(self.entrance and "morph" in self.entrance.transition.shader.functions)
+
+    @property
     def filter_names(self) -> tuple[str, ...]:
         return tuple(binding.name for binding in self.filters)
 

@@ -49,8 +49,9 @@ def remember(scene: Scene, name: str, options: Options) -> Plan:
     """Draw the scene into its memories. One sample does, so that a step is the same everywhere."""
     options = Options(options.size, options.mode, bake=options.bake, orders=options.orders)
     last = max(index for index, each in enumerate(scene.filters) if layout(each.shader).memory)
+    frame = (scene.past and scene.past.morph(scene)) or Frame(scene.clock.time, scene)
     scene = replace(scene, filters=scene.filters[: last + 1])
-    picture, (plan,) = accumulate(Frame(scene.clock.time, scene), 0, options)
+    picture, (plan,) = accumulate(frame, 0, options)
     options = replace(options, remembered=((name, 1 / STEP_RATE),))
     run_filters(plan, scene, blur_lens(plan, picture, options), 0, options)
     return plan
