@@ -5,7 +5,7 @@ import pytest
 
 import marchline
 from marchline.render.compose import compose, output_buffer
-from marchline.render.raymarch import stack
+from marchline.render.raymarch import assembly, stack
 from marchline.render.source import Options
 
 ROD = """\
@@ -64,6 +64,39 @@ def test_the_field_is_the_least_of_all_copies(scene, copies, position):
     local[..., 1] -= np.clip(local[..., 1], 0, 2 * each.uniforms["height"][:, 0] * scales)
     expected = (np.linalg.norm(local, axis=2) - scales)[:, scales > 1e-6].min(1)
     assert field(timeline) == pytest.approx(expected, rel=1e-4, abs=1e-4)
+
+
+def test_a_far_reaching_shape_is_found_among_any_number(scene):
+    # Neither parameter is at an extreme in the one copy that has an arm.
+    armed = """
+    uniform float seed = 0.0;
+    uniform float arm = 0.0;
+    float sdf(vec3 p) {
+        p.y -= clamp(p.y, 0.0, abs(seed - 333.0) < 0.5 ? arm : 0.0);
+        return length(p) - 1.0;
+    }"""
+    params = {"seed": "i", "arm": "30 + i / 100"}
+    position = "[0, -2, 0] if i == 333 else scatter(4)"
+    timeline = scene(armed, copies=900, position=position, scale=0.1, params=params)
+    along = np.linspace(-2, 1.33, 40)[:, None] * [0, 1, 0]
+    assert field(timeline, along) == pytest.approx(-0.1, abs=1e-4)
+
+
+def test_rays_that_skip_past_copies_find_the_same_surfaces(scene, write, monkeypatch):
+    write("floor.glsl", "float sdf(vec3 p) { return p.y + 1.0; }")
+    cloud = {"effect": "effect.glsl", "copies": 2000, "position": "scatter(5)"}
+    cloud |= {"scale": "0.02 + 0.03 * hash(i)", "rotation": "scatter(360, 1)"}
+    turned = {"layers": [cloud], "rotation": [30, 50, 0], "scale": 0.6}
+    look = {"shadows": {"strength": 0}, "occlusion": {"strength": 0}}
+    timeline = scene(ROD, layers=["floor.glsl", turned], look=look)
+
+    def light():
+        with marchline.Renderer(timeline, (200, 120), samples=2, reference=True) as renderer:
+            return renderer.linear(1)
+
+    skipping = light()
+    monkeypatch.setattr(assembly, "FEWEST_TO_SKIP", 10**6)
+    assert np.mean(abs(skipping - light()).max(2) > 0.05) < 0.002
 
 
 def test_endless_shapes_have_copies_too(scene):

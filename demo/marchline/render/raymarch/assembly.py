@@ -18,6 +18,9 @@ from marchline.render.shaders import Baked, prefixed
 from marchline.render.source import Options
 from marchline.timeline.frame import Layer, LayerGroup, Scene
 
+# Among fewer copies, looking ahead costs a ray more than the steps that it saves.
+FEWEST_TO_SKIP = 2000
+
 
 class Assembly:
     """A scene, or two and the morph between them. `draws` go before any that calls the field."""
@@ -55,8 +58,9 @@ class Assembly:
         self.values |= {f"layer{name}_blend": blend, f"copies{name}_blend": blend}
         # A seam slows the search, so even the editor compiles one in only where there is one.
         smooth = bool(blend) or "blend" in item.own.animated
+        skips = len(columns.arrays[0]) >= FEWEST_TO_SKIP
         code = LayerCode(name, item.own.combine, smooth=smooth, inner=(copy,), has_copies=True)
-        return code._replace(is_ordered=item.is_ordered)
+        return code._replace(is_ordered=item.is_ordered, skips=skips)
 
     def _layer(self, item: Item, columns: Columns | None, is_copy: bool = False) -> LayerCode:
         own, name, bake = item.own, next(self._names), self._bake

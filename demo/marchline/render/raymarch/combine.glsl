@@ -8,6 +8,10 @@ bool hidesGlass = false;
 // Where the field is above this, a search among copies may settle for a bound that is above it too.
 float exactWithin = NO_SURFACE;
 
+// While a ray steps, a search may also tell how far it can go with the field above `exactWithin`.
+// xyz: its direction, or 0; w: how fast that margin grows on the way.
+vec4 heading = vec4(0.0);
+
 // What is at a point: how far its surface is, what that is made of, and which layer it belongs to.
 struct Surface {
     float distance;

@@ -35,6 +35,15 @@ float fieldBound(vec3 p, float within) {
 #endif
 }
 
+// The same for a ray, or else how far it can go while the field stays above a margin that starts at
+// `within` and grows by `growth` on the way.
+float fieldAlong(vec3 p, vec3 ray, float within, float growth) {
+    heading = MORPHS == 1 ? vec4(0.0) : vec4(ray, growth);
+    float d = fieldBound(p, within);
+    heading = vec4(0.0);
+    return d;
+}
+
 float fieldDistance(vec3 p) {
     return fieldBound(p, NO_SURFACE);
 }

@@ -25,6 +25,7 @@ class LayerCode(NamedTuple):
     inner: tuple["LayerCode", ...] = ()  # a group's layers
     has_copies: bool = False  # of its one inner layer
     is_ordered: bool = False  # whether each of those meets the layers below in turn
+    skips: bool = False  # whether they are so many that rays look ahead, to pass those they miss
     effect: Baked | None = None
     number: int = 0  # its index among the scene's layers
     overrides: bool = False  # its material
@@ -118,6 +119,7 @@ def _stack(layers: tuple[LayerCode, ...], is_cut: bool) -> Iterator[Source]:
                 "OVERRIDES": layer.overrides,
                 "IS_GROUP": not layer.effect,
                 "MAY_BE_GLASS": layer.is_all_glass and not cuts,
+                "SKIPS": layer.skips,
                 "HAS_SDF": layer.has_sdf,
                 "HAS_VOLUME": layer.has_volume,
                 "HAS_SURFACE": bool(layer.effect and "surface" in layer.effect.shader.functions),

@@ -27,7 +27,11 @@ float OWN_seam() {
 float OWN_sdf(vec3 p) {
 #if IS_GROUP
     exactWithin /= OWN_size();
-    return INNER_distance(OWN_local(p)) * OWN_size();
+    vec4 outer = heading;
+    if (PLACED == 1 && heading.w > 0.0) heading.xyz = OWN_inverseRotation * heading.xyz;
+    float d = INNER_distance(OWN_local(p)) * OWN_size();
+    heading = outer;
+    return d;
 #elif HAS_SDF
     bool isHidden = OWN_isShown == 0.0 || (MAY_BE_GLASS == 1 && hidesGlass);
     return isHidden ? NO_SURFACE : INNER_sdf(OWN_local(p)) * OWN_size();

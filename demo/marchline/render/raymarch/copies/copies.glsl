@@ -14,7 +14,7 @@ Nearest OWN_nearest(vec3 p) {
     int listed = 0;
     do {
         bool isListed = listed++ < 8;
-        if (isListed) walk = walkFrom(rowOf(copies, cell.near.x));
+        if (isListed) walk = walkFrom(copies, rowOf(copies, cell.near.x));
         int row = visit(copies, p, isListed ? NO_SURFACE : enough, walk);
         float field = row < 0 ? NO_SURFACE : COPY_distance(p);
 #if SMOOTH
@@ -29,7 +29,7 @@ Nearest OWN_nearest(vec3 p) {
         float bound = firstBound(copies, cell);
         nearest.rest = isListed ? bound : walk.rest;
         if (OWN_isHidden()) break;
-        bool isTrusted = listed == 8 && exactWithin < NO_SURFACE && bound > TRUSTED * abs(least) + blend;
+        bool isTrusted = exactWithin < NO_SURFACE && bound > trustedShare(listed) * abs(least) + blend;
         if (isListed ? !(bound < enough) || isTrusted : isOver(copies, walk)) {
             found = nearest;
             found.rest = max(nearest.rest, exactWithin + 0.5 * blend);
@@ -48,7 +48,11 @@ float OWN_joined(Nearest nearest) {
 }
 
 float OWN_distance(vec3 p) {
-    return OWN_joined(OWN_nearest(p));
+    float ahead = SKIPS == 1 && heading.w > 0.0 ? clearAhead(OWN_copies, OWN_grid, p) : 0.0;
+    if (ahead < exactWithin) ahead = 0.0;
+    float field = OWN_joined(OWN_nearest(p + min(ahead, 1e6) * heading.xyz));
+    // A ray stops a little short, since its last step tells it the slope of the surface.
+    return ahead > 0.0 ? ahead + field - 0.5 * exactWithin : field;
 }
 
 Surface OWN_surface(vec3 p, Material plain) {

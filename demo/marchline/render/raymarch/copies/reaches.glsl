@@ -1,15 +1,36 @@
-// How far some copies reach: a row for each of those that are measured, and a column for each direction.
-uniform ivec2 measuredTexels;  // the first and the number of those that list them: a grid and a row
+// How far copies reach. It runs first for a few, with a row for each and a column for each direction.
+// If other shapes are among the copies it runs again for them all, with fewer and wider cones: enough
+// to find any that reaches further.
+uniform ivec2 measuredTexels;  // the first and the number of those that list the few: a table and a row
+uniform bool checksAll;
+uniform sampler2D copyGrids;   // from the first run
 uniform vec2 resolution;
 
-#define MEASURE(grid, measure, list) if (int(own.x) == grid.z) found = measure(int(own.y), direction, spread);
+const int SHARES = 4;  // of a copy's cones, each in a pixel of its own; __init__.py has the same
+
+#define MEASURE(grid, measure, list) if (table == grid.z) own = measure(row, direction, spreadOf(count), known);
 
 vec4 runPass(ivec2 pixel) {
-    // No direction is further than `spread` from one on this spiral.
-    float y = (2.0 * float(pixel.x) + 1.0) / resolution.x - 1.0, angle = 2.39996323 * float(pixel.x);
-    float spread = 2.9 / sqrt(resolution.x);
-    vec3 direction = vec3(sqrt(1.0 - y * y) * vec2(sin(angle), cos(angle)), y);
-    vec2 own = pixel.y < measuredTexels.y ? tableTexel(measuredTexels.x + pixel.y).xy : vec2(-1.0), found = vec2(0.0);
-    EACH_COPIES(MEASURE)
-    return vec4(found, 0.0, 0.0);
+    ivec2 listed = pixel.y < measuredTexels.y ? ivec2(tableTexel(measuredTexels.x + pixel.y)) : ivec2(-1);
+    int table = listed.x, row = listed.y;
+    float count = resolution.x, index = float(pixel.x), stride = count, known = 0.0;
+    if (checksAll) {
+        table = tableWith(CHECKS, pixel.y, textureSize(copyGrids, 0).y);
+        vec4 checks = headTexel(table, CHECKS);
+        float slope = texelFetch(copyGrids, ivec2(1, table), 0).w / steepness;
+        row = ((pixel.y - int(checks.x)) * int(resolution.x) + pixel.x) / SHARES;
+        known = max(texelFetch(copyGrids, ivec2(0, table), 0).w, 1e-6);
+        count = min(ceil(40.0 / (slope * slope)), count);
+        index = float(pixel.x % SHARES);
+        stride = float(SHARES);
+        if (row >= int(checks.z)) table = -1;
+    }
+    vec3 found = vec3(0.0);
+    while (table >= 0 && index < count) {
+        vec3 direction = directionOf(index, count), own = found;
+        EACH_COPIES(MEASURE)
+        found = own.x > found.x ? own : found;
+        index += stride;
+    }
+    return vec4(found, 0.0);
 }

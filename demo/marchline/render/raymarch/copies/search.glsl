@@ -1,25 +1,38 @@
 // What all layers with copies share. A grid covers each one's copies, and each of its cells lists the
 // eight whose fields are least at its middle. No field falls faster than its point moves, so a search
 // can stop as soon as the next on the list is too far behind. If none is, it walks the tree.
-#include "table.glsl"
+#include "walk.glsl"
 
-uniform sampler2D copyGrids;  // see grids.glsl
 uniform sampler2D nearCopies, fartherCopies;  // four entries each, for every cell
+uniform vec2 nearCopiesTexel;
 uniform float steepness;  // of the fields: 1, unless the look's stride admits that they are steeper
 
-// Once a whole list is tried, a nearer copy is most unlikely if there is none within this share of the
-// nearest so far. At a surface that is certain, so shapes stay exact.
-const float TRUSTED = 0.3;
-const float TOLERANCE = 0.1;  // the share of a cell's distance by which its list may miss the nearest
+// A nearer copy is most unlikely if there is none within this share of the nearest so far, which falls
+// as more of a list is tried. At a surface that is certain, so shapes stay exact.
+float trustedShare(int tried) {
+    return 0.78 - 0.085 * float(tried);
+}
 
 struct Grid {
     vec3 low, cell, counts;
-    int first;  // its first cell's texel
+    float first;  // its first cell's texel
 };
 
 // Two rows are filled at a time, so that cells which are drawn together are neighbours.
-ivec2 cellPixel(int index) {
-    return ivec2(index >> 1 & (TABLE_WIDTH - 1), index >> 11 << 1 | index & 1);
+vec2 cellPlace(Grid grid, vec3 cell) {
+    float pairs = 0.5 * grid.first + dot(cell, 0.5 * vec3(1.0, grid.counts.x, grid.counts.x * grid.counts.y));
+    float rows = (pairs + 0.25) / float(TABLE_WIDTH);
+    return vec2(fract(rows), (floor(rows) + fract(pairs) + 0.25) * (2.0 * nearCopiesTexel.y));
+}
+
+// Floats that are not negative are in the same order as their bits, which llvmpipe clamps faster.
+vec3 clampedTo(vec3 x, vec3 most) {
+    return intBitsToFloat(clamp(floatBitsToInt(x), ivec3(0), floatBitsToInt(most)));
+}
+
+// The cell that is nearest to a place, which is counted in cells from the grid's low corner.
+vec3 cellNear(Grid grid, vec3 place) {
+    return floor(clampedTo(place, grid.counts - 1.0));
 }
 
 // An entry is a field's value, with the row in its last bits. So entries sort as floats.
@@ -44,11 +57,11 @@ struct Cell {
 };
 
 Cell cellAt(Grid grid, vec3 p) {
-    vec3 within = clamp(p, grid.low, grid.low + grid.cell * grid.counts);
-    vec3 cell = min(floor((within - grid.low) / grid.cell), grid.counts - 1.0);
-    ivec2 pixel = cellPixel(grid.first + int(cell.x + grid.counts.x * (cell.y + grid.counts.y * cell.z)));
-    return Cell(texelFetch(nearCopies, pixel, 0), texelFetch(fartherCopies, pixel, 0),
-                steepness * distance(within, grid.low + (cell + 0.5) * grid.cell), distance(p, within));
+    p -= grid.low;
+    vec3 within = clampedTo(p, grid.cell * grid.counts), cell = cellNear(grid, p / grid.cell);
+    vec2 uv = cellPlace(grid, cell);
+    return Cell(textureLod(nearCopies, uv, 0.0), textureLod(fartherCopies, uv, 0.0),
+                steepness * distance(within, (cell + 0.5) * grid.cell), distance(p, within));
 }
 
 // The last entry stays, to stand for the copies that are not listed.
@@ -119,3 +132,7 @@ float seamField(Nearest nearest, float width) {
     vec4 shares = seamShares(nearest.fields, width), behind = min(nearest.fields - nearest.fields.x, width);
     return nearest.fields.x + dot(shares, behind) + 0.5 * width * (dot(shares, shares) - 1.0);
 }
+
+#include "skip.glsl"
+#include "ranking.glsl"
+#include "cones.glsl"

@@ -1,102 +1,51 @@
-// Reads the table that table.py makes, and walks its tree.
+// Reads the table that table.py makes.
 
-const int TABLE_WIDTH = 1024;  // of the table and of the cells' buffers
+const int TABLE_WIDTH = 1024;  // of the table, the trees and the cells' buffers
 const float ENDLESS = 1e9;     // the reach of a shape that has no bounds
 const float HIDDEN = 1e-6;     // a copy with a smaller scale only keeps its row
 
 uniform sampler2D copyTable;
 uniform vec2 copyTableTexel;
 
-// One layer's copies. Its rows are in the tree's order: node j of level L holds rows j * 4^L onwards.
-struct Copies {
-    int count, rowMask;  // the mask covers the bits of any row's number
-    int rows, stride;    // the first row's texel, and the texels in each
-    int nodes, depth;    // the tree's first texel, and its levels
-    float reach;         // how far a copy extends from its position, over its scale
-    float slope;         // the least rate at which its field grows beyond that
-};
+vec4 texelAt(sampler2D table, vec2 texel, int index) {
+    return textureLod(table, (vec2(index & (TABLE_WIDTH - 1), index >> 10) + 0.5) * texel, 0.0);
+}
 
 vec4 tableTexel(int index) {
-    return textureLod(copyTable, (vec2(index & (TABLE_WIDTH - 1), index >> 10) + 0.5) * copyTableTexel, 0.0);
+    return texelAt(copyTable, copyTableTexel, index);
 }
 
-// The copy that layers take their values from: its first texel's index, and its position and scale.
-int copyAt;
-vec4 copyPlace;
+// The texels that describe each table.
+const int LOW = 0;     // a corner of the box round its positions; the greatest scale
+const int HIGH = 1;    // the other corner; the most cells
+const int ROWS = 2;    // their count, first texel and stride; the first texel of the clumps' corners
+const int TREE = 3;    // its first texel and its depth; the first row of `reaches`, and the end
+const int CHECKS = 4;  // the same for the second run of reaches.glsl; the number of rows to check
+const int HEAD_SIZE = 5;
 
-vec4 copyTexel(int k) {
-    return k == 0 ? copyPlace : tableTexel(copyAt + k);
+vec4 headTexel(int table, int which) {
+    return tableTexel(HEAD_SIZE * table + which);
 }
 
-void chooseCopy(Copies copies, int row) {
-    copyAt = copies.rows + row * copies.stride;
-    copyPlace = tableTexel(copyAt);
-    copyPlace.w = max(copyPlace.w, HIDDEN);
+// The table whose part of a buffer holds an index. `which` has where each one's part starts.
+int tableWith(int which, int index, int tables) {
+    int table = 0;
+    while (table + 1 < tables && index >= int(headTexel(table + 1, which).x)) table++;
+    return table;
 }
 
-mat3 matrixOfQuaternion(vec4 q) {
-    vec3 twice = 2.0 * q.xyz, w = q.w * twice;
-    return mat3(q.x * twice, q.y * twice, q.z * twice) + mat3(2.0 * q.w * q.w - 1.0)
-         + mat3(0.0, w.z, -w.y, -w.z, 0.0, w.x, w.y, -w.x, 0.0);
+// A node of the tree is a rounded box: its middle, and in one float its half sides and their radius.
+// That float's exponent is their unit, and its other bits count units.
+float packedSize(vec4 size) {
+    vec4 units = size / vec4(63.0, 63.0, 63.0, 31.0);
+    float least = max(max(max(units.x, units.y), max(units.z, units.w)), 1e-20);
+    int unit = (floatBitsToInt(least) + 0x7FFFFF) & 0x7F800000;
+    ivec4 counts = min(ivec4(ceil(size / intBitsToFloat(unit))), ivec4(63, 63, 63, 31));
+    return intBitsToFloat(unit | counts.x << 17 | counts.y << 11 | counts.z << 5 | counts.w);
 }
 
-int nodesIn(Copies copies, int level) {
-    return ((copies.count - 1) >> (2 * level)) + 1;
-}
-
-// The least that the field of a node's copies can be at p. At level 0, it chooses that copy.
-float nodeBound(Copies copies, int level, int node, vec3 p) {
-    int nodes = nodesIn(copies, level);
-    copyAt = level == 0 ? copies.rows + node * copies.stride : copies.nodes + nodes + node;
-    copyPlace = tableTexel(copyAt);
-    // A node's w has the top 12 bits of two floats: the radius round its positions, and a scale.
-    int bits = int(copyPlace.w);
-    vec2 size = level == 0 ? vec2(0.0, copyPlace.w) : intBitsToFloat(ivec2(bits >> 12, bits & 4095) << 19);
-    float gap = distance(p, copyPlace.xyz) - size.x - size.y * copies.reach;
-    return node < nodes && size.y >= HIDDEN ? min(gap, copies.slope * gap) : NO_SURFACE;
-}
-
-// A walk starts at a row, and goes on to its siblings, then to its parent's, and so on. It needs no
-// stack, since its nth row is `first ^ n`.
-struct Walk {
-    int first, passed, level;
-    float rest;  // the least bound of what it has passed over
-};
-
-Walk walkFrom(int row) {
-    return Walk(row, 0, 0, NO_SURFACE);
-}
-
-// llvmpipe goes on computing for pixels that have left a loop, and can spoil what they found. So a loop
-// over a walk has two exits, and sets its result at only one.
-bool isOver(Copies copies, Walk walk) {
-    return walk.passed >= 1 << (2 * copies.depth);
-}
-
-// Visits one node, and opens it if its field may be below `limit` at p. If it is such a copy, this
-// chooses it and gives its row; otherwise -1.
-int visit(Copies copies, vec3 p, float limit, inout Walk walk) {
-    int node = (walk.first ^ walk.passed) >> (2 * walk.level);
-    float bound = nodeBound(copies, walk.level, node, p);
-    bool isNear = bound < limit, opens = isNear && walk.level > 0;
-    walk.rest = isNear ? walk.rest : min(walk.rest, bound);
-    walk.passed += opens ? 0 : 1 << (2 * walk.level);
-    int zeros = (floatBitsToInt(float(walk.passed & -walk.passed)) >> 23) - 127;
-    walk.level = opens ? walk.level - 1 : zeros >> 1;
-    return isNear && !opens ? node : -1;
-}
-
-// A row that is near p, though perhaps not the nearest: a good start for a walk.
-int rowNear(Copies copies, vec3 p) {
-    int node = 0, level = copies.depth;
-    while (level-- > 0) {
-        int first = 4 * node;
-        float least = NO_SURFACE;
-        for (int child = first; child < first + 4; child++) {
-            float away = nodeBound(copies, level, child, p) < NO_SURFACE ? distance(p, copyPlace.xyz) : NO_SURFACE;
-            node = away < least || child == first ? child : node;
-            least = min(least, away);
-        }
-    }
-    return node;
+vec4 unpackedSize(float size) {
+    int bits = floatBitsToInt(size);
+    ivec4 counts = ivec4(bits >> 17, bits >> 11, bits >> 5, bits) & ivec4(63, 63, 63, 31);
+    return vec4(counts) * intBitsToFloat(bits & 0x7F800000);
 }

@@ -1,6 +1,6 @@
-"""One layer's copies as texels: a row of values for each, and a tree over their positions.
+"""One layer's copies as texels: a row of values for each, in the order of a tree's leaves.
 
-The tree knows nothing of shapes. How far a copy reaches from its position is measured by a draw.
+The order knows nothing of shapes. How far a copy reaches from its position is measured by a draw.
 """
 
 import functools
@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 Floats: TypeAlias = NDArray[np.float32]
 
 HIDDEN = 1e-6  # the least scale that a timeline can give; such copies are left out
+CLUMP = 256  # rows; trees.glsl has the same
 MOST_MEASURED = 64
 LOOSEST = 2.5  # how many times wider than at their best a steady order lets its nodes grow
 
@@ -71,37 +72,43 @@ class Columns:
 @dataclass(frozen=True, eq=False)
 class Table:
     rows: Floats  # of shape (copies, texels, 4)
-    nodes: Floats
-    depth: int
-    measured: list[int]  # the rows whose reach stands for that of all
+    corners: Floats  # two places for each clump of rows, whose box holds the clump's
     box: Floats  # the corners of a box round the positions
     largest: float  # scale
     capacity: int  # the number of copies, with those that are hidden
+    measured: list[int]  # the rows whose reach is measured closely
+    unmeasured: int  # the rows to check against those: all of them, or none
+    may_need_checks: bool  # in any frame
 
 
 @functools.lru_cache(maxsize=16)
 def table_of(columns: Columns, steady: bytes | None = None) -> Table:
     """`steady` is an order from `steady_order`. It keeps the rows of hidden copies, at scale 0."""
     positions, scales = columns.arrays[:2]
-    shown = np.flatnonzero(scales[:, 0] > HIDDEN)
-    rows = np.zeros((len(scales), columns.stride, 4), np.float32)
+    shown, capacity = np.flatnonzero(scales[:, 0] > HIDDEN), len(scales)
+    are_many = bool(columns.shaping) and capacity > MOST_MEASURED
+    rows = np.zeros((capacity, columns.stride, 4), np.float32)
     for slot, array in zip(columns.slots, columns.arrays, strict=True):
         rows[:, slot.texel, slot.first : slot.first + slot.size] = array
     if not len(shown):
-        return Table(rows[:0], rows[0, :1], 0, [0], np.zeros((2, 3), np.float32), 1.0, len(rows))
+        return Table(rows[:0], rows[:0, 0], np.zeros((2, 3), "f4"), 1.0, capacity, [0], 0, are_many)
     if steady:
         order, rows[:, 0, 3] = np.frombuffer(steady, np.intp), (scales * (scales > HIDDEN))[:, 0]
     else:
         order = shown if columns.is_ordered else shown[_tree_order(positions[shown].T)]
     rows = rows.take(order, axis=0)
-    places, depth = rows[:, 0].T.copy(), ((len(rows) - 1).bit_length() + 1) // 2
     shapes = [columns.arrays[index].take(order, axis=0) for index in columns.shaping]
-    seen, measured = places[:3, places[3] > 0] if steady else places[:3], _measured(shapes)
+    measured, is_all = _measured(shapes)
     if steady and shapes:  # as many as there can be, so that what follows them stays in place
-        most = max(MOST_MEASURED, 2 * sum(each.shape[1] for each in shapes) + 16)
-        measured += measured[:1] * (min(most, len(rows)) - len(measured))
-    box = np.array([seen.min(1), seen.max(1)])
-    return Table(rows, _nodes(places, depth), depth, measured, box, places[3].max(), len(scales))
+        measured += measured[:1] * (min(MOST_MEASURED, len(rows)) - len(measured))
+    places = rows[:, 0].T.copy()
+    places[:, places[3] == 0] = np.nan
+    starts = np.arange(0, len(rows), CLUMP)
+    low, high = (each.reduceat(places, starts, axis=1).T for each in (np.fmin, np.fmax))
+    corners = np.nan_to_num(np.hstack([low, high])).reshape(-1, 4)
+    low, high = np.fmin.reduce(low), np.fmax.reduce(high)
+    box, unmeasured = np.array([low[:3], high[:3]]), 0 if is_all else len(rows)
+    return Table(rows, corners, box, high[3], capacity, measured, unmeasured, are_many)
 
 
 def steady_order(columns: Columns, kept: bytes | None, may_change: bool) -> bytes:
@@ -128,10 +135,10 @@ def _tree_order(points: NDArray[np.floating]) -> NDArray[np.intp]:
     """A k-d tree's: each block of 2^k is split across its longest side. Points are columns."""
     count = points.shape[1]
     size = 1 << (count - 1).bit_length()
-    order = np.arange(size)
-    points = np.pad(
-        points.astype(np.float32), ((0, 0), (0, size - count)), constant_values=np.nan
-    )  # which sorts last
+    order = indices = np.arange(size)
+    # Floats that are not negative sort as their bits do, and NaN comes last.
+    points = (points - points.min(1, keepdims=True)).astype(np.float32, order="C")
+    points = np.pad(points, ((0, 0), (0, size - count)), constant_values=np.nan)
     while size > 4:
         starts = np.arange(0, count, size)
         blocks = points[:, : len(starts) * size].reshape(3, -1, size)
@@ -139,45 +146,23 @@ def _tree_order(points: NDArray[np.floating]) -> NDArray[np.intp]:
         some = blocks[:, :, :: max(size // 16, 1)].transpose(2, 0, 1).copy()
         sides = np.fmax.reduce(some) - np.fmin.reduce(some)
         along = blocks[sides.argmax(0), np.arange(len(starts))]
-        moves = (along.argsort(1) + starts[:, None]).ravel()
+        # Sorting numbers with their indices packed in is several times faster than argsort.
+        keys = along.view(np.int32).astype(np.int64) << 32 | indices[: along.size].reshape(-1, size)
+        moves = np.sort(keys).ravel() & 0xFFFFFFFF
         points, order, size = points.take(moves, axis=1), order.take(moves), size // 2
     return order[order < count]
 
 
-def _nodes(places: Floats, depth: int) -> Floats:
-    """A sphere round each node's positions, and its greatest scale. A level of n starts at n."""
-    count = places.shape[1]
-    nodes = np.zeros((2 * -(-count // 4), 4), np.float32)
-    low, high = places[:3], places
-    for level in range(1, depth):
-        low, high = _in_fours(np.minimum, low), _in_fours(np.maximum, high)
-        middles, size = (low + high[:3]) / 2, 4**level
-        offsets = places[:3] - middles.repeat(size, axis=1)[:, :count]
-        radii = np.sqrt(np.maximum.reduceat((offsets * offsets).sum(0), np.arange(0, count, size)))
-        # The top 12 bits of each float, rounded up, in a whole number: a baked plan blends others.
-        radius, scale = ((x.view(np.uint32) + 2**19 - 1) >> 19 for x in (radii, high[3]))
-        own = nodes[len(radii) : 2 * len(radii)]
-        own[:, :3], own[:, 3] = middles.T, radius << 12 | scale
-    return nodes
-
-
-def _in_fours(function: np.ufunc, values: Floats) -> Floats:
-    result = values[:, ::4].copy()
-    for first in (1, 2, 3):
-        others = values[:, first::4]
-        function(result[:, : others.shape[1]], others, out=result[:, : others.shape[1]])
-    return result
-
-
-def _measured(shapes: list[NDArray[np.float64]]) -> list[int]:
-    """One row of each shape. If there are too many: the extremes of each value, and some others."""
+def _measured(shapes: list[NDArray[np.float64]]) -> tuple[list[int], bool]:
+    """A row of each shape, and True; or of too many, each value's extremes and some others."""
     if not shapes:
-        return [0]
+        return [0], True
     values = np.hstack(shapes).T.copy()
     mixed = np.sqrt(np.arange(len(values)) + np.pi) @ values  # a number that tells shapes apart
     _, distinct = np.unique(mixed, return_index=True)
     if len(distinct) <= MOST_MEASURED:
-        return sorted(distinct.tolist())
-    extremes = [*values.argmin(1).tolist(), *values.argmax(1).tolist()]
-    spread = np.linspace(0, len(distinct) - 1, max(MOST_MEASURED - len(extremes), 16)).astype(int)
-    return sorted({*extremes, *distinct[spread].tolist()})
+        return sorted(distinct.tolist()), True
+    spread = distinct[np.linspace(0, len(distinct) - 1, 16).astype(int)]
+    return np.unique([*values.argmin(1), *values.argmax(1), *spread])[
+        :MOST_MEASURED
+    ].tolist(), False
