@@ -30,8 +30,8 @@ LONG = 1.0  # seconds of compiling that are worth a message, and the start of mo
 OVERHEAD = 5000  # any program takes as long to compile as this many more characters would
 WRITING = 0.1  # seconds that Mesa is given to write a program to its cache
 MOST_MISSES = 3  # in excess of hits, before the workers are stopped as useless
-# While a demo plays, a worker gets at least this share of a core, and a load is done this often.
-WORKER_SHARE, LOAD_INTERVAL = 1 / 3, 0.1
+# While a demo plays, a worker can count on this share of a core, and loads come this often.
+WORKER_SHARE, LOAD_INTERVAL = 0.45, 0.1
 SPARE = 2.0  # seconds that a plan must be expected to be ready before it is due
 
 
@@ -62,6 +62,7 @@ class CompileQueue:
         self._compiled_here: set[str] = set()
         self._workers: CompileWorkers | None = None
         self._slow_seconds = self._slow_size = 0.0  # of the jobs that were really compiled
+        self._own_size = 0  # of those that no worker did first
         self._hits = 0  # less the misses: the workers' jobs that were not found in the cache
         self._is_long = False
         self._checked = 0  # how many plans
@@ -123,7 +124,9 @@ class CompileQueue:
             return
         if self._note(number, self._load(number)):
             self._compiled_here.add(self._draws[number].program.body.text)
-        if not self._is_long and sum(map(self._expected, self._waiting)) > LONG:
+        self._own_size += self._size(number)
+        missed = self._slow_size / self._own_size  # a full cache also misses now and then
+        if not self._is_long and missed * sum(map(self._expected, self._waiting)) > LONG:
             self._is_long = True
             self._spread()
 
