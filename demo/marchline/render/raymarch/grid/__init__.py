@@ -25,6 +25,7 @@ def _buffer(name: str) -> Buffer:
 
 NOISY = _buffer("noisy grid"), _buffer("other noisy grid")
 SPOT_TABLE = _buffer("spots")._replace(size=(SPOTS + 1, 1))
+STRETCHES = Buffer("stretches", Format.RG32F, Share(2 * GRID_BLOCK), smooth=False)
 PILOT_COLUMNS = 128
 
 
@@ -34,6 +35,7 @@ class LightGrid:
         used = dict(scene.code.features)
         wanted = {"diffuse": used["BOUNCES"], "specular": used["GLOSSY"], "medium": used["MEDIA"]}
         self.layers = [name for name, is_wanted in wanted.items() if is_wanted]
+        self._has_volumes = used["VOLUMES"]
         # One sample's paths would be too few for a still, but a window has its earlier frames.
         fewest = 4 if options.samples == 1 else 8  # one sample is a draft
         self._paths = 1 if options.is_live else min(max(options.samples, fewest), 256)
@@ -61,6 +63,7 @@ class LightGrid:
             "sampleCount": self._paths,
             "hasHistory": self._options.is_live,
             "pastCamera": camera,
+            "strength": 1.0,  # of denoise_media.glsl
             "shotAndTime": (self._shot.shot + 1, self._shot.clock.time),
         }
         drawn = set()
@@ -88,6 +91,9 @@ class LightGrid:
             yield Draw(self._tracer("paths", AIMS=True), (NOISY[0],), sample, Blend.ADD, Mask.TEST)
 
     def _march_media(self, values: Values) -> Iterator[Draw]:
+        if self._has_volumes:
+            yield Draw(self._program("stretches"), (STRETCHES,), values)
+            values = {**values, "stretches": STRETCHES}
         for index in range(self._paths):
             blend = Blend.ADD if index else Blend.REPLACE
             yield Draw(self._tracer("media"), (NOISY[0],), {**values, "sampleIndex": index}, blend)
@@ -98,11 +104,13 @@ class LightGrid:
         steps = 4 + (self._options.size[1] > 700)
         if is_medium and "diffuse" not in self.layers:  # without bounces, it has little noise
             steps = 1 + is_live
+            if self._has_volumes:  # whose detail is worth more than what little noise is left
+                values = {**values, "strength": min(2 / self._paths, 1.0)}
         buffers = [NOISY[step % 2] for step in range(steps + 1)]
         if not is_live:
             buffers[-1] = self._result(layer)
         for step, (noisy, target) in enumerate(itertools.pairwise(buffers)):
-            denoise = self._program("denoise", IS_MEDIUM=is_medium)
+            denoise = self._program("denoise_media" if is_medium else "denoise")
             yield Draw(denoise, (target,), {**values, "noisy": noisy, "gap": 2**step})
         if is_live:
             past = {"pastLight": self._result(layer), "pastGuides": self._state(f"{layer} guides")}

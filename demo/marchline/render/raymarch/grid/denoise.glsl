@@ -1,84 +1,71 @@
-// One step of an a-trous filter over the light grid: nine cells, `gap` apart. It spreads light only
-// over like surfaces, and only as far as noise can explain the differences (after Schied et al.,
-// Spatiotemporal Variance-Guided Filtering).
-//
-// For surfaces, alpha is the variance of the light. For media, it is their transmittance.
-#include "../lib/camera.glsl"
-#include "guide.glsl"
+// Denoises the light on surfaces. It spreads only over like surfaces, and only as far as noise can
+// explain the differences (after Schied et al., Spatiotemporal Variance-Guided Filtering). Alpha is the
+// light's variance. The constants were fitted by least squares to converged pictures of six scenes.
+#include "atrous.glsl"
 
-uniform sampler2D noisy, guides, rays;
-uniform vec2 noisySize, noisyTexel;
-uniform int gap;
-uniform int sampleCount;
+uniform sampler2D rays;
+uniform bool hasHistory;  // if so, the mean over frames removes noise too
 
-const float TOLERANCE = 10.0;  // the square of how many standard deviations it takes for noise
-
-float brightness(vec4 light) {
-    return dot(light.rgb, vec3(1.0 / 3.0));
-}
-
-vec4 lightAt(vec2 uv) {
+vec4 lightAt(vec2 uv, Guide guide) {
     vec4 light = textureLod(noisy, uv, 0.0);
+    if (gap > 1 || !guide.isValid) return light;
     // Before the first step, alpha is the samples' mean square. With few, some of the mean itself counts as noise.
-    float n = float(sampleCount), mean = brightness(light);
-    if (IS_MEDIUM == 0 && gap == 1) light.a = max(light.a - mean * mean * (n - 1.0) / n, 0.0) / n;
-    return light;
+    float n = float(sampleCount), mean = brightness(light), scale = 1.0 / guide.shade;
+    return scale * vec4(light.rgb, scale * max(light.a - mean * mean * (n - 1.0) / n, 0.0) / n);
 }
 
-// Near 1 for changes that noise explains, and falling fast beyond.
-vec2 likelihood(vec2 changes, vec2 noise) {
-    vec2 excess = min(changes * changes / noise, 1e6);
-    return 1.0 / (1.0 + excess * excess);
+// About the share by which the light of two cells should differ, to judge by their shapes alone.
+// `size` is half a pixel at the first.
+float mismatch(Guide own, Guide other, float size) {
+    vec3 apart = (other.position - own.position) / size;
+    vec2 heights = vec2(dot(apart, own.normal), dot(apart, other.normal));
+    float squared = dot(apart, apart), darker = own.shade - other.shade, enclosed = 1.1 - own.shade;
+    return 1.5 * dot(heights, heights) / (float(gap) * (500.0 + squared))
+         + 0.8 * (1.0 - dot(own.normal, other.normal)) / (own.roughness * own.roughness + 0.01)
+         + 2.5 * darker * darker
+         + 4e-4 * squared * enclosed * enclosed;  // light changes fastest near other surfaces
 }
 
 vec4 runPass(ivec2 cell) {
     vec2 uv = (vec2(cell) + 0.5) * noisyTexel;
     Guide own = unpackGuide(textureLod(guides, uv, 0.0));
-    vec4 centre = lightAt(uv);
-    if (IS_MEDIUM == 0 && !own.isValid) return centre;
-    float size = upscale * length(textureLod(rays, uv, 0.0).xyz), t = distance(own.position, eye);
+    vec4 centre = lightAt(uv, own), around = centre, lights[8];
+    if (!own.isValid) return centre;
+    float size = upscale * length(textureLod(rays, uv, 0.0).xyz), mismatches[8], weights[8];
+    for (int i = 0; i < 8; i++) {
+        vec3 tap = tapOf(cell, i);
+        Guide other = unpackGuide(textureLod(guides, tap.xy, 0.0));
+        weights[i] = other.isValid ? tap.z : 0.0;
+        lights[i] = lightAt(tap.xy, other);
+        mismatches[i] = mismatch(own, other, size);
+        around += sign(weights[i]) * lights[i];
+    }
+    around /= 9.0;
+    // The noisier a cell still is, the better off it is with the light of less similar ones.
+    float mean = brightness(around), doubt = (around.a + 1e-12) / (mean * mean + 1e-12) + 1e-5;
+    float strictness = inversesqrt(doubt / float(gap)) * (hasHistory ? 2.0 : 1.0);
+    for (int i = 0; i < 8; i++) {
+        float unlike = 1.0 + strictness * mismatches[i];
+        weights[i] /= unlike * unlike;
+    }
     // A glossy reflection is blurred by about its lobe's angle, and should be by no more.
     float blur = 0.5 * own.roughness * own.roughness / (upscale * footprint * float(GRID_BLOCK));
-    float reach = IS_MEDIUM == 1 ? 1.0 : clamp(0.5 * blur / float(gap) - 0.25, 0.0, 1.0);
-    // A cell that is still noisy after the first steps has few like it: on a crease, say, or a small
-    // ball. It is better off with the light of less similar ones.
-    float mean = brightness(centre), doubt = centre.a / (mean * mean + 1e-12);
-    float strictness = gap < 4 ? 1.0 : max(1.0 / (1.0 + 30.0 * doubt), 0.2);
+    float reach = mix(1.0, 1.25 * pow(float(gap), 0.4), own.roughness) * clamp(0.5 * blur / float(gap) - 0.25, 0.0, 1.0);
+
     vec4 sum = centre;
-    float total = 1.0, squares = 1.0, variances = centre.a;
-    for (int pair = 0; pair < 4; pair++) {
-        vec2 offset = vec2(pair % 3 - 1, pair / 3 - 1), weights;
-        vec4 lights[2];
-        for (int side = 0; side < 2; side++) {
-            vec2 place = vec2(cell) + float(gap * (2 * side - 1)) * offset;
-            vec2 inside = clamp(place, vec2(0.0), noisySize - 1.0);
-            uv = (inside + 0.5) * noisyTexel;
-            Guide guide = unpackGuide(textureLod(guides, uv, 0.0));
-            lights[side] = lightAt(uv);
-            weights[side] = inside != place ? 0.0
-                          : IS_MEDIUM == 1 ? depthSimilarity(t, distance(guide.position, eye))
-                          : pow(similarity(guide, own.position, own.normal, size) + 1e-30, strictness);
-        }
-#if IS_MEDIUM
-        vec2 changes = vec2(lights[0].a, lights[1].a) - centre.a, noise = vec2(0.5 / float(sampleCount));
-        // Only bounced light needs the wide steps. They must leave clouds and the edges of beams alone.
-        vec2 others = vec2(brightness(lights[0]), brightness(lights[1]));
-        if (gap > 2) weights *= centre.a * likelihood((others - mean) / (others + mean + 1e-20), 0.5 * noise);
-#else
-        vec2 changes = vec2(brightness(lights[0]), brightness(lights[1])) - mean;
-        vec2 noise = TOLERANCE * (vec2(lights[0].a, lights[1].a) + centre.a) + 1e-12;
-#endif
+    float total = 1.0, squares = 1.0, noise = 6.0 * centre.a + 2.0 * around.a;
+    for (int i = 0; i < 8; i++) {
+        vec4 light = lights[i], opposite = lights[i ^ 4];
+        float alone = weights[i] * likelihood(light.rgb - centre.rgb, noise + 4.0 * light.a);
         // On a slope, opposite changes cancel. Judging them apart would turn it into terraces.
-        float bend = 0.5 * (changes.x + changes.y);
-        float both = min(weights.x, weights.y) * likelihood(vec2(2.0 * bend), vec2(noise.x + noise.y)).x;
-        weights = max(weights * likelihood(changes, noise), both) * reach * exp2(-dot(offset, offset));
-        vec2 shares = IS_MEDIUM == 1 ? weights : weights * weights;
-        sum += vec4(weights.x * lights[0].rgb + weights.y * lights[1].rgb, dot(shares, vec2(lights[0].a, lights[1].a)));
-        total += weights.x + weights.y;
-        squares += dot(weights, weights);
-        variances += lights[0].a + lights[1].a;
+        vec3 bend = light.rgb + opposite.rgb - 2.0 * centre.rgb;
+        float paired = min(weights[i], weights[i ^ 4]) * likelihood(bend, 12.0 * noise + 9.0 * (light.a + opposite.a));
+        float weight = reach * max(alone, paired);
+        sum += weight * vec4(light.rgb, weight * light.a);
+        total += weight;
+        squares += weight * weight;
     }
     // Cells whose paths all missed a lamp see no variance, and would stay as a dark spot.
-    if (IS_MEDIUM == 0 && gap < 4) sum.a = max(sum.a, squares * variances / 9.0);
-    return vec4(sum.rgb, IS_MEDIUM == 1 ? sum.a : sum.a / total) / total;
+    if (gap < 4) sum.a = max(sum.a, squares * around.a);
+    return vec4(sum.rgb, sum.a / total) / total;
 }

@@ -1,6 +1,7 @@
 // One path from each cell's surface. It adds up to the mean light, and in alpha its mean square.
 // Without AIMS it is a pilot, for cells here and there, and gives where it found its light.
-#include "../lib/radiance.glsl"
+#include "../lib/paths.glsl"
+#include "guide.glsl"
 #include "sequence.glsl"
 
 uniform sampler2D guides, rays;
@@ -22,13 +23,14 @@ vec4 runPass(ivec2 pixel) {
     path.isInside = GLASS == 1 && ray.w < 0.0;
     hidesGlass = path.isInside && (kinds & DIFFUSE) != 0;
     if (kinds == (DIFFUSE | SPECULAR)) path.bounces = max(path.bounces - 1, 1);  // a mirror took one
-    vec3 total;
-    path = samplePath(path, materialAt(hit, path), hit, kinds, stratified, total);
+    path.skipsDiffuse = kinds == SPECULAR;
+    Material m = materialAt(hit, path);
     // The fast passes multiply by the lobes' weight again, at their own resolution.
-    path.throughput = ray.w == 0.0 ? vec3(0.0) : path.throughput / max(total, 1e-6);
-    if (kinds == DIFFUSE) path.throughput /= contactShade(hit);
-    hit = nextHit(hit, path);
-    vec3 light = clamp(radiance(hit, visibilityAt(hit), path, false), 0.0, 1e4);
+    if (kinds == DIFFUSE) m.color = vec3(1.0), m.ior = 1.0, m.metallic = m.transmission = 0.0;
+    Lobes lobes = lobesOf(m, path, m.normal);
+    vec3 weight = float(kinds != SPECULAR) * lobes.diffuse + lobes.reflection + lobes.refraction;
+    path.throughput = ray.w == 0.0 ? vec3(0.0) : 1.0 / max(weight, 1e-6);
+    vec3 light = clamp(lightBeyond(Vertex(hit, m, path, NO_MEDIUM, vec3(0.0))), 0.0, 1e4);
 #if AIMS
     light *= min(brightestAllowed() / (strength(light) + 1e-20), 1.0);
 #endif

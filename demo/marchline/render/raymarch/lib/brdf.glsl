@@ -3,6 +3,10 @@
 #include "trace.glsl"
 #include "random.glsl"
 
+float strength(vec3 weight) {
+    return max(weight.r, max(weight.g, weight.b));
+}
+
 vec3 diffuseAlbedo(Material m) {
     return m.color * ((1.0 - m.metallic) * (1.0 - m.transmission));
 }

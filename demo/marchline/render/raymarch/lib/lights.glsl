@@ -31,6 +31,14 @@ Light lampLight(int i, vec3 p, float size) {
     return Light(toLamp, lampColors[i].rgb * (inCone / (away * away)), inCone > 0.0 ? reach * lampColors[i].w : 0.0,
                  radius < 0.0 ? shadows_softness : max(2.0 * radius / away, 1e-3));
 }
+
+// From p to where a spot shines, or less. It is 0 for any other lamp.
+float distanceToCone(int i, vec3 p) {
+    vec3 apart = p - lampPlaces[i].xyz;
+    float cosine = lampCones[i].x, along = dot(apart, lampAxes[i].xyz);
+    float across = sqrt(max(dot(apart, apart) - along * along, 0.0));
+    return cosine > 0.0 ? lampPlaces[i].w * (across * cosine - along * sqrt(1.0 - cosine * cosine)) : 0.0;
+}
 #endif
 
 // The share that arrives at p from one point of a light, chosen at random.
@@ -39,16 +47,19 @@ vec3 sampleShadow(Light light, vec3 p, float size) {
     return SHADOWS == 1 && light.reach > 0.0 ? transmittance(p, toLight, size, light.reach, true) : vec3(1.0);
 }
 
+const float UNLIT = 1e-4;  // a share of a light that is not worth a shadow ray
+
 // What a surface sends along the ray. `soft` is the share that a soft shadow ray found to arrive.
 vec3 reflected(Material m, Hit hit, Light light, float soft, float spread) {
     float facing = max(dot(m.normal, light.direction), 0.0);
-    if (!hit.found || facing == 0.0) light.reach = 0.0;
+    vec3 share = brdf(m, -hit.ray, light.direction, spread) * (facing * soft);
+    if (!hit.found || strength(share) < UNLIT) share = vec3(light.reach = 0.0);
 #if PATHS && BOUNCES
     light.color *= sampleShadow(light, lifted(hit), hit.size);
 #elif SHADOWS && (GLASS || VOLUMES)
     if (light.reach > 0.0) light.color *= transmittance(lifted(hit), light.direction, hit.size, light.reach, false);
 #endif
-    return light.color * brdf(m, -hit.ray, light.direction, spread) * (facing * soft);
+    return light.color * share;
 }
 
 vec3 directLight(Material m, Hit hit, float sunlight) {

@@ -14,6 +14,8 @@ struct Medium {
     float anisotropy;
 };
 
+const Medium NO_MEDIUM = Medium(CLEAR, vec3(0.0), vec3(0.0), 0.0);
+
 // Pi times Henyey and Greenstein's phase function, as brdf() is pi times the BRDF.
 float phase(float cosine, float g) {
     float spread = 1.0 + g * g - 2.0 * g * cosine;
@@ -27,17 +29,48 @@ vec3 samplePhase(vec3 ray, float g, vec2 u) {
     return basisAround(ray) * onSphere(vec2(u.x, 0.5 - 0.5 * cosine));
 }
 
+float mediumStepAt(float t) {
+    float away = max(t / targetDistance, 1.0);
+    return targetDistance * mediumStep * away * sqrt(away);
+}
+
+// How far it is to fog that some light shines on.
+float distanceToBeams(vec3 p) {
+    float d = SUN == 1 && sun_intensity > 0.0 ? 0.0 : HUGE;
+#if LAMPS
+    for (int i = 0; i < LAMPS; i++) d = min(d, distanceToCone(i, p));
+#endif
+    return d;
+}
+
+const vec2 WHOLE_RAY = vec2(0.0, HUGE);
+const float STRIDE = 6.0;  // steps in one, where little should change
+
+// The step from p, which is t along a ray. `stretch` is the part of the ray that is thought to hold
+// the volumes. The rest is still sampled, so that a wisp there is noisy, but not lost.
+float stepFrom(vec3 p, float t, vec2 stretch, Path path) {
+    float step = mediumStepAt(t) * (path.blur > 0.1 ? 3.0 : 1.0), most = HUGE;
+#if VOLUMES
+    most = t >= stretch.y ? STRIDE * step : min(stretch.x - t, STRIDE * step);
+#endif
+#if BEAMS
+    // Sunlit fog is the same all along, but for shadows, whose noise only the grid can remove.
+    most = min(most, LAMPS == 0 && PATHS == 1 ? STRIDE * step : distanceToBeams(p));
+    if (BOUNCES == 1) most = min(most, STRIDE * step);  // bounced light shines everywhere
+#endif
+    return max(step, most);
+}
+
 // Marches up to a hit. Every step is lit as if nothing cast shadows. Then one shadow ray, for a step
 // and a light that are chosen by what they added, stands for them all. Nothing denoises what a mirror
 // shows, so there a ray stands only for as much light as would hardly be missed.
-Medium mediumBefore(Hit hit, Path path, vec3 sky, vec2 u) {
+Medium mediumBefore(Hit hit, Path path, vec3 sky, vec2 u, vec2 stretch) {
     vec3 from = hit.position - hit.ray * hit.t, inVolumes = vec3(0.0);
     Medium medium = Medium(CLEAR, vec3(0.0), from, 0.0);
     vec3 litAt = from;
     Light chosen = Light(sun_direction, vec3(0.0), 0.0, 0.0);
     vec2 totals = vec2(0.0), picks = vec2(u.y, random());
     float t = 0.0, end = path.isInside ? 0.0 : hit.t;
-    float shortest = targetDistance * mediumStep * (path.blur > 0.1 ? 3.0 : 1.0);
     int steps = 0;
     bool goesOn;
     do {
@@ -45,7 +78,7 @@ Medium mediumBefore(Hit hit, Path path, vec3 sky, vec2 u) {
         float mayMiss = 0.005 / max(exposure, 1e-6) + 0.1 * strength(medium.light.rgb);
         totals.x = 0.0;
         do {
-            float away = max(t / targetDistance, 1.0), step = min(shortest * away * sqrt(away), end - t);
+            float step = min(stepFrom(from + hit.ray * t, t, stretch, path), end - t);
             vec3 p = from + hit.ray * (t + u.x * step);
             Volume v = fieldVolume(p);
             float g = clamp(v.anisotropy, -0.95, 0.95), through = exp(-v.density * step);
@@ -95,12 +128,13 @@ Medium mediumBefore(Hit hit, Path path, vec3 sky, vec2 u) {
 }
 
 // Turns a path where a medium scattered it. The hit becomes that place, which has no normal.
-void scatterIn(Medium medium, inout Hit hit, inout Path path) {
+Path scatteredPath(Path path, Medium medium, inout Hit hit, vec2 u) {
     hit.size = footprint * max(distance(medium.position, eye), nearPlane());
     hit.position = medium.position;
     hit.normal = vec3(0.0);
-    path.direction = samplePhase(hit.ray, medium.anisotropy, random2());
-    path.throughput *= medium.scattered;
+    path.direction = samplePhase(hit.ray, medium.anisotropy, u);
+    path.throughput = medium.scattered;
     path.bounces--;
     path.blur = 1.0;
+    return path;
 }

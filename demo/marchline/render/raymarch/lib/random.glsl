@@ -32,18 +32,9 @@ void seedRandom(ivec2 pixel, int sequence) {
     uint place = mortonCode(pixel) + uint(sequence) * 0x9E3779B9u;
     randomState = place * 2654435761u + uint(sampleIndex) * 0x85EBCA77u;
     randomState ^= uint(random() * 16777216.0);
-    // Each sample has a cell of a grid, if they fill one. So the rays of one draw go much the same
-    // way, and take about as many steps. Within the cell, pixels follow Roberts's R2 sequence.
-    int columns = 1;
-    for (int power = 0; power < 5; power++) {
-        if (sampleCount % (4 * columns * columns) == 0) columns *= 2;
-    }
-    vec2 grid = vec2(columns, sampleCount / columns), cell = vec2(sampleIndex % columns, sampleIndex / columns);
-    uvec2 offset = (place + uint(sampleIndex) * 0x632BE5ABu) * uvec2(3242174889u, 2447445414u);
-    stratified.xy = (cell + vec2(offset >> 8) / 16777216.0) / grid;
-    // The third has a stratum for each sample too, in an order that neighbours do not share.
-    float turn = float(place * 2654435769u >> 8) / 16777216.0;
-    stratified.z = fract(turn + float(sampleIndex) / float(sampleCount));
+    // Neighbours share out one Kronecker sequence: Roberts's R2, and the root of 2 for a third axis.
+    uint number = place * uint(sampleCount) + uint(sampleIndex);
+    stratified = vec3(number * uvec3(3242174889u, 2447445414u, 1779033703u) >> 8) / 16777216.0;
 }
 
 vec3 onSphere(vec2 u) {

@@ -13,20 +13,17 @@ struct Path {
     vec3 tint;      // of that glass
     int bounces;    // that are left
     float blur;     // about the angle over which it has been scattered
+    bool skipsDiffuse;  // at its next turn
 };
 
 Path cameraPath(vec3 ray) {
-    return Path(vec3(1.0), ray, false, vec3(1.0), BOUNCES == 1 ? bounces : REFLECTIONS, 0.0);
+    return Path(vec3(1.0), ray, false, vec3(1.0), BOUNCES == 1 ? bounces : REFLECTIONS, 0.0, false);
 }
 
 // The weight of each way on, for the light that a further ray is to find.
 struct Lobes {
     vec3 diffuse, reflection, refraction;
 };
-
-float strength(vec3 weight) {
-    return max(weight.r, max(weight.g, weight.b));
-}
 
 Material materialAt(vec3 p, Hit hit) {
     Material m = surfaceAt(p, hit).material;
@@ -39,12 +36,16 @@ Material materialAt(vec3 p, Hit hit) {
     return m;
 }
 
+bool leavesGlass(Path path, Material m) {
+    return path.isInside && m.transmission > 0.0;
+}
+
 // A path leaves glass whole, since its share of paint was taken on the way in.
 Material materialAt(Hit hit, Path path) {
     // Rays stop short by more the longer their path, and must not miss the paint on a small lamp.
     bool isBounced = BOUNCES == 1 && path.blur > 0.0 && !path.isInside;
     Material m = materialAt(hit.position - (isBounced ? 0.7 * hit.size : 0.0) * hit.normal, hit);
-    if (path.isInside && m.transmission > 0.0) m.transmission = 1.0;
+    if (leavesGlass(path, m)) m.transmission = 1.0;
     return m;
 }
 
@@ -109,17 +110,13 @@ Path sharpPath(Path path, Material m, Hit hit, Lobes lobes, out Path other) {
     return path;
 }
 
-// Which lobes a random path may take.
-const int DIFFUSE = 1, SPECULAR = 2;
-
-// One of the ways on, chosen by its weight. `u` chooses its direction. `total` is their whole weight.
-Path samplePath(Path path, Material m, Hit hit, int kinds, vec3 u, out vec3 total) {
+// One of the ways on, chosen by its weight. `u` chooses its direction.
+Path samplePath(Path path, Material m, Hit hit, vec3 u) {
     float roughness = BOUNCES == 1 || m.transmission > 0.0 ? m.roughness : 0.0;
     vec3 facet = GLOSSY + REFLECTIONS > 0 ? sampleMicrofacet(m.normal, -path.direction, roughness, u.xy) : m.normal;
     Lobes lobes = lobesOf(m, path, facet);
-    if (kinds == DIFFUSE) lobes = Lobes(vec3(1.0), vec3(0.0), vec3(0.0));
-    if (kinds == SPECULAR) lobes.diffuse = vec3(0.0);
-    total = lobes.diffuse + lobes.reflection + lobes.refraction;
+    if (path.skipsDiffuse) lobes.diffuse = vec3(0.0);
+    path.skipsDiffuse = false;
     vec3 chances = vec3(strength(lobes.diffuse), strength(lobes.reflection), strength(lobes.refraction));
     float sum = chances.x + chances.y + chances.z, choice = sum * random();
     vec3 weight = lobes.refraction, view = -path.direction;

@@ -14,7 +14,7 @@ vec3 shade(Material m, Hit hit, Path path, float sunlight, float ambientShare) {
                   + skyShare * fresnel(m, dot(m.normal, hit.ray)) * mix(sky, ambient, m.roughness);
     // Some direct light is lost in creases too, which keeps their shape readable in full sun.
     vec3 direct = (0.6 + 0.4 * ambientShare) * directLight(m, hit, sunlight);
-    return m.emission + (path.isInside && m.transmission > 0.0 ? vec3(0.0) : ambientShare * indirect + direct);
+    return m.emission + (hit.found ? ambientShare * indirect + direct : vec3(0.0));
 }
 
 // The bounced light that it scatters, from the light grid. `place` is the camera ray's in that.

@@ -7,24 +7,32 @@ const int VOLUME_SHADOW_STEPS = 20;
 // With `blocks`, anything opaque stops it. Without, those are left to a soft shadow ray.
 vec3 throughSolids(vec3 p, vec3 toLight, float size, float reach, bool blocks) {
 #if GLASS
-    vec3 passed = vec3(1.0);
-    float t = 0.0, last = 2.0 * size, step = last;
-    int steps = 0;
+    // The inner loop only finds the next boundary. What happens there costs more than a step.
+    const int AIR = 0, CLEAR_SOLID = 1, OPAQUE_SOLID = 2;
+    vec3 passed = vec3(1.0), tint = vec3(1.0);
+    float t = 0.0, d = 2.0 * size, step = 0.0, last, way;
+    int steps = 0, within = AIR;
     do {
-        Surface surface = surfaceNear(p + toLight * t, toLight, size, 0.0);
-        float d = surface.distance, clear = surface.material.transmission, limit = 0.5 * (size + footprint * t);
+        int before = within;
+        float entry = t;
+        do {
+            last = d;
+            way = step;
+            t += step;
+            Surface surface = surfaceNear(p + toLight * t, toLight, size, 0.0);
+            d = surface.distance;
+            float limit = 0.5 * (size + footprint * t);
+            step = max(abs(d), 2.0 * limit);
+            within = d >= limit || t >= reach ? AIR : surface.material.transmission > 0.0 ? CLEAR_SOLID : OPAQUE_SOLID;
+        } while (++steps < MAX_STEPS && within == before && t < reach);
+        passed *= absorbed(tint, t - entry);
+        Material m = surfaceNear(p + toLight * t, toLight, size, 0.0).material;
+        tint = within == CLEAR_SOLID ? m.color : vec3(1.0);
         // The field's slope on the way in is the cosine of the angle of incidence.
-        float reflected = dielectricFresnel(clamp((last - d) / step, 0.0, 1.0), 1.0 / surface.material.ior);
-        step = max(abs(d), 2.0 * limit);
-        if (d < limit && clear > 0.0) {
-            if (last >= limit) passed *= clear * (1.0 - reflected) / (1.0 + reflected);
-            passed *= absorbed(surface.material.color, step);
-        } else if (d < limit && blocks) {
-            passed = vec3(0.0);
-        }
-        last = d;
-        t += step;
-    } while (t < reach && passed != vec3(0.0) && ++steps < MAX_STEPS);
+        float reflected = dielectricFresnel(clamp((last - d) / max(way, size), 0.0, 1.0), 1.0 / m.ior);
+        if (within == CLEAR_SOLID && before == AIR) passed *= m.transmission * (1.0 - reflected) / (1.0 + reflected);
+        if (within == OPAQUE_SOLID && blocks) passed = vec3(0.0);
+    } while (t < reach && passed != vec3(0.0) && steps < MAX_STEPS);
     return blocks && t < reach ? vec3(0.0) : passed;
 #else
     float before = size / footprint;
