@@ -40,7 +40,10 @@ while any(time.sleep(0.01) or is_writing() for _ in range(5)):
 
 
 @pytest.fixture
-def executor():
+def executor(monkeypatch):
+    """Its queues start their workers at the first job."""
+    monkeypatch.setattr(compiling, "LONG", -1)
+    monkeypatch.setattr(compiling, "SLOW", -1)
     gl = headless_context()
     with gl:
         yield Executor(gl, (8, 8))
@@ -53,8 +56,7 @@ def flat(expression):
     return [Draw(Program("flat", Source.of(text, path), path), (Buffer("target"),), {})]
 
 
-def test_the_rest_is_compiled_here_when_a_worker_dies_with_a_job(executor, monkeypatch):
-    monkeypatch.setattr(compiling, "LONG", -1)
+def test_the_rest_is_compiled_here_when_a_worker_dies_with_a_job(executor):
     with CompileQueue(executor) as queue:
         for number in range(3):
             queue.add(flat(number), number)
@@ -66,8 +68,7 @@ def test_the_rest_is_compiled_here_when_a_worker_dies_with_a_job(executor, monke
         assert len(executor.programs) == 3 and not queue.has_workers
 
 
-def test_each_plans_mistake_is_raised_once_and_the_workers_end(executor, monkeypatch):
-    monkeypatch.setattr(compiling, "LONG", -1)
+def test_each_plans_mistake_is_raised_once_and_the_workers_end(executor):
     with CompileQueue(executor) as queue:
         for number, expression in enumerate([0, "first", 1, "first", "second"]):
             queue.add(flat(expression), number)

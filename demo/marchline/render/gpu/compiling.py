@@ -62,7 +62,7 @@ class CompileQueue:
         self._compiled_here: set[str] = set()
         self._workers: CompileWorkers | None = None
         self._slow_seconds = self._slow_size = 0.0  # of the jobs that were really compiled
-        self._own_size = 0  # of those that no worker did first
+        self._is_slow = True  # the last job that no worker did first
         self._hits = 0  # less the misses: the workers' jobs that were not found in the cache
         self._is_long = False
         self._checked = 0  # how many plans
@@ -122,11 +122,11 @@ class CompileQueue:
         if (number := next_job(self._jobs) if own is None else own) is None:
             time.sleep(0.01)
             return
-        if self._note(number, self._load(number)):
+        was_slow, self._is_slow = self._is_slow, self._note(number, self._load(number))
+        if self._is_slow:
             self._compiled_here.add(self._draws[number].program.body.text)
-        self._own_size += self._size(number)
-        missed = self._slow_size / self._own_size  # a full cache also misses now and then
-        if not self._is_long and missed * sum(map(self._expected, self._waiting)) > LONG:
+        is_cold = was_slow and self._is_slow  # even a full cache misses one now and then
+        if is_cold and not self._is_long and sum(map(self._expected, self._waiting)) > LONG:
             self._is_long = True
             self._spread()
 
