@@ -6,6 +6,7 @@ import pytest
 
 import marchline
 from marchline.glsl.loops import end_early
+from marchline.glsl.rewrite import substitute
 from marchline.render import gpu
 
 POINTS = np.random.default_rng(1).uniform(-1, 1, (2000, 3)).astype(np.float32)
@@ -131,3 +132,14 @@ def test_a_loop_that_ends_early_stays_rolled_and_tests_last_where_it_can(loop, t
 def test_a_loop_of_fixed_length_is_left_to_be_unrolled():
     loop = "for (int i = 0; i < 8; i++) { if (a && b) z = next(z); }"
     assert end_early(loop, "never") == loop
+
+
+def test_calls_that_unrolling_makes_constant_are_left_to_the_compiler():
+    loop = """for (int i = 0; i < 8; i++) {
+        float turn = float(i) * fx0_step.x, own = turn + p.x;
+        d = min(d, %ssin(p.y + turn) + cos(float(i + 1) * vec2(1.5, 2e1)).y * %scos(own));
+    }"""
+    assert substitute(loop % ("", ""), ("sin", "cos"), "fast_") == loop % ("fast_", "fast_")
+    simple = "for (int i = 0; i < 8; i++) { float turn = fx0_t + float(i); d += sin(turn); %s}"
+    assert substitute(simple % "", ["sin"], "fast_") == simple % ""
+    assert "fast_sin" in substitute(simple % "if (d > 1.0) break;", ["sin"], "fast_")

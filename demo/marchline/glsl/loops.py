@@ -6,11 +6,16 @@ compiler cannot see through and, where that is safe, is turned round to test at 
 """
 
 import re
+from collections.abc import Iterator
 
 from marchline.glsl.tokens import DIRECTIVE, closing
 
 LOOP = re.compile(r"\b(?:for|while)\s*\(")
+FOR = re.compile(r"\bfor\s*\(")
 LONG_LOOP = re.compile(r"\bfor\s*\((?=[^;]*;[^;]*(?:fx\d|\d\d\d))")  # by a name, or past 99
+DECLARED = re.compile(r"\w\s+(\w+)\s*=([^;]*);")
+LOCAL = re.compile(r"(?<![\w.])(?!fx\d)[A-Za-z_]\w*\b(?!\s*\()")
+CALL = re.compile(r"\b\w+\s*(?=\()")
 EXIT = re.compile(r"\b(?:break|return)\b")
 IF = re.compile(r"\bif\s*\(")
 BREAK = re.compile(r"\s*(?:break\s*;|\{\s*break\s*;\s*\})(?!\s*else\b)")
@@ -33,13 +38,39 @@ def unroll(code: str, times: int) -> str:
     for loop in reversed(list(LONG_LOOP.finditer(code))):
         end = closing(code, loop.end() - 1)
         clauses, rest = code[loop.end() : end - 1].split(";"), code[end:].lstrip()
-        body = rest[: closing(rest, 0) if rest.startswith("{") else rest.find(";") + 1]
+        body = _statement(rest)
         is_whole = rest.startswith("{") or not re.search(r"[{]|\bif\b", body)
         if len(clauses) == 3 and is_whole and not re.search(r"\b(?:for|while|continue)\b", body):
             _, condition, step = clauses
             turns = f" {step}; if (!({condition})) break; ".join([f"{{ {body} }}"] * times)
             code = f"{code[:end]} {{ {turns} }}{rest[len(body) :]}"
     return code
+
+
+def invariant_calls(code: str) -> Iterator[int]:
+    """Where a loop that cannot end early calls a function on just its counter and an effect's
+    globals. Such a call costs nothing once the loop is unrolled."""
+    for loop in FOR.finditer(code):
+        end = closing(code, loop.end() - 1)
+        header, rest = code[loop.end() : end], code[end:].lstrip()
+        if _ends_early(header, body := _statement(rest)):
+            continue
+        known: set[str] = set()
+        for name, value in DECLARED.findall(header + body):
+            if known.issuperset(LOCAL.findall(value)):
+                known.add(name)
+        for call in CALL.finditer(body):
+            if known.issuperset(LOCAL.findall(body, call.end(), closing(body, call.end()))):
+                yield len(code) - len(rest) + call.start()
+
+
+def _statement(code: str) -> str:
+    """The block that it starts with, or all up to its first semicolon."""
+    return code[: closing(code, 0) if code.startswith("{") else code.find(";") + 1]
+
+
+def _ends_early(condition: str, body: str) -> bool:
+    return "&&" in condition or bool(EXIT.search(body))
 
 
 def _rewritten(code: str, never: str, turns: bool) -> str:
@@ -50,7 +81,7 @@ def _rewritten(code: str, never: str, turns: bool) -> str:
     clauses = header.split(";") if code.startswith("for") else ["", header, ""]
     rest = code[end:].lstrip()
     block = rest[: closing(rest, 0)] if rest.startswith("{") else ""
-    if len(clauses) != 3 or not ("&&" in clauses[1] or EXIT.search(block)):
+    if len(clauses) != 3 or not _ends_early(clauses[1], block):
         return code
     start, condition, step = clauses
     test = f"({condition.strip() or 'true'}) != {never}"

@@ -4,6 +4,7 @@ import functools
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 
+from marchline.glsl.loops import invariant_calls
 from marchline.glsl.tokens import PLAIN_TYPE, Statement, statements
 
 HOISTED = "Hoisted"  # ends the name of a uniform that `hoist` has copied
@@ -66,9 +67,15 @@ def hoist(code: str, relay: bool) -> tuple[str, str, str]:
 
 
 def substitute(code: str, functions: Iterable[str], prefix: str) -> str:
-    """Call prefixed functions in place of built-in ones, except where a constant is needed."""
+    """Call prefixed functions in place of built-in ones, except where a constant is needed, or
+    where unrolling would make one: Mesa unrolls only small loops."""
     calls = rf"\b(?:const|uniform)\b[^;{{]*;|\b({'|'.join(functions)})(?=\s*\()"
-    return re.sub(calls, lambda match: prefix + match[1] if match[1] else match[0], code)
+    invariant = set(invariant_calls(code))
+
+    def call(match: re.Match[str]) -> str:
+        return prefix + match[1] if match[1] and match.start() not in invariant else match[0]
+
+    return re.sub(calls, call, code)
 
 
 def _redeclare(code: str, declare: Callable[[str, str, str], str | None]) -> str:

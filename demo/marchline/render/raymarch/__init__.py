@@ -21,7 +21,8 @@ from marchline.render.source import VIEWS, Accumulation, Mode, Options, View
 from marchline.texture import Texture
 
 CONES = {size: Buffer(f"cones {size}", Format.RG32F, Share(size), smooth=False) for size in (16, 4)}
-NO_CONES = Texture(np.zeros((1, 1, 2), np.float32), filter="nearest")
+# Not 1x1: llvmpipe compiles a program again for a texture whose sides are powers of two.
+NO_CONES = Texture(np.zeros((3, 3, 2), np.float32), filter="nearest")
 # See gbuffer.glsl. llvmpipe samples an unfiltered texture twice as fast as it fetches a texel.
 GBUFFER = {
     "coarseLight": Buffer("coarse light", Format.RGBA32F, Share(2)),

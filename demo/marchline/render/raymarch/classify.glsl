@@ -28,5 +28,5 @@ vec4 runPass(ivec2 cell) {
     bool fine = texelFetch(coarseSurfaces, cell, 0).z > 0.9 * FINE_DETAIL;
     bool uneven = fine || contrast > (isExact ? 0.05 : 0.15) || bend.a > 0.03 * middle.a;
     bool isFlat = !fine && bend.a < 0.7 * upscale * footprint * middle.a;
-    return vec4(uneven ? isFlat ? UNEVEN_LIGHT : UNEVEN_SURFACE : 0.0);
+    return vec4(middle.rgb, uneven ? isFlat ? UNEVEN_LIGHT : UNEVEN_SURFACE : 0.0);
 }

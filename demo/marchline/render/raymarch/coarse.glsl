@@ -51,16 +51,16 @@ vec4 runPass(ivec2 cell) {
     Beam beam = Beam(radiusOf(2), start, NO_GAP, false);
     march(eye, ray, far, m, beam);
     Hit hit = hitOf(eye, ray, far, m);
-    vec2 sun = sunVisibility(hit, shadows_reach);
+    Visibility seen = visibilityAt(hit);
 
-    bool sunward = hit.found && sun.y > -1.0 && dot(hit.normal, sun_direction) > 0.0;
+    bool sunward = hit.found && seen.farSun > -1.0 && dot(hit.normal, sun_direction) > 0.0;
     // On a surface seen edge on, whole shadows can fall between two blocks.
     bool edgeOn = dot(hit.normal, ray) > (isExact ? -0.15 : -0.06);
     mat2x3 across = acrossPlane(hit);
     bool fine = beam.grazed
         || (hit.found ? edgeOn || isPatterned(hit, across) || isUneven(hit, across) : HAS_SHARP_SKY);
     float flags = dot(vec3(hit.found, sunward, fine), vec3(SOLID, SUNWARD, FINE_DETAIL));
-    secondResult = vec4(sun.y, depthCode(hit.t), flags, 0.0);
+    secondResult = vec4(seen.farSun, depthCode(hit.t), flags, 0.0);
     thirdResult = vec4(beam.start, beam.gap);
-    return radiance(hit, Visibility(sun.x, ambientVisibility(hit)));
+    return radiance(hit, seen);
 }

@@ -2,7 +2,7 @@
 // x: that distance; y: the step count so far.
 #include "lib/trace.glsl"
 
-uniform sampler2D cones;  // the level before, whose blocks are four times as wide; or one texel of 0
+uniform sampler2D cones;  // the level before, whose blocks are four times as wide; or zeros
 uniform int block;  // the side of this level's blocks, in pixels
 
 vec4 runPass(ivec2 cell) {

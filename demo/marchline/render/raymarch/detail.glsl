@@ -4,6 +4,13 @@
 
 uniform float weight;
 
+// The block's coarse ray passed through a corner of this pixel, so it is a second sample, which
+// smooths edges. It may not move the pixel far, or thin lines and small holes would fade.
+vec4 antialiased(vec4 light, vec3 corner) {
+    vec3 most = light.rgb + 0.05, change = clamp(corner - min(light.rgb, 1.0), -most, most);
+    return EXACT == 1 || HAS_SHARP_SKY && light.a == 0.0 ? light : light + vec4(0.2 * change, 0.0);
+}
+
 vec4 runPass(ivec2 pixel) {
     Neighbours near = neighboursOf(pixel);
     if (near.blockClass == 0.0) SKIP_PIXEL;
@@ -13,7 +20,7 @@ vec4 runPass(ivec2 pixel) {
     float borrowed;
     bool trusted = borrowSun(near, hit, borrowed);
     // A single sample's near field is just the shadow ray's first step.
-    float own = sunVisibility(hit, trusted ? float(EXACT) * nearFieldOf(hit) : shadows_reach).x;
-    Visibility seen = Visibility(trusted ? min(own, borrowed) : own, ambientVisibility(hit));
-    return weight * withStars(radiance(hit, seen), hit.ray);
+    Visibility seen = visibilityAt(hit, trusted ? float(EXACT) * nearFieldOf(hit) : shadows_reach);
+    if (trusted) seen.sun = min(seen.sun, borrowed);
+    return weight * withStars(antialiased(radiance(hit, seen), near.light), hit.ray);
 }

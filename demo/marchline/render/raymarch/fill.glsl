@@ -6,7 +6,7 @@
 uniform float weight;
 
 vec4 runPass(ivec2 pixel) {
-    bool needsRays = classOf(pixel) > 0.0;
+    bool needsRays = blockOf(pixel).a > 0.0;
     gl_FragDepth = float(needsRays);
     vec4 light = textureLod(coarseLight, coarsePlace(pixel), 0.0);
     vec3 ray = cameraRay(vec2(pixel));

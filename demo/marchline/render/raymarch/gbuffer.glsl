@@ -4,7 +4,7 @@
 uniform sampler2D coarseLight;     // radiance()
 uniform sampler2D coarseSurfaces;  // x: the sun's visibility beyond the near field; y: depthCode(); z: flags
 uniform sampler2D coarseStarts;    // the start and the gap of the block's Beam
-uniform sampler2D classes;         // x: the class
+uniform sampler2D classes;         // rgb: the light again, up to 1; a: the class
 uniform vec4 classesExtent;
 uniform vec2 classesTexel;
 
@@ -30,6 +30,6 @@ vec2 coarsePlace(ivec2 pixel) {
     return min((vec2(pixel) + 0.5) * 0.5 * classesTexel, classesExtent.zw);
 }
 
-float classOf(ivec2 pixel) {
-    return textureLod(classes, coarsePlace(pixel), 0.0).x;
+vec4 blockOf(ivec2 pixel) {
+    return textureLod(classes, coarsePlace(pixel), 0.0);
 }

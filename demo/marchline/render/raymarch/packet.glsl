@@ -57,15 +57,16 @@ vec4 runPass(ivec2 pixel) {
         Hit hit = hitOf(packet, k);
         float borrowed;
         bool trusted = borrowSun(near, hit, borrowed);
-        float reach = trusted && borrowed < UMBRA ? 0.0 : nearFieldOf(hit), own = sunVisibility(hit, reach).x;
-        bool settled = trusted || reach == shadows_reach || own < UMBRA || !hit.found;
+        float reach = trusted && borrowed < UMBRA ? 0.0 : nearFieldOf(hit);
+        Visibility seen = visibilityAt(hit, reach);
+        bool settled = trusted || reach == shadows_reach || seen.sun < UMBRA || !hit.found;
         setColumn(normals, k, hit.found ? hit.normal : -hit.ray);
         packet.t[k] = hit.t;
         glow[k] = hit.glow;
-        ambient[k] = ambientVisibility(hit);
-        nearSun[k] = own;
+        ambient[k] = seen.ambient;
+        nearSun[k] = seen.sun;
         farSun[k] = reach < shadows_reach ? borrowed : 1.0;
-        stakes[k] = settled ? 0.0 : max(own * dot(hit.normal, sun_direction), 0.0);
+        stakes[k] = settled ? 0.0 : max(seen.sun * dot(hit.normal, sun_direction), 0.0);
     } while (++k < 4);
     vec4 sun = SUN * SHADOWS == 1 ? min(nearSun, farShadows(packet, normals, stakes, farSun)) : nearSun;
 
@@ -75,7 +76,7 @@ vec4 runPass(ivec2 pixel) {
         Hit hit = hitAt(column(packet.rays, k), packet.t[k], column(normals, k));
         hit.steps = near.start.y + packet.steps[k];
         hit.glow = glow[k];
-        sum += withStars(radiance(hit, Visibility(sun[k], ambient[k])), hit.ray);
+        sum += withStars(radiance(hit, Visibility(sun[k], farSun[k], ambient[k])), hit.ray);
     } while (++k < 4);
     return 0.25 * weight * sum;
 }

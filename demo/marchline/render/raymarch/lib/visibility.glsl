@@ -10,8 +10,8 @@ uniform float nearField;
 
 // What passes may share between rays.
 struct Visibility {
-    float sun;      // see shadowRay()
-    float ambient;  // 1 less the ambient occlusion
+    float sun, farSun;  // see shadowRay()
+    float ambient;      // 1 less the ambient occlusion
 };
 
 // x: a light's visibility, which is the narrowest angle by which the ray to it clears the scene, over
@@ -75,34 +75,27 @@ vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach, float sof
     return visibility;
 }
 
-// A miss, a surface that faces away and one given no reach each cost a single step.
-vec2 sunVisibility(Hit hit, float reach) {
-#if SUN && SHADOWS && !(PATHS && BOUNCES)
-    if (!hit.found || dot(hit.normal, sun_direction) <= 0.0) reach = 0.0;
-    return shadowRay(lifted(hit), sun_direction, hit.size, 0.0, reach, shadows_softness);
-#else
-    return vec2(1.0);
-#endif
-}
-
 // The share of a light that arrives.
 float unshadowed(float visibility) {
     return SHADOWS == 1 ? mix(1.0, smoothstep(UMBRA, 1.0, visibility), shadows_strength) : 1.0;
 }
 
 // Compares the field at two heights along the normal with what it would be over open ground.
-float ambientVisibility(Hit hit) {
-    float occlusion = 0.0;
+// x: 1 less the occlusion; y: the radius of an empty ball that rests on the surface, or 0.
+vec2 ambientVisibility(Hit hit) {
+    float occlusion = 0.0, ball = 0.0;
 #if OCCLUSION
     float height = 0.3 * occlusion_radius, weight = 0.56;
     int taps = 0;
     do {
-        occlusion += weight * clamp(1.0 - fieldBound(hit.position + hit.normal * height, height) / height, 0.0, 1.0);
+        float d = fieldBound(hit.position + hit.normal * height, height), aboveRays = height - 2.0 * hit.size;
+        occlusion += weight * clamp(1.0 - d / height, 0.0, 1.0);
+        if (stride * d >= aboveRays) ball = aboveRays;
         height = occlusion_radius;
         weight = 0.36;  // short of 1 in all, since some light always gets in
     } while (++taps < 2);
 #endif
-    return clamp(1.0 - occlusion_strength * occlusion, 0.0, 1.0);
+    return vec2(clamp(1.0 - occlusion_strength * occlusion, 0.0, 1.0), ball);
 }
 
 // A guess at how much nearby surfaces darken bounced light. The light grid is divided by it before
@@ -117,6 +110,20 @@ float contactShade(Hit hit) {
     return shade;
 }
 
+// The sun's ray goes as far as `reach`. A miss, a surface that faces away and one given no reach
+// each cost it a single step.
+Visibility visibilityAt(Hit hit, float reach) {
+    vec2 sun = vec2(1.0), ambient = ambientVisibility(hit);
+#if SUN && SHADOWS && !(PATHS && BOUNCES)
+    float facing = dot(hit.normal, sun_direction);
+    if (!hit.found || facing <= 0.0) reach = 0.0;
+    // It starts where its penumbra leaves the empty ball.
+    float start = min(2.0 * max(ambient.y, 0.0) * (facing - shadows_softness), reach);
+    sun = shadowRay(lifted(hit), sun_direction, hit.size, start, reach, shadows_softness);
+#endif
+    return Visibility(sun.x, sun.y, ambient.x);
+}
+
 Visibility visibilityAt(Hit hit) {
-    return Visibility(sunVisibility(hit, shadows_reach).x, ambientVisibility(hit));
+    return visibilityAt(hit, shadows_reach);
 }
