@@ -83,7 +83,7 @@ class Raymarched:
         yield from self._cones(values)
         values = {**values, **self._share_of_sun(sample), **self._grid.values, "cones": CONES[4]}
         coarse = tuple(GBUFFER.values())
-        yield Draw(program("background", code), coarse, values, mask=Mask.WRITE)
+        yield Draw(program("background", code), coarse[:2], values, mask=Mask.WRITE)
         yield Draw(program("coarse", code, LEAPS=True), coarse, values, mask=Mask.TEST)
         values = {**values, **GBUFFER}
         yield Draw(program("classify", code), (CLASSES,), values)

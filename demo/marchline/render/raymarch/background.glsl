@@ -7,8 +7,7 @@ uniform sampler2D cones;  // of blocks twice as wide
 
 vec4 runPass(ivec2 cell) {
     gl_FragDepth = float(texelFetch(cones, cell >> 1, 0).x < far);
-    secondResult = vec4(0.0, 0.0, HAS_SHARP_SKY ? FINE_DETAIL : 0.0, 0.0);
-    thirdResult = vec4(far, 0.0, 0.0, 0.0);
+    secondResult = vec4(0.0, 0.0, HAS_SHARP_SKY ? FINE_DETAIL : 0.0, 1.0);
     vec3 ray = cameraRay(middleOf(cell, 2));
     vec4 light = airBefore(backgroundAlong(ray), far);
 #if MEDIA

@@ -2,7 +2,8 @@
 #include "lib/camera.glsl"
 
 uniform sampler2D coarseLight;     // radiance()
-uniform sampler2D coarseSurfaces;  // x: the sun's visibility beyond the near field; y: depthCode(); z: flags
+uniform sampler2D coarseSurfaces;  // x: the sun's visibility beyond the near field; y: depthCode(); z: flags;
+                                   // w: 1 where the cones found nothing, and so there is no start
 uniform sampler2D coarseStarts;    // the start and the gap of the block's Beam
 uniform sampler2D classes;         // rgb: the light again, up to 1; a: the class
 uniform vec4 classesExtent;

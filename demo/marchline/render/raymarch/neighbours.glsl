@@ -15,11 +15,11 @@ Neighbours neighboursOf(ivec2 pixel) {
     vec2 own = coarsePlace(pixel);
     vec2 other = min(own + (vec2(pixel & 1) - 0.5) * classesTexel, classesExtent.zw);
     vec4 block = blockOf(pixel);
-    // A masked pixel may still run beside its neighbours, so give it nowhere to go.
-    vec4 start = block.a == 0.0 ? vec4(far) : textureLod(coarseStarts, own, 0.0);
     mat4 n = transpose(mat4(
         textureLod(coarseSurfaces, own, 0.0), textureLod(coarseSurfaces, vec2(other.x, own.y), 0.0),
         textureLod(coarseSurfaces, vec2(own.x, other.y), 0.0), textureLod(coarseSurfaces, other, 0.0)));
+    // A masked pixel may still run beside its neighbours, so give it nowhere to go.
+    vec4 start = block.a == 0.0 || n[3].x > 0.0 ? vec4(far) : textureLod(coarseStarts, own, 0.0);
     vec4 flags = n[2] - FINE_DETAIL * step(0.9 * FINE_DETAIL, n[2]), weights = vec4(9, 3, 3, 1) / 16.0;
     return Neighbours(block.rgb, block.a, start, n[0], n[1], weights * step(0.5 * SOLID, flags),
                       weights * step(SOLID + 0.5 * SUNWARD, flags));

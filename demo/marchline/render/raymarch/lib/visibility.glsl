@@ -60,7 +60,7 @@ vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach, float sof
                 d = next;
                 // Closing in on an edge, slow down, so as not to take two dips for one.
                 float brake = clamp(0.8 * closing, 0.0, 0.5) * min(d, penumbra);
-                sure = max((BOUNCES == 1 ? 0.7 : 2.0) * size, d - brake + 0.03 * penumbra);
+                sure = max((BOUNCES == 1 ? 0.7 : 2.0) * size, d - brake + 0.12 * penumbra);
             }
             step = min((t < border - 2.0 * size ? border : reach) - t, touches ? max(leap, sure) : sure);
             // The rest of the way must be clear of penumbra too, or shadows would end in shards.
