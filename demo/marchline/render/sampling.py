@@ -1,11 +1,20 @@
 """Where in the pixel, on the lens and in the shutter time each sample falls."""
 
+import cmath
 import functools
 import math
 from enum import Enum, auto
 from typing import NamedTuple
 
-GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))
+BITS = 10  # enough for the most samples
+# The first four dimensions of Sobol's sequence: each one's direction numbers.
+SOBOL = (
+    (1, 1, 1, 1, 1, 1, 1, 1, 1, 1),
+    (1, 3, 5, 15, 17, 51, 85, 255, 257, 771),
+    (1, 3, 3, 9, 29, 23, 71, 197, 209, 627),
+    (1, 3, 1, 5, 31, 29, 81, 147, 433, 149),
+)
+ZAREMBA = 0b0101010101  # flipping every other bit of the rows keeps samples off the diagonal
 
 
 class Kind(Enum):
@@ -28,13 +37,12 @@ def pattern(count: int) -> tuple[Sample, ...]:
     """Samples that are evenly spread in each dimension, and centred."""
     if count == 1:
         return (Sample(),)
-    # A lattice: each sample has a row and a column to itself, as far from the rest as can be.
-    strides = [stride for stride in range(1, count) if math.gcd(stride, count) == 1]
-    stride = max(strides, key=lambda stride: _closest_pair(stride, count))
-    rows = (1, 3, 0, 2) if count == 4 else [index * stride % count for index in range(count)]
-    rings, moments = _shuffled(count, math.sqrt(2)), _shuffled(count, math.sqrt(3))
+    # A Hammersley set: each sample has a column, a row, a moment and a ring of the lens to itself.
+    rows = _ranks(count, SOBOL[0], ZAREMBA)
+    moments, rings, turns = (_ranks(count, directions) for directions in SOBOL[1:])
     discs = [
-        math.sqrt((ring + 0.5) / count) * math.e ** (1j * GOLDEN_ANGLE * ring) for ring in rings
+        cmath.rect(math.sqrt((ring + 0.5) / count), math.tau * (turn + 0.5) / count)
+        for ring, turn in zip(rings, turns, strict=True)
     ]
     centred = [point - sum(discs) / count for point in discs]
     return tuple(
@@ -61,9 +69,10 @@ def packets(count: int) -> tuple[Sample, ...]:
     return tuple(groups)
 
 
-def _closest_pair(stride: int, count: int) -> float:
-    return min(math.hypot(step, math.remainder(step * stride, count)) for step in range(1, count))
-
-
-def _shuffled(count: int, step: float) -> list[int]:
-    return sorted(range(count), key=lambda index: index * step % 1)
+def _ranks(count: int, directions: tuple[int, ...], flipped: int = 0) -> list[int]:
+    """The first points of one dimension of Sobol's sequence, spread evenly from 0 to `count`."""
+    points = [flipped]
+    for bit, direction in enumerate(directions):
+        points += [point ^ (direction << (BITS - 1 - bit)) for point in points]
+    order = sorted(points[:count])
+    return [order.index(point) for point in points[:count]]
