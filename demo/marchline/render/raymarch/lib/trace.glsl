@@ -72,6 +72,9 @@ mat3 basisAround(vec3 z) {
     return mat3(vec3(side + z.x * z.x * k, xy, -z.x), vec3(xy, side + z.y * z.y * k, -z.y), z);
 }
 
+// How fast the field grows away from the latest hit: below 1 where it underestimates the distance.
+float fieldSlope = 1.0;
+
 // The normal at p, where the field is `size`: from three taps round the ray, just behind p.
 vec3 normalAt(vec3 p, vec3 ray, float size) {
     mat3 basis = basisAround(ray);
@@ -82,6 +85,7 @@ vec3 normalAt(vec3 p, vec3 ray, float size) {
         sum += corner * (safeDistance(p + size * corner.x * basis[0] + size * corner.y * basis[1]) - size);
         corner.xy = mat2(-0.5, 0.866025, -0.866025, -0.5) * corner.xy;
     } while (++taps < 3);
+    fieldSlope = length(sum) / (1.5 * size);
     return normalize(basis * vec3(sum.xy, -sum.z - 1e-6 * size));
 }
 

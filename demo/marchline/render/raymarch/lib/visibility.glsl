@@ -23,7 +23,7 @@ vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach, float sof
     // Steps miss the bottom of each dip in the angle, which would show as bands. So after one, the
     // ray searches to and fro, for as long as the error could exceed a pixel.
     vec2 dip = vec2(0.0);  // where, and the angle there
-    float search = 0.0;
+    float search = 0.0, steepest = fieldSlope;
     vec2 visibility = vec2(1.0);
     int steps = 0;
     bool searches = false, goesOn = true;
@@ -50,17 +50,20 @@ vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach, float sof
             if (narrows) search = -0.5 * next;
             // Every ray starts afresh at the border, so that one that begins there finds the same.
             bool fresh = step == 0.0 || abs(probe - border) < size;
-            float closing = fresh ? 0.0 : clamp((d - next) * (1.0 / step), -0.5, 1.0);
+            float closing = fresh ? 0.0 : (d - next) * (1.0 / step);
+            // A field that has never been seen to change at full rate underestimates, by about that much.
+            steepest = max(steepest, 1.1 * abs(closing));
+            float scale = LEAPS == 1 ? clamp(1.0 / steepest, 1.0, 2.5) : 1.0;
             // Expect the field to go on as it has, and leap as far as would skip no penumbra. If
             // it then falls short, come back and take a sure step.
-            float leap = 1.7 * (next - penumbra) / (1.0 + closing);
-            bool touches = step <= max(sure, d + next - penumbra);
+            float leap = 1.7 * (scale * next - penumbra) / (1.0 + clamp(scale * closing, -0.5, 1.0));
+            bool touches = step <= max(sure, scale * (d + next) - penumbra);
             if (touches) {
                 t = probe;
                 d = next;
                 // Closing in on an edge, slow down, so as not to take two dips for one.
                 float brake = clamp(0.8 * closing, 0.0, 0.5) * min(d, penumbra);
-                sure = max((BOUNCES == 1 ? 0.7 : 2.0) * size, d - brake + 0.12 * penumbra);
+                sure = max((BOUNCES == 1 ? 0.7 : 2.0) * size, scale * (d - brake) + 0.12 * penumbra);
             }
             step = min((t < border - 2.0 * size ? border : reach) - t, touches ? max(leap, sure) : sure);
             // The rest of the way must be clear of penumbra too, or shadows would end in shards.
