@@ -223,3 +223,16 @@ def test_samples_have_a_row_a_column_and_a_moment_each_and_are_centred(count):
     for values in (*np.transpose([s.jitter for s in samples]), [s.moment for s in samples]):
         assert np.sort(values) == pytest.approx(even)
     assert np.mean([s.lens for s in samples], axis=0) == pytest.approx(0, abs=1e-9)
+
+
+@pytest.mark.parametrize("count", [4, 6, 16, 64, 1024])
+def test_samples_of_a_moving_edge_are_spread_better_than_at_random(count):
+    samples = sampling.pattern(count)
+    ours = np.array([[*sample.jitter, sample.moment] for sample in samples])
+    random = np.random.default_rng(0)
+    normals = random.normal(size=(3, 500))  # of planes that cut through pixel and shutter
+    offsets = random.uniform(0, 0.3, 500)
+    grid = (np.indices((24, 24, 24)).reshape(3, -1).T + 0.5) / 24 - 0.5
+    truth = np.mean(grid @ normals > offsets, axis=0)
+    error = np.mean((np.mean(ours @ normals > offsets, axis=0) - truth) ** 2)
+    assert error < 0.45 * np.mean(truth * (1 - truth)) / count
