@@ -23,7 +23,7 @@ vec3 lightBeyond(Vertex v) {
     do {
         Hit hit = v.hit;
         Path path = goOnAtRandom(v, hit, u);
-        v = vertexAt(nextHit(hit, path), Visibility(1.0, 1.0), path, false);
+        v = vertexAt(nextHit(hit, path), Visibility(1.0, 1.0, 1.0), path, false);
         light += v.light;
         u = vec3(random2(), random());
         goesOn = strength(v.path.throughput + v.medium.scattered) > 0.0
