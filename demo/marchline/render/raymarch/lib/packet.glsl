@@ -24,10 +24,6 @@ void setColumn(inout mat4x3 m, int k, vec3 value) {
     }
 }
 
-float pastGap(float t, vec2 gap) {
-    return t > gap.x ? max(t, gap.y) : t;
-}
-
 // The rays go round a square, whose diagonal is given in half pixels. The rearmost takes each step,
 // and carries along any that its empty sphere clears the way for. All stop at the depths where they
 // would have alone.

@@ -139,6 +139,10 @@ struct Beam {
 
 const vec2 NO_GAP = vec2(0.0);
 
+float pastGap(float t, vec2 gap) {
+    return t > gap.x ? max(t, gap.y) : t;
+}
+
 // Marches until the field is half a pixel, or to `end`.
 void march(vec3 from, vec3 ray, float end, inout March m, inout Beam beam) {
     float next = EXACT == 1 ? snappedDepth(m.t) : m.t, size;
@@ -161,10 +165,11 @@ void march(vec3 from, vec3 ray, float end, inout March m, inout Beam beam) {
 
         // The field changes gently along a grazing surface, and in a fractal that underestimates.
         // After two such steps, a leap goes up to a pixel further.
-        float most = LEAPS == 1 && isGentle ? 2.0 * size : 0.0, base = EXACT == 1 ? t - size : t;
+        float most = LEAPS == 1 && isGentle ? 2.0 * size : 0.0;
         isGentle = abs(m.last - d) < GENTLE * m.step;
-        next = base + d + (isGentle ? clamp((1.0 / GENTLE - 1.0) * d - 0.6 / GENTLE * size, 0.0, most) : 0.0);
-        if (beam.radius == 0.0 && d > max(beam.gap.x - base, size) && d < beam.gap.y - base) {
+        float sure = EXACT == 1 ? t - size + d : t + d;
+        next = sure + (isGentle ? clamp((1.0 / GENTLE - 1.0) * d - 0.6 / GENTLE * size, 0.0, most) : 0.0);
+        if (beam.radius == 0.0 && d >= size && pastGap(sure, beam.gap) > sure) {
             next = beam.gap.y;
             m.d = HUGE;  // as at a start, since the slope over the gap means nothing
         }
