@@ -128,7 +128,7 @@ def _nearby(folder: Path, plural: str, used: tuple[Path, ...]) -> Iterator[tuple
     folders = {root, *(file.parent for file in used if file.parent.is_relative_to(root))}
     for path in sorted(file for each in folders for file in each.glob("*.glsl")):
         with contextlib.suppress(MarchlineError):
-            for item in getattr(LoneShader(path), f"marchline_{plural}")():
+            if item := LoneShader(path).provided().get(plural):
                 yield path.relative_to(root).as_posix(), item
 
 

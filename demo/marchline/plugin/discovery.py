@@ -14,7 +14,7 @@ import pluggy
 from marchline.errors import MarchlineError, Position, did_you_mean, raise_all
 from marchline.inputs import Inputs, current
 from marchline.plugin import data, hooks
-from marchline.plugin.folder import load_file, plugin_files
+from marchline.plugin.folder import LoneShader, load_file, plugin_files
 from marchline.plugin.types import Effect, Filter, Formula, Function, Shaded, Transition
 
 _PACKAGE = Path(__file__).parent.parent
@@ -125,6 +125,8 @@ def _candidates(folders: Iterable[Path | str]) -> Iterator[tuple[str, Callable[[
 
 def _provided(plugin: object) -> list[tuple[str, Any]]:
     """Each plugin has a manager to itself, so that its failure is its own."""
+    if isinstance(plugin, LoneShader):  # most are, and making a manager takes half a millisecond
+        return [*plugin.provided().items()]
     manager = Manager("marchline")
     manager.add_hookspecs(hooks)
     manager.register(plugin)

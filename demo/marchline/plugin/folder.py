@@ -6,7 +6,6 @@ import sys
 from dataclasses import dataclass
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
-from typing import TypeVar
 
 from marchline.files import read_text
 from marchline.glsl.tokens import COMMENT
@@ -14,7 +13,6 @@ from marchline.inputs import collecting
 from marchline.plugin import data
 from marchline.plugin.types import Effect, Filter, Formula, Shaded, Transition
 
-Kind = TypeVar("Kind", bound=Shaded)
 MODULE_PREFIX = "marchline_plugin_"
 
 
@@ -24,24 +22,16 @@ class LoneShader:
 
     path: Path
 
-    def marchline_effects(self) -> list[Effect]:
-        return self._as(Effect)
-
-    def marchline_filters(self) -> list[Filter]:
-        return self._as(Filter)
-
-    def marchline_transitions(self) -> list[Transition]:
-        return self._as(Transition)
-
-    def marchline_formulas(self) -> list[Formula]:
-        return self._as(Formula)
-
-    def _as(self, kind: type[Kind]) -> list[Kind]:
+    def provided(self) -> dict[str, Shaded]:
+        """By the kind's name in the hooks: "effects", "filters" and so on."""
         # A glance rather than a parse, so that only the shaders in use cost time or can fail.
         code = COMMENT.sub("", read_text(self.path))
-        entries = (r"\s+".join(entry.split("(")[0].split()) for entry in kind.ENTRIES.values())
-        found = re.search(rf"\b(?:{'|'.join(entries)})\s*\(", code)
-        return [kind(self.path.stem, self.path)] if found else []
+        found: dict[str, Shaded] = {}
+        for kind in (Effect, Filter, Transition, Formula):
+            entries = (r"\s+".join(entry.split("(")[0].split()) for entry in kind.ENTRIES.values())
+            if re.search(rf"\b(?:{'|'.join(entries)})\s*\(", code):
+                found[f"{kind.__name__.lower()}s"] = kind(self.path.stem, self.path)
+        return found
 
 
 def plugin_files(folder: Path) -> list[Path]:

@@ -40,6 +40,6 @@ def _candidates(root: Path) -> Iterator[Path]:
 def _provides(path: Path, kinds: str, name: str) -> bool:
     hook = f"marchline_{kinds}"
     if path.suffix != ".py":
-        return path.stem == name and bool(getattr(LoneShader(path), hook, list)())
+        return path.stem == name and kinds in LoneShader(path).provided()
     code, word = read_text(path), re.escape(name)
     return hook in code and bool(re.search(rf"""(["']){word}\1|\bdef {word}\b""", code))
