@@ -63,18 +63,18 @@ def sky_values(scenes: Sequence[Scene], weights: Sequence[float]) -> dict[str, V
     weight, scene = max(shown, key=lambda pair: pair[0])
     image, rotation = scene.look["sky_image"], scene.look["sky_rotation"]
     if all(s.look["sky_image"] is image for _, s in shown):
-        veil: tuple[float, ...] = (0.0, 0.0, 0.0, 1.0)
+        blend: tuple[float, ...] = (0.0, 0.0, 0.0, 1.0)
         rotation += sum(w * (s.look["sky_rotation"] - rotation) for w, s in shown) / (share or 1)
     else:
         means = [sky_light(s.look["sky_image"]).ambient.pixels.mean(axis=(0, 1)) for s in scenes]
-        veil = (*((1 - weight) * np.sum(means, axis=0)).tolist(), 2 * weight - 1)
+        blend = (*((1 - weight) * np.sum(means, axis=0)).tolist(), 2 * weight - 1)
     light = sky_light(image)
     return {
         "sky_image": image,
         "skyLight": light.rest,
         "skyAmbient": light.ambient,
         "skyImageShare": share,
-        "skyVeil": veil,
+        "skyBlend": blend,
         "skyTurn": _turn(rotation),
     }
 

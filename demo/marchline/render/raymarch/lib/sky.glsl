@@ -5,7 +5,7 @@
 uniform float fogHasColor;
 #if SKY_IMAGE
 uniform float skyImageShare;  // below 1 during a morph
-uniform vec4 skyVeil;         // in a morph of two images: light to add, and the image's share
+uniform vec4 skyBlend;        // in a morph of two images: light to add, and the image's share
 uniform vec2 skyTurn;         // the cosine and sine of its rotation
 uniform sampler2D skyLight;   // smaller, and without the bright spots that have become lamps
 uniform sampler2D skyAmbient;  // that, as a matte surface gathers it
@@ -34,7 +34,7 @@ vec3 panorama(sampler2D image, vec3 ray, float blur) {
     float edge = min(0.5 * exp2(ceil(lod)) / rows, 0.5);  // the image wraps, but not over the poles
     vec2 uv = 0.5 + vec2(0.5 * atan(level.x, 1e-20 - level.y), atan(ray.y, length(level))) / 3.14159265;
     vec3 light = textureLod(image, vec2(uv.x, clamp(uv.y, edge, 1.0 - edge)), lod).rgb;
-    return sky_intensity * (skyVeil.rgb + skyVeil.a * light);
+    return sky_intensity * (skyBlend.rgb + skyBlend.a * light);
 }
 #endif
 
