@@ -92,7 +92,20 @@ def test_no_run_of_draws_nears_the_watchdog_in_a_recording(gpu, scene, monkeypat
     assert clock.now > 25 * WATCHDOG and clock.longest < WATCHDOG / 2
 
 
-def test_nor_in_a_window_as_a_shot_grows_slow(gpu, scene, live, monkeypatch):
+def test_later_samples_are_queued_without_nearing_the_watchdog(gpu, scene, monkeypatch):
+    seconds = 1e-10
+    clock = SlowGpu(monkeypatch, lambda _, left, bottom, width, height: seconds * width * height)
+    with Renderer(scene(), (640, 360), samples=64, shutter=0.01) as renderer:
+        renderer.frame(0)
+        before = clock.waits
+        renderer.frame(1)
+        assert clock.waits - before < 20  # of some 450 draws
+        seconds = 1.5e-7
+        renderer.frame(1)
+    assert clock.now > WATCHDOG and clock.longest < WATCHDOG / 10
+
+
+def test_no_run_of_draws_nears_the_watchdog_as_a_window_slows(gpu, scene, live, monkeypatch):
     seconds = 1e-9
     clock = SlowGpu(monkeypatch, lambda _, left, bottom, width, height: seconds * width * height)
     frame, waits = scene(TOY, overlays=[{"title": "A"}]).at(0), []

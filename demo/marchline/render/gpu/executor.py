@@ -1,7 +1,7 @@
 """Draws a plan."""
 
 import math
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from time import perf_counter
 from typing import Any
 
@@ -108,26 +108,16 @@ class Executor:
     ) -> Iterator[None]:
         """Draw in tiles, wait for each, and pause about every `seconds`.
 
-        A plan that is not a whole frame cannot tell which programs are no longer needed.
+        A quick draw that comes again, as in a frame's later samples, is only queued, so that the
+        GPU need not wait for Python. A plan that is not a whole frame cannot tell which programs
+        are no longer needed.
         """
         self._begin(plan, scale, is_whole)
         paused = perf_counter()
-        for draw in (draw for draw in plan if draw.vertices):
-            compiled, size = self._compiled(draw), self._size_of(draw.targets[0])
-            self._warm(draw, compiled)
-            for tile in (
-                [(0, 0, *size)] if draw.program.vertex else compiled.tiler.tiles(size, seconds)
-            ):
-                begun = perf_counter()
-                self._draw(draw, compiled, tile)
-                if draw.program.author or not self.driver.software:
-                    self._gl.finish()
-                compiled.tiler.observe(tile, perf_counter() - begun)
-                if perf_counter() > paused + seconds:
-                    yield
-                    paused = perf_counter()
-            self._buffers.swap(draw.targets)
-            self._check_loops(draw)
+        for _ in self._waits([draw for draw in plan if draw.vertices], seconds):
+            if perf_counter() > paused + seconds:
+                yield
+                paused = perf_counter()
 
     def prepare(self, plan: Plan) -> Iterator[None]:
         """Compile each new program and upload each new texture, pausing after each program."""
@@ -224,6 +214,41 @@ class Executor:
             for draw, compiled in draws
             if not draw.program.vertex  # an overlay, which is cheap and never tiled
         )
+
+    def _waits(self, plan: Plan, seconds: float) -> Iterator[None]:
+        """Draw it all, and pause whenever the GPU has caught up."""
+        costs: dict[tuple[Compiled, Buffer], float] = {}
+        queued, most_queued = 0.0, seconds / 4
+        for draw in plan:
+            compiled = self._compiled(draw)
+            self._warm(draw, compiled)
+            cost = costs.get(key := (compiled, draw.targets[0]), math.inf)
+            if queued and queued + cost > most_queued:
+                self._gl.finish()
+                queued = 0.0
+                yield
+            if cost < most_queued:
+                self._draw(draw, compiled)
+                queued += cost
+            else:
+                costs[key] = yield from self._tiles(draw, compiled, seconds)
+            self._buffers.swap(draw.targets)
+            self._check_loops(draw)
+        if queued:
+            self._gl.finish()
+
+    def _tiles(self, draw: Draw, compiled: Compiled, most: float) -> Generator[None, None, float]:
+        """Pause after each tile of at `most` some seconds, and return the time that all took."""
+        size, total = self._size_of(draw.targets[0]), 0.0
+        for tile in [(0, 0, *size)] if draw.program.vertex else compiled.tiler.tiles(size, most):
+            begun = perf_counter()
+            self._draw(draw, compiled, tile)
+            if draw.program.author or not self.driver.software:
+                self._gl.finish()
+            compiled.tiler.observe(tile, seconds := perf_counter() - begun)
+            total += seconds
+            yield
+        return total
 
     def _warm(self, draw: Draw, compiled: Compiled, again: bool = False) -> bool:
         """Drivers finish compiling at the first draw in each state. This one covers no pixel."""
