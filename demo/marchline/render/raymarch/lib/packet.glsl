@@ -34,7 +34,7 @@ Packet marchPacket(mat4x3 rays, float diagonal, float t, vec2 gap) {
     int steps = 0;
     do {
         int rearmost = next.x == t ? 0 : next.y == t ? 1 : next.z == t ? 2 : 3;
-        float d = safeDistance(eye + column(rays, rearmost) * t), size = footprint * t;
+        float d = safeStep(eye, column(rays, rearmost), t, diagonal + 1.2), size = footprint * t;
         float own = d >= size ? snappedDepth(pastGap(t - size + d, gap)) : HUGE;
         float across = diagonal * size, empty = skippable(d, across) - size;
         float beside = snappedDepth(pastGap(t + halfChord(empty, sqrt(0.5) * across), gap));

@@ -28,19 +28,27 @@ struct March {
 };
 
 // The field's value shows only near a surface, in glow, in step counts, and `within` some distance.
-float safeDistance(vec3 p, float within) {
-    within = max(within, 4.0 * footprint * distance(p, eye));
+float shownWithin(float within) {
 #if GLOW
     if (glow_intensity > 0.0) within = max(within, glowReach());
 #endif
 #if COUNTS_STEPS
     if (occlusion_steps > 0.0) within = far;
 #endif
-    return stride * fieldBound(p, within / stride);
+    return within / stride;
+}
+
+float safeDistance(vec3 p, float within) {
+    return stride * fieldBound(p, shownWithin(max(within, 4.0 * footprint * distance(p, eye))));
 }
 
 float safeDistance(vec3 p) {
     return safeDistance(p, 0.0);
+}
+
+// The same for a ray's next step, which may pass copies that stay `radius` half pixels from it.
+float safeStep(vec3 from, vec3 ray, float t, float radius) {
+    return stride * fieldAlong(from + ray * t, ray, shownWithin(radius * footprint * t), radius * footprint / stride);
 }
 
 // Where rays start: just off the eye, so that a pixel's footprint is never zero.
@@ -150,7 +158,7 @@ void march(vec3 from, vec3 ray, float end, inout March m, inout Beam beam) {
     vec2 stretch = vec2(0.0);
     bool isClear = true, isGentle = false;
     do {
-        float t = min(next, end), d = safeDistance(from + ray * t);
+        float t = min(next, end), d = safeStep(from, ray, t, beam.radius + 1.2);
         advance(m, t, d);
         size = footprint * t;
         float aside = beam.radius * size, radius = aside + 1.2 * size;
@@ -158,7 +166,8 @@ void march(vec3 from, vec3 ray, float end, inout March m, inout Beam beam) {
         beam.grazed = beam.grazed || (d > m.last && m.last < radius);
         isClear = isClear && room > 0.0;
         if (isClear) beam.start = vec2(t + room, COUNTS_STEPS == 1 ? m.steps + room / d : 0.0);
-        stretch = vec2(t - room < stretch.y ? stretch.x : t - room, t + room);
+        // A step past copies says nothing of what is behind, so a stretch never grows backwards.
+        stretch = vec2(stretch.y > t - min(room, m.step) ? stretch.x : t, t + room);
         bool isLonger = !isClear && stretch.y - stretch.x > beam.gap.y - beam.gap.x;
         // Glow and step counts depend on the whole way, so rays with those skip nothing.
         if (GLOW + COUNTS_STEPS == 0 && beam.radius > 0.0 && isLonger) beam.gap = stretch;
