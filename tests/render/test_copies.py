@@ -10,7 +10,9 @@ from marchline.render.source import Options
 
 ROD = """\
 uniform float height = 1.0;
-float tall = 2.0 * height;
+float doubled();
+float tall = doubled();
+float doubled() { return 2.0 * height; }
 float sdf(vec3 p) { p.y -= clamp(p.y, 0.0, tall); return length(p) - 1.0; }
 """
 # It underestimates, so a sphere round it would give other shadows than its own field does.

@@ -25,20 +25,27 @@ def bake(code: str, literals: Mapping[str, str]) -> str:
 
 def make_variables(code: str, names: Collection[str]) -> tuple[str, list[tuple[str, str]]]:
     """Turn the named uniforms into variables. Also gives each global whose initial value depends on
-    them, with that value."""
+    them, even through a function, with that value."""
 
     def declare(kind: str, name: str, initialiser: str) -> str | None:
         return f"{kind} {name}{initialiser};" if name in names else None
 
     if not names:
         return code, []
-    derived: dict[str, str] = {}
-    for statement in statements(code):
-        for each in statement.declarators:
-            if any(w in names or w in derived for w in re.findall(r"\w+", each.initialiser)):
-                # An initialiser has a space between all of its tokens, even within "<=".
-                derived[each.name] = re.sub(r"(?<=[<>=!&|^])\s(?=[<>=&|^])", "", each.initialiser)
-    return _redeclare(code, declare), [(n, " ".join(v.split())) for n, v in derived.items()]
+    found = list(statements(code))
+    values = [(each.name, each.initialiser) for own in found for each in own.declarators]
+    bodies = [(name, own.body) for own in found if own.is_function for name in own.names]
+    reads = [(name, set(re.findall(r"\w+", text))) for name, text in values + bodies]
+    varying = set(names)
+    while more := {name for name, words in reads if words & varying} - varying:
+        varying |= more
+    # An initialiser has a space between all of its tokens, even within "<=".
+    derived = [
+        (name, " ".join(re.sub(r"(?<=[<>=!&|^])\s(?=[<>=&|^])", "", value).split()))
+        for name, value in values
+        if varying.intersection(re.findall(r"\w+", value))
+    ]
+    return _redeclare(code, declare), derived
 
 
 def hoist(code: str, relay: bool) -> tuple[str, str, str]:
