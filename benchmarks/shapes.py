@@ -41,6 +41,10 @@ def main() -> None:
             "175 letters": measure("text", text=PAGE),
             "175 letters, waving": measure("text", text=PAGE, wave=0.2),
             "35 letters, with letter()": measure("text", text=PAGE[0], letters=hook),
+            "175 letters, with letter()": measure("text", text=PAGE, letters=hook),
+            "175 letters, scattered": measure("text", text=PAGE, scatter=2),
+            "175 letters, half revealed": measure("text", text=PAGE, reveal=0.5),
+            "770 letters, waving": measure("text", text=[PAGE[0] * 2] * 11, wave=0.2),
             "outline": measure("outline"),
             "mesh": measure("mesh"),
         }

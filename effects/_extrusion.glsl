@@ -8,8 +8,11 @@ uniform float bevel = 0.02 * SIZE;  // [0, 0.1] The width of the bevel on both f
 uniform float rounding = 0.0;       // [0, 1] The bevel is flat at 0, and a quarter circle at 1.
 uniform float weight = 0.0;         // [-0.05, 0.1] Moves the outline outwards.
 
+vec2 texel = 1.0 / vec2(textureSize(table, 0));
+
+// llvmpipe samples an unfiltered texture twice as fast as it fetches a texel.
 vec4 row(int index) {
-    return texelFetch(table, ivec2(index & 2047, index >> 11), 0);
+    return textureLod(table, (vec2(index & 2047, index >> 11) + 0.5) * texel, 0.0);
 }
 
 // The row of the cell nearest to p, in the shape whose rows begin at `shape`.

@@ -40,21 +40,17 @@ void letter(inout Letter l);
 #endif
 
 // The table's layout is in marchline/bake/lettering.py.
-int letterCount() {
-    return int(row(0).x);
-}
-
-int wholeShape() {
-    return 1 + 2 * letterCount();
-}
+const int FIRST_LETTER = 3;
+vec4 head = row(0), listsBox = row(1), listsGrid = row(2);
+int letterCount = int(head.x), wholeShape = int(head.z), listed = min(letterCount, 64);
 
 Letter posed(vec2 home, vec4 entry) {
-    float index = entry.y, count = float(letterCount());
+    float index = entry.y, count = float(letterCount);
     float phase = radians(360.0) * (speed * t - stagger * index);
     vec3 flight = scatter * (2.0 * hash3(vec3(index, 1.0, 2.0)) - 1.0);
     Letter l;
     l.index = int(index);
-    l.count = letterCount();
+    l.count = letterCount;
     l.line = int(entry.z);
     l.position = vec3(home, 0.0) + SIZE * (vec3(0.0, wave * sin(phase), 0.0) + flight);
     l.rotation = vec3(0.0, spin + sway * cos(phase), 0.0) + 60.0 * flight.yzx;
@@ -68,71 +64,97 @@ Letter posed(vec2 home, vec4 entry) {
     return l;
 }
 
-// How far from its home a letter's centre can be.
-float travel() {
-    return CUSTOM == 1 ? 1e9 : SIZE * (abs(wave) + sqrt(3.0) * abs(scatter));
-}
-
 bool staysFlat() {
     return CUSTOM == 0 && scatter == 0.0 && sway == 0.0 && spin == 0.0;
 }
 
-Letter letterIn(int slot) {
-    return posed(row(1 + 2 * slot).xy, row(2 + 2 * slot));
-}
-
-vec3 inLetter(vec3 p, Letter l) {
+// The way from the text's space into a letter's.
+vec3 unturned(vec3 p, Letter l) {
     vec3 turn = radians(l.rotation);
-    return rotateX(rotateY(rotateZ(p - l.position, turn.z), turn.y), turn.x) / max(l.scale, 1e-4);
+    return staysFlat() ? p : rotateX(rotateY(rotateZ(p, turn.z), turn.y), turn.x);
 }
 
-float boxDistance(vec3 p, int slot) {
-    Letter l = letterIn(slot);
-    vec3 extent = vec3(row(1 + 2 * slot).zw + max(weight, 0.0), 0.5 * depth);
-    return l.scale > 1e-4 ? l.scale * box(inLetter(p, l), extent) : 1e9;
+vec3 extentOf(vec4 home) {
+    return vec3(home.zw + max(weight, 0.0), 0.5 * depth);
 }
 
-float letterDistance(vec3 p, int slot) {
-    Letter l = letterIn(slot);
-    float d = l.scale * extrusion(int(row(2 + 2 * slot).x), inLetter(p, l));
-    // Never less than its box's, or the field would jump where the search starts to skip it.
-    return max(d, boxDistance(p, slot));
-}
-
-// The first letter from this slot on, but for one, whose box is nearer than `limit`.
-int nextCandidate(vec3 p, int slot, float limit, int except) {
-    // Such a letter's home is within `range` of p, as seen from the front.
-    float reach = length(vec2(row(0).z + 2.0 * max(weight, 0.0), 0.5 * depth)) + travel();
-    float ahead = max(abs(p.z) - (staysFlat() ? 0.5 * depth : reach), 0.0);
-    float range = reach + sqrt(max(limit * abs(limit) - ahead * ahead, 0.0));
-    while (slot < letterCount() && (boxDistance(p, slot) >= limit || slot == except)) {
-        // The letters lie in a chain, so if this one's home is far away, so are the next few.
-        float slack = distance(p.xy, row(1 + 2 * slot).xy) - range;
-        slot += 1 + int(clamp(slack / row(2 + 2 * slot).w, 0.0, 1e4));
+// How far any letter strays from its box at rest, along each axis.
+vec3 measureTravel() {
+    vec3 most = vec3(0.0);
+#if CUSTOM
+    for (int slot = 0; slot < letterCount; slot++) {
+        vec4 home = row(FIRST_LETTER + 2 * slot);
+        Letter l = posed(home.xy, row(FIRST_LETTER + 2 * slot + 1));
+        mat3 axes = mat3(1.0);
+        for (int k = 0; k < 3; k++) axes[k] = abs(unturned(axes[k], l));
+        vec3 reach = abs(l.position - vec3(home.xy, 0.0)) + l.scale * extentOf(home) * axes;
+        if (l.scale > 1e-4) most = max(most, reach - extentOf(home));
     }
-    return slot;
+#else
+    vec3 widest = extentOf(vec4(0.0, 0.0, head.y, listsGrid.w));
+    float turned = sin(radians(min(abs(spin) + abs(sway), 90.0)));
+    // A tumble moves no point further than the angle's arc, nor takes it out of its sphere.
+    float tumbled = length(widest) * min(3.0 * radians(60.0) * abs(scatter), 1.0);
+    most = turned * vec3(widest.z, 0.0, widest.x) + tumbled + SIZE * (abs(scatter) + vec3(0.0, abs(wave), 0.0));
+#endif
+    return most + max(weight, 0.0) * vec3(1.0, 1.0, 0.0);
+}
+
+vec3 travel = measureTravel();
+
+// A point as one letter sees it.
+struct Candidate {
+    int slot, shape;
+    vec3 p;
+    float scale;
+    float box;  // the distance to its box
+};
+
+Candidate candidateIn(int slot, vec3 p) {
+    vec4 home = row(FIRST_LETTER + 2 * slot), entry = row(FIRST_LETTER + 2 * slot + 1);
+    Letter l = posed(home.xy, entry);
+    p = unturned(p - l.position, l) / max(l.scale, 1e-4);
+    return Candidate(slot, int(entry.x), p, l.scale, l.scale > 1e-4 ? l.scale * box(p, extentOf(home)) : 1e9);
 }
 
 // The distance to the nearest letter, and its slot in the table. Any within `enough` will do.
+// It tries those that rest nearest first, until the next is too far off to have come nearer.
 float nearestLetter(vec3 p, float enough, out int nearest) {
-    int guess = int(cellAt(wholeShape(), p.xy).w), slot = guess, next = 0;
-    float least = 1e9;
-    nearest = guess;
-    while (slot < letterCount()) {
-        float d = letterDistance(p, slot);
-        if (d < least) {
-            least = d;
-            nearest = slot;
-        }
-        slot = nextCandidate(p, least < enough ? letterCount() : next, least, guess);
-        next = slot + 1;
-    }
-    return least;
+    vec2 within = clamp(p.xy, listsBox.xy, listsBox.zw);
+    vec2 cell = min(floor((within - listsBox.xy) * listsGrid.x), listsGrid.yz - 1.0);
+    int list = FIRST_LETTER + 2 * letterCount + listed * int(cell.y * listsGrid.y + cell.x);
+    float slack = distance(within, listsBox.xy + (cell + 0.5) / listsGrid.x), outside = distance(p.xy, within);
+    float ahead = abs(p.z) - 0.5 * depth - travel.z, rest;
+    // Among hidden letters, a bound this large casts no shadow, and spares a search of them all.
+    float least = max(3.0 * SIZE, 0.5) + length(max(vec2(outside - length(travel.xy), ahead), 0.0));
+
+    vec4 entry = row(list);
+    Candidate next = candidateIn(nearest = int(entry.x), p);
+    int tried = 0;
+    bool isNear;
+    do {
+        // Never less than its box's, or the field would jump where the search starts to skip it.
+        float d = max(next.scale * extrusion(next.shape, next.p), next.box);
+        nearest = d < least ? next.slot : nearest;
+        least = min(least, d);
+        // Away from the letters, a bound that is nearly as large will do.
+        float limit = least < enough ? -1e9 : least * clamp(0.98 - 0.03 * least / SIZE, 0.6, 1.0);
+        do {
+            float aside = length(vec2(outside, max(entry.y - slack, 0.0))) - length(travel.xy);
+            rest = max(aside, ahead) > 0.0 ? length(max(vec2(aside, ahead), 0.0)) : -1e8;
+            // If the list runs out, it goes through them all.
+            if (++tried >= listed + letterCount) rest = 1e9;
+            entry = row(list + min(tried, listed - 1));
+            next = candidateIn(tried < listed ? int(entry.x) : min(tried - listed, letterCount - 1), p);
+            isNear = rest < limit;
+        } while (isNear && next.box >= least);
+    } while (isNear);
+    return min(least, rest);
 }
 
 float sdf(vec3 p) {
     // At rest it is one shape, which is quicker, and in which joined letters have no seams.
-    if (staysFlat() && wave == 0.0 && reveal >= 1.0) return extrusion(wholeShape(), p);
+    if (staysFlat() && wave == 0.0 && reveal >= 1.0) return extrusion(wholeShape, p);
     int slot;
     return nearestLetter(p, -1e9, slot);
 }
@@ -140,7 +162,7 @@ float sdf(vec3 p) {
 void surface(vec3 p, inout Material m) {
     int slot;
     nearestLetter(p, m.pixel, slot);
-    Letter l = letterIn(slot);
+    Letter l = posed(row(FIRST_LETTER + 2 * slot).xy, row(FIRST_LETTER + 2 * slot + 1));
     m.color = l.color;
     m.emission = l.emission;
     m.roughness = 0.3;

@@ -36,7 +36,7 @@ def build(
         texture = as_texture(table)
     except ValueError as error:
         raise ParameterError("text", f"Cannot make this text solid: {error}.") from None
-    _, size, _, width = table[0]
+    size, width = table[4, 3], table[0, 3]
     source = f'#define SIZE {size:.6f}\n#define CUSTOM {bool(letters):d}\n#include "text.glsl"'
     includes = [letters.path] if letters else []
     return Built(framing(width) + source, {"table": texture}, includes=includes)

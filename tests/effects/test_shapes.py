@@ -125,15 +125,22 @@ def test_a_letter_has_sharp_corners_and_the_bevel_asked_for(timeline):
     assert np.ravel(found[1:]) == pytest.approx([0.05 / 2**0.5, 0.05 * (2**0.5 - 1)], abs=1e-5)
 
 
-def test_the_search_among_moving_letters_misses_none(field, write):
-    write("same.glsl", "void letter(inout Letter l) {}")  # with which every letter is tried
-    text = {"text": ["The quick brown", "fox", "jumps over it"], "wave": 0.4, "scatter": 0.5}
-    points = np.vstack([NEAR * [2, 1, 0.3], FAR])
-    quick = field("text", points, **text)
-    assert (quick < 0).sum() > 20
-    assert quick == pytest.approx(
-        field("text", points, **text, letters="same.glsl"), abs=1e-5, rel=1e-5
-    )
+@pytest.mark.parametrize(
+    "motion", [{"wave": 0.6, "sway": 50, "scatter": 0.3}, {"reveal": 0.7, "letters": "leap.glsl"}]
+)
+def test_the_search_among_moving_letters_misses_none(field, write, motion):
+    leap = "if (l.index == 9) { l.position.x += 0.7; l.scale = 2.0; l.rotation.z = 40.0; }"
+    own = leap if "letters" in motion else ""
+    write("leap.glsl", f"void letter(inout Letter l) {{ {leap} }}")
+    # With one letter so far away, any might be anywhere, and all are tried.
+    away = "if (l.index == 0) l.position = vec3(1e6);"
+    write("all.glsl", f"void letter(inout Letter l) {{ {own} {away} }}")
+    text = {"text": [".", *["ill lit till"] * 8], **motion}
+    points = NEAR * [0.9, 0.6, 0.1] - [0, 0.15, 0]
+    quick, true = (field("text", points, **text | each) for each in ({}, {"letters": "all.glsl"}))
+    assert (true < 0).sum() > 10
+    assert quick[true < 0.02] == pytest.approx(true[true < 0.02], abs=1e-3)
+    assert (quick < true + 1e-5)[true < 0.15].all() and (quick > 0.6 * true)[true > 0].all()
 
 
 def test_an_authors_function_moves_and_colours_each_letter(timeline, write):

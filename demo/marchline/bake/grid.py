@@ -5,11 +5,11 @@ smooth at any magnification. The table's rows, of four numbers each, are:
 
     left, bottom, right, top                 the grid's box
     cells in a unit, columns, rows, margin
-    start, end, side, tag                    for each cell
+    start, end, side                         for each cell
     arcs                                     the cells' lists, two rows an arc
 
 A list's start and end count from the table's start. The side is -1 for a cell that is all inside, 1
-for one all outside, and otherwise 0. The tag is for the caller's use.
+for one all outside, and otherwise 0.
 """
 
 import math
@@ -64,12 +64,6 @@ def table_of(arcs: Floats, margin: float) -> NDArray[np.float32]:
     ]
     body = np.column_stack([entries, sides, np.zeros(len(sides))])
     return np.concatenate([head, body, lists], dtype=np.float32)
-
-
-def cell_centres(table: Floats) -> Points:
-    (left, bottom, _, _), (density, columns, rows, _) = table[:2].tolist()
-    row, column = np.divmod(np.arange(int(columns * rows)), columns)
-    return complex(left, bottom) + (column + 0.5 + 1j * (row + 0.5)) / density
 
 
 def as_texture(table: Floats) -> Texture:

@@ -1,26 +1,28 @@
-"""Text as one table: the shape of the whole, a list of its letters, and the shape of each letter.
+"""Text as one table: its letters, lists of those near each place, and the shapes of all and each.
 
-The first row holds the number of letters, a capital's height, the greatest radius and the text's
-width. The letters follow, each next to the one before it, in two rows:
+    letters, widest, whole, width    their number; a half width; where the whole's shape starts
+    left, bottom, right, top         the box of a grid
+    cells in a unit, columns, rows, tallest
 
-    x, y, half width, half height    its box
-    shape, index, line, pace         where its shape starts, and its place in the order of reading
+The letters follow, in two rows each, and then each cell's list, nearest letter first:
 
-The nth letter after it is within n paces.
-
-Each cell of the whole's grid is tagged with a letter close by, where a search can start.
+    x, y, half width, half height    a letter's box
+    shape, index, line, height       where its shape starts; its place; a capital's height
+    letter, beyond                   the next one's box is that far from the cell's middle
 """
 
 import itertools
 
 import numpy as np
 
-from marchline.bake.arcs import arcs_of
+from marchline.bake.arcs import Points, arcs_of
 from marchline.bake.contours import Floats, glyph_contours
-from marchline.bake.grid import cell_centres, table_of
+from marchline.bake.grid import table_of
 from marchline.text import Font, Glyph, Layout
 
 MARGIN = 0.6  # letter heights round each shape in which the distance is exact
+MAX_CELLS = 4000
+LISTED = 64  # as in effects/text.glsl
 
 
 def lettering(layout: Layout, font: Font) -> Floats:
@@ -46,7 +48,8 @@ def lettering(layout: Layout, font: Font) -> Floats:
     halves += 0.01 * height  # smoothing a curve can take it past the font's box
     lines = np.array([layout.line_of(own[0]) for own, _ in letters])
 
-    whole_start = 1 + 2 * len(letters)
+    grid, lists = _lists(places, halves, 0.7 * height)
+    whole_start = 3 + 2 * len(letters) + len(lists)
     tables, known, starts = [shape(glyphs, middle)], {}, []
     length = whole_start + len(tables[0])
     for (own, _), centre in zip(letters, centres, strict=True):
@@ -56,18 +59,28 @@ def lettering(layout: Layout, font: Font) -> Floats:
             known[key], length = length, length + len(tables[-1])
         starts.append(known[key])
 
-    # Back and forth along the lines, so that there is no long jump from one to the next.
-    order = np.lexsort((places.real * (-1) ** lines, lines))
-    rows = np.c_[places.real, places.imag, halves, starts, range(len(lines)), lines]
-    rows = np.pad(rows[order], ((0, 0), (0, 1)))
-    places, count = places[order], np.arange(len(order))
-    later = count - count[:, np.newaxis]
-    paces = np.abs(places - places[:, np.newaxis]) / np.where(later > 0, later, np.inf)
-    rows[:, 7] = paces.max(axis=1) + 1e-6
+    rows = np.c_[
+        places.real, places.imag, halves, starts, range(len(lines)), lines, 0 * lines + height
+    ]
+    widest, grid[1, 3] = halves.max(axis=0)
+    head = [len(letters), widest, whole_start, (ink.right - ink.left) / unit]
+    return np.concatenate([[head], grid, rows.reshape(-1, 4), lists, *tables], dtype=np.float32)
 
-    cells = cell_centres(tables[0])
-    chunks = np.array_split(cells.astype(np.complex64), len(cells) // 1000 + 1)
-    nearest = [np.abs(part[:, np.newaxis] - places).argmin(axis=1) for part in chunks]
-    tables[0][2 : 2 + len(cells), 3] = np.concatenate(nearest)
-    head = [len(letters), height, np.hypot(*halves.T).max(), (ink.right - ink.left) / unit]
-    return np.concatenate([[head], rows.reshape(-1, 4), *tables], dtype=np.float32)
+
+def _lists(places: Points, halves: Floats, cell: float) -> tuple[Floats, Floats]:
+    """The two rows of a grid over the letters' boxes, and its cells' lists."""
+    centres = np.c_[places.real, places.imag]
+    low, high = (centres - halves).min(axis=0) - cell, (centres + halves).max(axis=0) + cell
+    cell = max(cell, np.sqrt(np.prod(high - low) / MAX_CELLS))
+    columns, rows = counts = np.ceil((high - low) / cell).astype(int)
+    listed = min(len(places), LISTED)
+    lists = np.zeros((rows, columns, listed, 4))
+    x, y = (low[axis] + cell * (np.arange(counts[axis])[:, np.newaxis] + 0.5) for axis in (0, 1))
+    across = np.maximum(abs(x - places.real) - halves[:, 0], 0)
+    for own, up in zip(lists, np.maximum(abs(y - places.imag) - halves[:, 1], 0), strict=True):
+        distances = np.pad(np.hypot(across, up), ((0, 0), (0, 1)), constant_values=1e9)
+        order = distances.argsort(axis=1, kind="stable")[:, : listed + 1]
+        own[..., 0] = order[:, :-1]
+        own[..., 1] = np.take_along_axis(distances, order[:, 1:], axis=1)
+    grid = [[*low, *(low + cell * counts)], [1 / cell, columns, rows, 0]]
+    return np.array(grid), lists.reshape(-1, 4)
