@@ -250,3 +250,9 @@ def test_a_sampler_with_no_value_is_black(export, draw):
         output="a",
     )
     assert not draw(export(tab("image", image, reads("buffer", "a")), white), size=(4, 4)).any()
+
+
+def test_a_pass_may_be_no_longer_than_a_shader_file(write):
+    write("big.json", json.dumps({"renderpass": [{"type": "image", "code": " " * (2**20 + 1)}]}))
+    with pytest.raises(marchline.MarchlineError, match="Image has more than 1 MB"):
+        marchline.load(write("demo.yaml", "shots: [{effect: big.json, duration: 1}]"))

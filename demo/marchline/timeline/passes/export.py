@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from marchline.errors import MarchlineError, Position
-from marchline.files import read_text
+from marchline.files import MAX_TEXT_BYTES, read_text
 from marchline.glsl import Text
 from marchline.texture import Filtering, Wrap
 
@@ -85,6 +85,9 @@ def _shader(document: Any, path: Path) -> Any:
 
 def _export(shader: Any, path: Path) -> Export:
     def code(entry: Any, title: str) -> Text:
+        if len(entry["code"]) > MAX_TEXT_BYTES:
+            message = f"Its {title} has more than {MAX_TEXT_BYTES >> 20} MB of code."
+            raise MarchlineError(message, Position(path))
         return Text(entry["code"] + "", path.with_name(f"{path.name}, {title}"))
 
     def tab(entry: Any, title: str) -> Tab:
