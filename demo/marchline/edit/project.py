@@ -81,7 +81,7 @@ class Project:
         before = saved or self.snapshot.document.text.encode()
         if document.text == self.snapshot.document.text:
             return
-        draft, after = self._draft(path, document.text), encoded_like(document.text, before)
+        draft, after = self._draft(path, document), encoded_like(document.text, before)
         if draft.mistakes or not draft.timeline:
             raise MarchlineError(f"That would make a mistake: {draft.mistakes[0].message}")
         check(draft.timeline)
@@ -109,9 +109,15 @@ class Project:
         self.reload()
         return what
 
-    def _draft(self, path: Path, text: str | None) -> Draft:
+    def _draft(self, path: Path, given: Document | str | None) -> Draft:
         try:
-            return read_draft(path, self.plugins, text=text, tracks=self._tracks)
+            if isinstance(given, Document):  # which an edit has parsed already, to check itself
+                root, mistakes = given.parsed
+                raise_all(mistakes)
+                return read_draft(
+                    path, self.plugins, text=given.text, root=root, tracks=self._tracks
+                )
+            return read_draft(path, self.plugins, text=given, tracks=self._tracks)
         except MarchlineError as error:  # plugins that clash, or a folder of them that has gone
             return Draft(None, error.mistakes, [], ())
 

@@ -90,9 +90,11 @@ def read_draft(
     plugins: Iterable[Path | str] = (),
     *,
     text: str | None = None,
+    root: Node | None = None,
     tracks: Mapping[str, Track] | None = None,
 ) -> Draft:
-    """`text` stands in for the file's contents, and `tracks` for those of its Rocket project."""
+    """`text` stands in for the file's contents, `root` for their tree, and `tracks` for those of
+    its Rocket project."""
     path = Path(path)
     folders = [plugins] if isinstance(plugins, str | Path) else list(plugins)
     reader = Reader(discover(folders))
@@ -103,12 +105,12 @@ def read_draft(
     inputs.sought.update([path], *(plugin_files(Path(folder)) for folder in folders))
     if text is not None:
         inputs.add(path).data = text.encode(errors="replace")
-    timeline = root = None
+    timeline = None
     try:
         with collecting(inputs), reader.mistakes:
             if text is None and (path.suffix.lower() in SUFFIXES or is_export(path)):
                 root = _lone_shader(path)
-            else:
+            elif not root:
                 root = parse(read_yaml(path) if text is None else text, path, reader.mistakes)
             timeline = _read_timeline(reader, root, path, tracks)
     except TooManyMistakes:

@@ -27,7 +27,12 @@ class Document:
 
     @cached_property
     def data(self) -> Data:
-        return plain(self.root or parse(self.text, self.path, []))
+        return plain(self.root or self.parsed[0])
+
+    @cached_property
+    def parsed(self) -> tuple[Node, list[MarchlineError]]:
+        mistakes: list[MarchlineError] = []
+        return parse(self.text, self.path, mistakes), mistakes
 
     @cached_property
     def syntax(self) -> Syntax:
