@@ -256,6 +256,6 @@ def test_with_no_shader_cache_a_seek_waits_for_its_shot(demo, start, write, monk
     path.write_text(path.read_text().replace("name: green", "name: green, effect: other.glsl"))
     player = start(path, "--window", "160x90")
     player.pause()
-    player.press("Down", "paused at 10:00.00")
+    player.press("Down Right", "paused at 10:05.00")  # a key behind the bar is not lost
     assert player.screenshot()[80, 45].argmax() == 1
     assert player.quit() == 0

@@ -51,6 +51,7 @@ class Loader:
         self._parts: list[Part] = []  # one for each of the queue's plans
         self._numbers: dict[Passage, int] = {}
         self._untimed: list[int] = []
+        self._keys: list[pygame.Event] = []
         self._shown, self._time_left = 0.0, MEASURING_SECONDS
         self._guesses: dict[bool, float] = {}  # the last scale found in a transition, and outside
         self._rough_costs: dict[tuple[int, ...], float] = {}  # by a passage's compile jobs
@@ -75,9 +76,9 @@ class Loader:
         self._numbers[pictures.passage(part.seconds)] = number
         self._untimed.append(number)
 
-    def load(self) -> None:
-        """Show the bar until it can play on from the playhead."""
-        queue, parts = self._queue, self._parts
+    def load(self) -> list[pygame.Event]:
+        """Show the bar until it can play on from the playhead. Gives the keys pressed meanwhile."""
+        queue, parts, self._keys = self._queue, self._parts, []
         self.reschedule()
         is_patient = not is_software(self._screen.window.gl)
         while not queue.is_done:
@@ -94,6 +95,7 @@ class Loader:
         for count, number in enumerate(loaded):
             self._progress(queue.progress * (1 - (1 - COMPILING_SHARE) * (1 - count / len(loaded))))
             self._measure(parts[number].seconds, queue.jobs_of(number))
+        return self._keys
 
     def reschedule(self) -> None:
         """After a seek, compile next what is now needed soonest."""
@@ -150,8 +152,9 @@ class Loader:
 
     def _progress(self, share: float) -> None:
         """Show the bar, and listen for Esc."""
-        if any(map(is_quit, pygame.event.get())):
+        if any(map(is_quit, events := pygame.event.get())):
             raise Cancelled
+        self._keys += (event for event in events if event.type == pygame.KEYDOWN)
         screen, window = self._screen, self._screen.window
         if perf_counter() > self._shown + BAR_SECONDS:
             self._governor.set_display(window.refresh_rate, screen.follow_window())

@@ -143,7 +143,8 @@ class Player:
         if not self.loader.is_ready(passage):
             was_playing, begun = transport.playing, perf_counter()
             transport.pause()
-            self.loader.load()
+            for key in self.loader.load():
+                pygame.event.post(key)
             self.stats.waited += perf_counter() - begun
             if was_playing:
                 transport.play()
