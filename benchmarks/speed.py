@@ -3,6 +3,8 @@
 speed     the baseline's time over Marchline's, for a moving camera, read back to the CPU
 geometry  the share of pixels whose depth is within 3% of the baseline's
 loss      PSNR given up against reference mode at the same number of samples
+
+The engine has been tuned on scenes/, and never on scenes/unseen/. Keep it so.
 """
 
 import argparse

@@ -38,7 +38,7 @@ bool isUneven(Hit hit, mat2x3 across) {
         range = vec2(min(range.x, d), max(range.y, d));
         corner = vec2(-corner.y, corner.x);
     } while (++taps < 4);
-    return range.y - range.x > 0.1 * hit.size || range.y > hit.size;
+    return range.y - range.x > (isExact ? 0.1 : 0.2) * hit.size || range.y > hit.size;
 }
 
 vec4 runPass(ivec2 cell) {

@@ -52,8 +52,8 @@ vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach, float sof
             bool fresh = step == 0.0 || abs(probe - border) < size;
             float closing = fresh ? 0.0 : (d - next) * (1.0 / step);
             // A field that has never been seen to change at full rate underestimates, by about that much.
+            float scale = LEAPS == 1 ? clamp(stride / steepest, 1.0, 2.5) : 1.0;
             steepest = max(steepest, 1.1 * abs(closing));
-            float scale = LEAPS == 1 ? clamp(1.0 / steepest, 1.0, 2.5) : 1.0;
             // Expect the field to go on as it has, and leap as far as would skip no penumbra. If
             // it then falls short, come back and take a sure step.
             float leap = 1.7 * (scale * next - penumbra) / (1.0 + clamp(scale * closing, -0.5, 1.0));
