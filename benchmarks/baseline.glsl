@@ -18,7 +18,7 @@ float sunlight(vec3 p, float size) {
     return max(clear, 0.0);
 }
 
-float openness(vec3 p, vec3 normal) {
+float ambientOcclusion(vec3 p, vec3 normal) {
     float open = 0.0;
     for (int i = 1; i <= 5; i++) {
         float height = OCCLUSION_RADIUS * float(i) / 5.0;
@@ -43,6 +43,6 @@ vec4 onePass(vec2 place, vec2 size, vec3 eye, vec3 target) {
     vec3 p = eye + t * ray, normal = normalize(gradient(p, halfPixel * t));
     float sun = max(dot(normal, SUN), 0.0);
     if (sun > 0.0) sun *= sunlight(p + 2.0 * halfPixel * t * normal, halfPixel * t);
-    float ambient = (0.2 + 0.1 * normal.y) * openness(p, normal);
+    float ambient = (0.2 + 0.1 * normal.y) * ambientOcclusion(p, normal);
     return vec4(sqrt(vec3(0.72, 0.66, 0.58) * (sun + ambient)), t);
 }
