@@ -29,10 +29,10 @@ void surface(vec3 p, inout Material m) {
     m.emission = vec3(!isLens && abs(p.x) < stripe);
     if (!isLens) m.metallic = 0.0;
 }"""
-SMOKE = """uniform float density = 1.0, glow = 0.0, albedo = 0.0;
+SMOKE = """uniform float density = 1.0, glow = 0.0, albedo = 0.0, thickness = 1.0;
 float sdf(vec3 p) { return p.z + 2.0; }
 void volume(vec3 p, inout Volume v) {
-    float inside = float(abs(p.z) < 0.5);
+    float inside = float(abs(p.z) < 0.5 * thickness);
     v = Volume(density * inside, vec3(albedo), vec3(glow * inside), 0.0);
 }"""
 
@@ -163,7 +163,9 @@ def test_a_volume_absorbs_emits_scatters_and_casts_a_shadow(light, reference):
     glowing, black = {"color": "black", "emission": [1, 1, 1]}, {"color": "black"}
     shots = [shot(glowing, density=density) for density in (1, -3)]
     shots += [shot(black, density=2, glow=3), shot(black, 4, albedo=1), shot({"color": "white"}, 1)]
-    absorbed, negative, emitted, scattered, shaded = light(SMOKE, shots, reference)
+    shots += [shot(black, density=0, glow=100, thickness=0.01)]  # a fifteenth of a step
+    absorbed, negative, emitted, scattered, shaded, wisp = light(SMOKE, shots, reference)
+    assert wisp.mean() == pytest.approx(1, rel=0.05)
     assert middle(absorbed) == pytest.approx(np.exp(-1), rel=0.02)
     assert middle(negative) == pytest.approx(1, rel=0.001)
     assert middle(emitted) == pytest.approx(3 * (1 - np.exp(-2)) / 2, rel=0.02)

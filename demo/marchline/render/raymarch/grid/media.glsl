@@ -24,10 +24,9 @@ vec4 runPass(ivec2 cell) {
     vec3 ray = cameraRay(middleOf(cell, GRID_BLOCK)), p = texelFetch(guides, cell, 0).xyz;
     Hit hit = Hit(false, ray, p, -ray, distance(p, eye), footprint * distance(p, eye), 0.0, 0.0);
     Path path = cameraPath(ray);
-    Medium medium = mediumBefore(hit, path, backgroundAlong(ray), stratified.xy, stretchAt(cell));
+    Medium medium = mediumBefore(hit, path, backgroundAlong(ray), stratified(0).xy, stretchAt(cell));
 #if BOUNCES
-    stratified = vec3(random2(), random());  // it has been used
-    medium.light.rgb += lightBeyond(Vertex(hit, plainMaterial(-ray, -ray, 0.0), path, medium, vec3(0.0)));
+    medium.light.rgb += lightBeyond(Vertex(hit, plainMaterial(-ray, -ray, 0.0), path, medium, vec3(0.0)), 1);
 #endif
     return clamp(medium.light, 0.0, 1e4) / float(sampleCount);
 }

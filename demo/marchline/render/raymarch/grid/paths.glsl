@@ -30,7 +30,7 @@ vec4 runPass(ivec2 pixel) {
     Lobes lobes = lobesOf(m, path, m.normal);
     vec3 weight = float(kinds != SPECULAR) * lobes.diffuse + lobes.reflection + lobes.refraction;
     path.throughput = ray.w == 0.0 ? vec3(0.0) : 1.0 / max(weight, 1e-6);
-    vec3 light = clamp(lightBeyond(Vertex(hit, m, path, NO_MEDIUM, vec3(0.0))), 0.0, 1e4);
+    vec3 light = clamp(lightBeyond(Vertex(hit, m, path, NO_MEDIUM, vec3(0.0)), 0), 0.0, 1e4);
 #if AIMS
     light *= min(brightestAllowed() / (strength(light) + 1e-20), 1.0);
 #endif

@@ -1,26 +1,28 @@
-// Where along a block's ray the volumes begin and end. media.glsl strides over the rest.
+// Where along the rays of a block of 2x2 cells the volumes begin and end. media.glsl strides over the rest.
 #include "../lib/media.glsl"
 
-uniform sampler2D guides;  // of cells half as wide
+uniform sampler2D guides;
 uniform vec2 guidesSize;
 
 vec4 runPass(ivec2 block) {
-    vec3 ray = cameraRay(middleOf(block, 2 * GRID_BLOCK));
-    float end = 0.0;
-    for (int corner = 0; corner < 4; corner++) {
-        ivec2 cell = min(2 * block + ivec2(corner & 1, corner >> 1), ivec2(guidesSize) - 1);
-        end = max(end, distance(texelFetch(guides, cell, 0).xyz, eye));
-    }
-    // Any 3x3 blocks together sample each step in nine even places.
-    float offset = (float(block.x % 3 * 3 + block.y % 3) + 0.5) / 9.0, t = 0.0, depth = 0.0;
     vec2 stretch = vec2(HUGE, 0.0);
-    int steps = 0;
+    // The more paths there are, the smaller the wisps that they would show.
+    int ray = 0, rays = clamp(sampleCount / 2, 1, 8);
     do {
-        float step = mediumStepAt(t);
-        Volume v = fieldVolume(eye + ray * (t + offset * step));
-        if (v.density + strength(v.emission) > 0.0) stretch = vec2(min(stretch.x, t), t + step);
-        depth += v.density * step;
-        t += step;
-    } while (t < end && depth < 6.0 && ++steps < MAX_MEDIUM_STEPS);
-    return vec4(stretch.x, depth < 6.0 ? stretch.y : HUGE, 0.0, 0.0);
+        ivec2 cell = min(2 * block + (ivec2(ray ^ ray >> 1, ray) & 1), ivec2(guidesSize) - 1);
+        vec3 direction = cameraRay(middleOf(cell, GRID_BLOCK));
+        // Any 3x3 blocks together sample each step in nine even places.
+        float offset = fract(float(block.x % 3 * 3 + block.y % 3) / 9.0 + 0.618034 * float(ray));
+        float t = 0.0, end = distance(texelFetch(guides, cell, 0).xyz, eye), depth = 0.0;
+        int steps = 0;
+        do {
+            float step = mediumStepAt(t);
+            Volume v = fieldVolume(eye + direction * (t + offset * step));
+            depth += v.density * step;
+            if (v.density + strength(v.emission) > 0.0) stretch = vec2(min(stretch.x, t), max(stretch.y, t + step));
+            if (depth > 6.0) stretch.y = HUGE;  // it cannot see what lies behind
+            t += step;
+        } while (t < end && depth <= 6.0 && ++steps < MAX_MEDIUM_STEPS);
+    } while (++ray < rays);
+    return vec4(stretch, 0.0, 0.0);
 }

@@ -32,8 +32,8 @@ struct Cone {
 
 Cone coneTo(vec4 sphere, vec3 p, vec3 normal) {
     vec3 apart = sphere.xyz - p;
-    float nearness = inversesqrt(dot(apart, apart) + 1e-30), sine = min(sphere.w * nearness, 1.0);
-    vec3 axis = apart * nearness;
+    float inverseDistance = inversesqrt(dot(apart, apart) + 1e-30), sine = min(sphere.w * inverseDistance, 1.0);
+    vec3 axis = apart * inverseDistance;
     float facing = max(dot(axis, normal) + 0.5 * sine, 0.0), limited = sine / sphere.w;
     return Cone(axis, sine * sine * (0.5 + 0.5 * sine * sine), facing * limited * limited);
 }

@@ -15,17 +15,16 @@ Path goOnAtRandom(Vertex v, inout Hit hit, vec3 u) {
     return path;
 }
 
-// All the light that a path finds after a vertex.
-vec3 lightBeyond(Vertex v) {
-    vec3 light = vec3(0.0), u = stratified;
+// All the light that a path finds after a vertex. `turns` of stratified() are used up.
+vec3 lightBeyond(Vertex v, int turns) {
+    vec3 light = vec3(0.0);
     int depth = 0;
     bool goesOn;
     do {
         Hit hit = v.hit;
-        Path path = goOnAtRandom(v, hit, u);
+        Path path = goOnAtRandom(v, hit, stratified(turns + depth));
         v = vertexAt(nextHit(hit, path), Visibility(1.0, 1.0, 1.0), path, false);
         light += v.light;
-        u = vec3(random2(), random());
         goesOn = strength(v.path.throughput + v.medium.scattered) > 0.0
               && (v.path.bounces > 0 || v.material.transmission > 0.0);
     } while (goesOn && ++depth < MAX_SEGMENTS);

@@ -61,7 +61,7 @@ vec3 sharpLight(Hit hit, Visibility seen, Path path) {
 vec4 radiance(Hit hit, Visibility seen) {
 #if PATHS
     Vertex first = vertexAt(hit, seen, cameraPath(hit.ray), true);
-    vec3 light = first.light + lightBeyond(first);
+    vec3 light = first.light + lightBeyond(first, 0);
 #else
     vec3 light = sharpLight(hit, seen, cameraPath(hit.ray));
 #endif

@@ -4,7 +4,7 @@ uniform int sampleIndex, sampleCount;
 const float PI = 3.14159265;
 
 uint randomState;
-vec3 stratified;  // for the choices that matter most: evenly spread over samples and over neighbours
+uint sampleNumber;  // neighbours' samples are numbered in a row
 
 float random() {
     // O'Neill's PCG, in its RXS-M-XS form.
@@ -32,9 +32,15 @@ void seedRandom(ivec2 pixel, int sequence) {
     uint place = mortonCode(pixel) + uint(sequence) * 0x9E3779B9u;
     randomState = place * 2654435761u + uint(sampleIndex) * 0x85EBCA77u;
     randomState ^= uint(random() * 16777216.0);
-    // Neighbours share out one Kronecker sequence: Roberts's R2, and the root of 2 for a third axis.
-    uint number = place * uint(sampleCount) + uint(sampleIndex);
-    stratified = vec3(number * uvec3(3242174889u, 2447445414u, 1779033703u) >> 8) / 16777216.0;
+    sampleNumber = place * uint(sampleCount) + uint(sampleIndex);
+}
+
+// For the choices at a path's turn. Those of the first two are spread evenly over samples and over
+// neighbours, by a Kronecker sequence: Roberts's R2, and then the roots of 2, 5, 7 and 3.
+vec3 stratified(int turn) {
+    uvec3 steps = turn == 0 ? uvec3(3242174889u, 2447445414u, 1779033703u)
+                            : uvec3(1013904243u, 2773480763u, 3144134277u);
+    return turn < 2 ? vec3(sampleNumber * steps >> 8) / 16777216.0 : vec3(random2(), random());
 }
 
 vec3 onSphere(vec2 u) {
