@@ -71,13 +71,14 @@ def test_a_furnace_and_a_glowing_room_sum_their_bounces_and_a_small_lamp_is_foun
     room = {"params": {"room": 8, "ball": [0, 99, 0, 1], "walls": [1, 1, 1]}, **paint}
     lamp = {"params": {"room": 8, "ball": [0, 0, -4, 0.3], "lamp": [100] * 3}, **paint}
     aside = {"position": [0, 2, -5], "target": [0, 0, -8], "fov": 5}
-    furnace, one, three, lit = light(
+    furnace, one, three, lit, wide = light(
         BALLS,
         [
             {"look": sky(1, bounces=2), **paint},
             {"look": sky(5, bounces=1), **room},
             {"look": sky(5, bounces=3), **room},
             {"look": sky(0, bounces=1), "camera": aside, **lamp},
+            {"look": sky(0, bounces=1), "camera": aside | {"fov": 30}, **lamp},
         ],
         reference,
     )
@@ -89,6 +90,8 @@ def test_a_furnace_and_a_glowing_room_sum_their_bounces_and_a_small_lamp_is_foun
     assert middle(lit, 16) == pytest.approx(
         100 * (0.3 / 4) ** 2 * albedo, rel=0.25 if reference else 0.1
     )
+    # Pixels six times as wide must not make the lamp much fatter.
+    assert reference or middle(wide, 16) == pytest.approx(middle(lit, 16), rel=0.1)
     assert reference or lit[..., 0].std() < 0.1 * lit[..., 0].mean()
 
 

@@ -7,7 +7,7 @@ const int DIFFUSE = 1, SPECULAR = 2;
 struct Guide {
     vec3 position, normal;
     float roughness;
-    float shade;  // the contactShade() that its light is divided by
+    float shade;  // the contactVisibility() that its light is divided by
     bool isValid;
 };
 

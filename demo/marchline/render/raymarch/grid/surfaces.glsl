@@ -1,7 +1,7 @@
 // Finds the surface of each cell of the light grid. The result is its guide. The second is the ray that
 // arrives there, as long as half a pixel is wide; and the lobes to sample, negated inside glass.
 #include "../lib/scatter.glsl"
-#include "../lib/visibility.glsl"
+#include "../lib/contact.glsl"
 #include "guide.glsl"
 
 uniform sampler2D cones;
@@ -34,6 +34,6 @@ vec4 runPass(ivec2 cell) {
 #endif
     if (!hit.found) kinds = 0;
     secondResult = vec4(hit.ray * hit.size, kinds);
-    float shade = isSpecular ? 1.0 : contactShade(hit);
+    float shade = isSpecular ? 1.0 : contactVisibility(hit);
     return kinds == 0 ? vec4(hit.position, 0.0) : packGuide(hit.position, hit.normal, roughness, shade);
 }

@@ -1,4 +1,5 @@
 // The light that a surface sends back along a ray, apart from what further rays will find.
+#include "contact.glsl"
 #include "lights.glsl"
 #include "scatter.glsl"
 #include "sky.glsl"
@@ -22,7 +23,9 @@ vec3 shadeFromGrid(Material m, Hit hit, Path path, vec2 place, bool isFirst) {
     Lobes lobes = lobesOf(m, path, m.normal);
     vec3 light = vec3(0.0);
 #if BOUNCES
-    if (isFirst) light = lobes.diffuse * contactShade(hit) * diffuseFromGrid(place, hit.position, hit.normal, hit.size);
+    if (isFirst) {
+        light = lobes.diffuse * contactVisibility(hit) * diffuseFromGrid(place, hit.position, hit.normal, hit.size);
+    }
 #endif
 #if GLOSSY
     vec3 weight = float(isRough(m)) * (lobes.reflection + lobes.refraction) + float(!isFirst) * lobes.diffuse;

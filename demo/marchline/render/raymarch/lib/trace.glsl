@@ -186,16 +186,21 @@ void march(vec3 from, vec3 ray, float end, inout March m, inout Beam beam) {
     } while (m.d >= size && m.t < end && ++steps < MAX_STEPS);
 }
 
-// Plain sphere tracing, for the many rays of a path tracer: it returns where the field falls below
-// `width` half pixels, or `end`. Overstepping saves steps here, but no time.
+// Sphere tracing for the many rays of a path tracer: it returns where the field falls below `width`
+// half pixels, or `end`. It oversteps, most where the field grows, and comes back if that leaves a gap.
 float marchPlainly(vec3 from, vec3 ray, float t, float end, float width) {
-    float d = 0.0;
+    // That margin fattens a lamp, and so brightens it. It must not go on growing as pictures shrink.
+    width *= min(footprint, 1.0 / 600.0);
+    float d = 0.0, step = 0.0;
     int steps = 0;
     do {
-        t += d;
-        d = safeDistance(from + ray * t);
-    } while (d >= width * footprint * t && t + d < end && ++steps < MAX_STEPS);
-    return d >= width * footprint * t && t + d >= end ? end : t;
+        float next = safeDistance(from + ray * (t + step));
+        bool touches = step <= d + max(next, 0.0);
+        t += touches ? step : 0.0;
+        step = touches ? next * clamp(0.3 + 1.5 * next * (1.0 / max(d, 1e-20)), 1.0, 2.0) : d;
+        d = touches ? next : d;
+    } while (d >= width * t && t + d < end && ++steps < MAX_STEPS);
+    return d >= width * t && t + d >= end ? end : t;
 }
 
 // Back along the last step, to where the field is just half a pixel. An exact ray looks again, a
