@@ -159,5 +159,5 @@ def test_a_damaged_file_or_another_format_is_refused(load, monkeypatch):
     with pytest.raises(marchline.MarchlineError, match="damaged"):
         BakedPlan(file[:-20])
     monkeypatch.setattr(container, "VERSION", 0)
-    with pytest.raises(marchline.MarchlineError, match="has format 1"):
+    with pytest.raises(marchline.MarchlineError, match="has format 2"):
         BakedPlan(file)

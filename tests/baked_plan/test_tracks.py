@@ -20,6 +20,13 @@ def test_whole_numbers_with_no_tolerance_are_exact():
     assert (tracks.decode(*tracks.encode(rows, 0 * rows)) == rows).all()
 
 
+def test_a_track_that_comes_to_rest_on_a_round_number_is_exact_there():
+    rows = np.maximum(np.sin(np.arange(200)[:, None] / 9 + np.arange(9)), 0.25).astype(np.float32)
+    stored, stepped = tracks.encode(rows, np.float32(1e-3) * (rows > 0.25))
+    assert np.isinf(stored).any()
+    assert (tracks.decode(stored, stepped)[rows == 0.25] == 0.25).all()
+
+
 def test_smooth_motion_leaves_little_to_store():
     rows = np.sin(np.arange(600)[:, None] / 60 + np.arange(50)).astype(np.float32)
     assert np.count_nonzero(tracks.encode(rows, np.full_like(rows, 1e-4))[0]) < rows.size / 4

@@ -19,7 +19,7 @@ from marchline.render.shadertoy import draw_buffers
 from marchline.render.source import Options, RowOrders
 from marchline.texture import Texture
 from marchline.timeline import Timeline
-from marchline.timeline.frame import Frame, Past, Scene, State, step_at
+from marchline.timeline.frame import Past, Scene, State, step_at
 from marchline.timeline.timing import INSIDE, INSTANT
 
 T = TypeVar("T")
@@ -35,7 +35,7 @@ SAMPLED = (Buffer, Sampled, Texture)
 
 
 class Composed(NamedTuple, Generic[T]):
-    """A frame or a step, with its plan."""
+    """A frame's time or a step, with its plan."""
 
     number: int
     moment: T
@@ -104,20 +104,20 @@ class Baker:
         first = step_at(start - origin)
         last = max(math.ceil((end - origin) * RATE - 1e-6), first + 1)
         ticks = [origin + step / RATE for step in range(first, last + 1)]
-        frames = (self._timeline.at(max(min(tick, end - INSIDE), start)) for tick in ticks)
-        for run in self._runs(frames, self._live):
+        times = (max(min(tick, end - INSIDE), start) for tick in ticks)
+        for run in self._runs(times, self._live):
             begins, ends = ticks[run[0].number], ticks[min(run[-1].number + 1, len(ticks) - 1)]
             span = {"start": max(begins, start), "end": min(ends, end)}
             if span["start"] < span["end"]:
                 yield {"first": begins, **span, **self._clip(run, span["start"], span["end"])}
 
-    def _clip(self, run: list[Composed[Frame]], start: float, end: float) -> Json:
+    def _clip(self, run: list[Composed[float]], start: float, end: float) -> Json:
         def still(index: int) -> Plan:
-            _, frame, orders, _ = run[index]
+            _, seconds, orders, _ = run[index]
             options = replace(self._options, samples=self._samples, orders=RowOrders(orders.kept))
-            return compose(frame, options, SCREEN)
+            return compose(self._timeline.at(seconds), options, SCREEN)
 
-        frame = run[-1].moment
+        frame = self._timeline.at(run[-1].moment)
         is_full_size = steps.needs_full_size(frame)
         writer = ClipWriter(self._tables, ("iTime", "iDate") if is_full_size else ())
         scenes = steps.scenes_with_state(frame)
@@ -128,7 +128,8 @@ class Baker:
             "feedback": [self._feedback(scene, start, end) for scene in scenes],
         }
 
-    def _live(self, frame: Frame, options: Options) -> Plan:
+    def _live(self, seconds: float, options: Options) -> Plan:
+        frame = self._timeline.at(seconds)
         pasts = (scene.past for scene in steps.scenes_with_state(frame))
         remembered = tuple((past.memory.name, 1 / RATE) for past in pasts if past and past.memory)
         return compose(frame, replace(options, is_live=True, remembered=remembered), SCREEN)
@@ -178,6 +179,8 @@ class Baker:
     def _runs(
         self, moments: Iterable[T], plan_of: Callable[[T, Options], Plan]
     ) -> Iterator[list[Composed[T]]]:
+        """Each is emptied when the next is asked for."""
+
         def composed() -> Iterator[Composed[T]]:
             orders = RowOrders({})
             for index, moment in enumerate(moments):
@@ -192,9 +195,13 @@ class Baker:
             tables = {each for each in values if isinstance(each, Texture) and is_table(each)}
             numbers = 1 + sum(each.pixels.size for each in tables)
             longest = max(min(LONGEST_CLIP, LARGEST_CLIP // numbers), 1)
-            yield (some := some + list(itertools.islice(run, longest)))
-            while more := list(itertools.islice(run, longest)):
-                yield (some := some[-1:] + more)  # they share a frame, to blend all the way
+            for index, each in enumerate(run):
+                if index and index % longest == 0:
+                    yield some
+                    del some[:-1]  # they share a frame, to blend all the way
+                some.append(each)
+            yield some
+            some.clear()  # before the next is composed
 
     def _structure(self, composed: Composed[T]) -> list[object]:
         """All that must stay the same through a clip."""

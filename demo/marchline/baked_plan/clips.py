@@ -20,6 +20,7 @@ LARGEST = 1e36  # leaves room to add a few together
 UNIFORM_ERROR = 2.0**-22  # of each value: about float32's own, which a deep zoom needs
 # A table's error is a share of its whole extent, within shares of each number's own range.
 TABLE_ERROR, OWN_ERRORS = 2.0**-13, (2.0**-12, 2.0**-8)
+BATCH = 1024  # tracks
 STILL_GAP = RATE // 2  # frames between those whose refined plan is composed
 
 
@@ -61,7 +62,7 @@ class ClipWriter:
             stills = list(map(still, keys))
             clip["still"] = list(self._draws(stills, lambda column: self._near(column, keys)))
         stored = np.hstack([np.zeros((len(plans), 0), np.float32), *self._stored])
-        clip["tracks"] = container.store(self._tables.data, stored)
+        clip["tracks"] = container.store_sparse(self._tables.data, stored)
         self._tables.check_size()
         return clip | {
             "stepped": self._stepped,
@@ -117,7 +118,7 @@ class ClipWriter:
             values = values[:1]
         table = first if isinstance(first, Texture) else None
         rows = np.array([each.pixels for each in values], np.float32) if table else _stacked(values)
-        np.nan_to_num(rows, copy=False).clip(-LARGEST, LARGEST, out=rows)
+        np.copyto(rows.clip(-LARGEST, LARGEST, out=rows), 0, where=np.isnan(rows))
         entry |= {"shape": rows.shape[1:], **({"isHeld": True} if is_held else {})}
         return Column(entry, rows.reshape(len(rows), -1), table)
 
@@ -149,14 +150,16 @@ class ClipWriter:
         """A texture of the numbers that stay, and a track for each of the others."""
         moves = (rows != rows[0]).any(0)
         rows = rows[:, moves]
-        is_blended = np.ones(rows.shape[1], bool)
-        is_blended[tracks.whole_tracks(rows)] = False
-        blended, spans = rows[:, is_blended], np.ptp(rows, axis=0)
-        extent = np.ptp(blended) if blended.size else 0.0
+        is_blended, spans = np.ones(rows.shape[1], bool), np.ptp(rows, axis=0)
+        for some in _batches(rows):
+            is_blended[some][tracks.whole_tracks(rows[:, some])] = False
+        ends = np.array([rows.min(0), rows.max(0)])[:, is_blended]
+        extent = np.ptp(ends) if ends.size else 0.0
         tolerance = np.clip(TABLE_ERROR * extent, *(share * spans for share in OWN_ERRORS))
         tolerance = np.maximum(tolerance, UNIFORM_ERROR * abs(rows[0]))[None]
-        # Its whole numbers step on most frames, and harmlessly.
-        self._jumps.update(tracks.jumps(blended, tolerance[:, is_blended]))
+        for some in _batches(rows):  # its whole numbers step on most frames, and harmlessly
+            own = is_blended[some]
+            self._jumps.update(tracks.jumps(rows[:, some][:, own], tolerance[:, some][:, own]))
         kinds = np.zeros(table.pixels.shape, np.uint8)
         kinds.reshape(-1)[moves] = np.where(is_blended, BLENDED, HELD)
         fixed = replace(table, pixels=np.where(kinds, table.pixels.dtype.type(0), table.pixels))
@@ -168,13 +171,15 @@ class ClipWriter:
 
     def _add(self, rows: tracks.Floats, tolerance: tracks.Floats) -> int:
         """Gives the number of the first of the new tracks."""
-        # A shader may compare a round number, or take its floor.
-        is_exact = (np.round(64 * rows) == 64 * rows) | self._is_exact
-        stored, stepped = tracks.encode(rows, tolerance * ~is_exact)
-        first = sum(each.shape[1] for each in self._stored)
-        self._stored.append(stored)
-        self._stepped += (first + track for track in stepped)
-        return first
+        start = first = sum(each.shape[1] for each in self._stored)
+        for some in _batches(rows):
+            # A shader may compare a round number, or take its floor.
+            is_exact = (tracks.rounded_off(rows[:, some]) == rows[:, some]) | self._is_exact
+            stored, stepped = tracks.encode(rows[:, some], tolerance[:, some] * ~is_exact)
+            self._stored.append(stored)
+            self._stepped += (first + track for track in stepped)
+            first += stored.shape[1]
+        return start
 
     def _constant(self, column: Column) -> Json:
         assert column.rows is not None
@@ -212,6 +217,11 @@ class ClipWriter:
             entry, offsets = self._constant(column), rows - rows[0]
         is_near = column.table or not offsets.any()  # no table depends on the sample
         return entry if is_near else entry | {"offsets": list(map(_short, offsets))}
+
+
+def _batches(rows: tracks.Floats) -> Iterator[slice]:
+    """Some columns at a time, since working on them takes many times their memory."""
+    return (slice(first, first + BATCH) for first in range(0, rows.shape[1], BATCH))
 
 
 def _is_like(a: Column, b: Column) -> bool:

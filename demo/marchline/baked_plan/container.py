@@ -13,7 +13,7 @@ from marchline.errors import MarchlineError
 
 Json: TypeAlias = dict[str, Any]
 
-VERSION = 1
+VERSION = 2
 RATE = 60  # frames a second, the same as feedback's steps
 BLENDED, HELD = 1, 2  # the kinds of number in a table that moves; those that stay are 0
 VERTICES = "#vertices"  # the value that holds a draw's number of vertices
@@ -72,3 +72,18 @@ def load(data: bytes, entry: Json, is_image: bool = False) -> NDArray[Any]:
     if is_image:
         planes = np.cumsum(planes, 1, np.uint8)
     return np.frombuffer(planes.T.tobytes(), kind).reshape(shape)
+
+
+def store_sparse(data: bytearray, array: NDArray[np.float32]) -> Json:
+    """Add one that is mostly zeros: its other numbers, and the gaps between their places."""
+    places = np.flatnonzero(array)
+    gaps = store(data, np.diff(places, prepend=0).astype(np.uint32).view(np.float32))
+    return {"shape": array.shape, "gaps": gaps, "numbers": store(data, array.flat[places])}
+
+
+def load_sparse(data: bytes, entry: Json) -> NDArray[np.float32]:
+    array = np.zeros(entry["shape"], np.float32)
+    array.reshape(-1)[load(data, entry["gaps"]).view(np.uint32).cumsum()] = load(
+        data, entry["numbers"]
+    )
+    return array

@@ -45,7 +45,7 @@ class Clip:
     def __init__(self, baked: "BakedPlan", entry: Json, data: bytes) -> None:
         self._baked, self.entry = baked, entry
         self.start: float = entry["start"]
-        self._rows = tracks.decode(container.load(data, entry["tracks"]), entry["stepped"])
+        self._rows = tracks.decode(container.load_sparse(data, entry["tracks"]), entry["stepped"])
         self._jumps = frozenset(entry["jumps"])
         # For each table that moves, by its first track: where its tracks go, and which are held.
         self._places = {}

@@ -13,6 +13,9 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float32]
 
+# web/page/container.js has the same two.
+NODES = 4  # rows that a guess is made from
+ROUND = 64  # an infinite error means the multiple of 1 / ROUND that is nearest to the guess
 JUMP = 3.0  # how many times its neighbours a change must be to count as a jump
 NOISE = 64.0  # and how many times its tolerance
 
@@ -25,8 +28,9 @@ def encode(rows: Floats, tolerance: Floats) -> tuple[Floats, list[int]]:
         unit = np.exp2(np.floor(np.log2(np.maximum(2 * allowed, 1e-37))))  # which leaves few bits
         error = rows[frames].astype(float) - guess
         rounded = (np.round(error / unit) * unit).astype(np.float32)
+        rounded[(allowed == 0) & (rounded_off(guess) == rows[frames])] = np.inf
         errors.append(np.where(abs(error) <= allowed, np.float32(0), rounded))
-        known[frames] = guess + errors[-1]
+        known[frames] = _corrected(guess, errors[-1])
     stored, stepped = np.concatenate(errors), whole_tracks(rows)
     stored[:, stepped] = np.diff(rows[:, stepped], axis=0, prepend=np.float32(0))
     return stored, stepped
@@ -35,10 +39,18 @@ def encode(rows: Floats, tolerance: Floats) -> tuple[Floats, list[int]]:
 def decode(errors: Floats, stepped: list[int]) -> Floats:
     known, done = np.zeros_like(errors), 0
     for frames, guess in _predictions(known):
-        known[frames] = guess + errors[done : done + len(frames)]
+        known[frames] = _corrected(guess, errors[done : done + len(frames)])
         done += len(frames)
     known[:, stepped] = errors[:, stepped].cumsum(0)
     return known
+
+
+def rounded_off(numbers: Floats) -> Floats:
+    return (np.floor(ROUND * numbers.astype(float) + 0.5) / ROUND).astype(np.float32)
+
+
+def _corrected(guess: Floats, errors: Floats) -> Floats:
+    return np.where(np.isinf(errors), rounded_off(guess), guess + errors)
 
 
 def whole_tracks(rows: Floats) -> list[int]:
@@ -75,12 +87,13 @@ def _predictions(known: Floats) -> Iterator[tuple[NDArray[np.intp], Floats]]:
     yield np.array([0]), np.zeros_like(known[:1])
     for level in reversed(range((count - 1).bit_length())):
         gap = 1 << level
-        frames = np.arange(gap, count, 2 * gap)
-        a, b, c, d = (
-            known[np.clip(frames + gaps * gap, 0, count - 1)].astype(float)
-            for gaps in (-3, -1, 1, 3)
-        )
-        has_four = (frames >= 3 * gap) & (frames + 3 * gap < count)
-        guess = np.where((frames + gap < count)[:, None], (b + c) / 2, b)
-        guess = np.where(has_four[:, None], (9 * (b + c) - (a + d)) / 16, guess)
+        frames, spaced = np.arange(gap, count, 2 * gap), known[:: 2 * gap]
+        # A polynomial through the nearest rows that are known, by Lagrange's formula.
+        nodes = range(min(len(spaced), NODES))
+        firsts = np.clip(frames // (2 * gap) + 1 - NODES // 2, 0, len(spaced) - len(nodes))
+        places, guess = frames / (2 * gap) - firsts, np.zeros((len(frames), known.shape[1]))
+        for node in nodes:
+            others = np.array([other for other in nodes if other != node])
+            weights = (places[:, None] - others).prod(1) / (node - others).prod()
+            guess += weights[:, None] * spaced[firsts + node]
         yield frames, guess.astype(np.float32)

@@ -1,6 +1,8 @@
 // The baked plan's file and its arrays, as baked_plan/container.py and tracks.py write them.
 
-const VERSION = 1;
+const VERSION = 2;
+const NODES = 4; // rows that a guess at another is made from
+const ROUND = 64; // an infinite error means the multiple of 1 / ROUND that is nearest to the guess
 
 /** A failure whose message is meant for the visitor. */
 class Refusal extends Error {
@@ -56,6 +58,35 @@ function loadArray(data, { at, shape, type }, isImage = false) {
   return new Kind(bytes.buffer);
 }
 
+/**
+ * @param {Uint8Array} data
+ * @param {SparseArray} stored
+ */
+function loadSparse(data, { shape, gaps, numbers }) {
+  const array = new Float32Array(product(shape));
+  const steps = new Uint32Array(loadArray(data, gaps).buffer);
+  let at = 0;
+  for (const [index, number] of loadArray(data, numbers).entries()) {
+    at += steps[index];
+    array[at] = number;
+  }
+  return array;
+}
+
+/**
+ * The weights of some evenly spaced rows in a polynomial through them, by Lagrange's formula.
+ * @param {number} count
+ * @param {number} place counted in rows from the first
+ */
+function weightsAt(count, place) {
+  const nodes = Array.from({ length: count }, (_, node) => node);
+  return nodes.map((node) => {
+    const others = nodes.filter((other) => other !== node);
+    const [above, below] = [place, node].map((x) => product(others.map((other) => x - other)));
+    return above / below;
+  });
+}
+
 /** @param {number} bits of a 16-bit float */
 function fromHalf(bits) {
   const [exponent, fraction] = [(bits >> 10) & 31, (bits & 1023) / 1024];
@@ -71,18 +102,24 @@ function fromHalf(bits) {
  */
 function loadTracks(data, { tracks: stored, stepped }) {
   const [count, width] = stored.shape;
-  const errors = loadArray(data, stored);
+  const errors = loadSparse(data, stored);
   const known = new Float32Array(errors.length);
   known.set(errors.subarray(0, width));
   let next = width;
   for (let gap = 2 ** Math.ceil(Math.log2(count)); gap >= 1; gap /= 2) {
     for (let frame = gap; frame < count; frame += 2 * gap) {
-      const hasFour = frame >= 3 * gap && frame + 3 * gap < count;
-      const near = gap * width;
-      for (let at = frame * width; at < (frame + 1) * width; at++) {
-        const inner = known[at - near] + known[frame + gap < count ? at + near : at - near];
-        const outer = hasFour ? known[at - 3 * near] + known[at + 3 * near] : 0;
-        known[at] = Math.fround(hasFour ? (9 * inner - outer) / 16 : inner / 2) + errors[next++];
+      const [spaced, before] = [Math.ceil(count / (2 * gap)), (frame - gap) / (2 * gap)];
+      const nodes = Math.min(spaced, NODES);
+      const first = clamp(before + 1 - NODES / 2, 0, spaced - nodes);
+      const weights = weightsAt(nodes, before + 0.5 - first);
+      for (let track = 0; track < width; track++) {
+        let sum = 0;
+        for (let node = 0; node < nodes; node++) {
+          sum += weights[node] * known[2 * gap * (first + node) * width + track];
+        }
+        const [guess, error] = [Math.fround(sum), errors[next++]];
+        known[frame * width + track] =
+          error === Infinity ? Math.floor(ROUND * guess + 0.5) / ROUND : guess + error;
       }
     }
   }

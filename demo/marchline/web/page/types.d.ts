@@ -9,6 +9,13 @@ interface StoredArray {
   type: "uint8" | "float16" | "float32";
 }
 
+/** Mostly zeros: its other numbers, and the bits of the 32-bit gaps between their places. */
+interface SparseArray {
+  shape: number[];
+  gaps: StoredArray;
+  numbers: StoredArray;
+}
+
 interface ProgramEntry {
   name: string;
   author: string | null;
@@ -76,7 +83,7 @@ interface ClipEntry {
   start: number;
   draws: DrawEntry[];
   values: ValueEntry[];
-  tracks: StoredArray;
+  tracks: SparseArray;
   stepped: number[];
   jumps: number[];
   still?: DrawEntry[];
