@@ -50,6 +50,7 @@ def build(
     distances, voxel, margin = volume["distances"], float(volume["voxel"]), float(volume["margin"])
     depth, _, width = voxel * (np.array(distances.shape) - 1) - 2 * margin
     values = {"voxels": _texture(distances), "voxel": voxel, "margin": margin}
+    values["planes"] = Texture(volume["planes"], "clamp", "nearest", kind="volume")
     return Built(framing(width, depth) + '#include "mesh.glsl"', values)
 
 

@@ -216,6 +216,21 @@ def test_a_coarse_sphere_is_round_and_solid_whatever_its_flaws(field, write, fla
     assert np.ptp(np.percentile(found[1:], [5, 95])) < 0.002
 
 
+def test_a_meshs_edge_is_shaded_as_sharp(write):
+    write("a.stl", exported(trimesh.creation.box(), "stl"))
+    look = {
+        "shadows": {"strength": 0},
+        "occlusion": {"strength": 0},
+        "sun": {"direction": [1, 1, 0]},
+    }
+    shot = {"effect": "mesh", "duration": 1, "params": {"file": "a.stl", "resolution": 40}}
+    shot |= {"look": look, "camera": {"position": [1, 0, 1], "target": [0, 0, 0], "fov": 10}}
+    with Renderer(load(write("demo.yaml", json.dumps({"shots": [shot]}))), (32, 32)) as renderer:
+        row = renderer.linear(0)[16, :, 1]
+    # A voxel is about ten pixels wide here.
+    assert row[18] - row[13] > 0.9 * (row[-1] - row[0]) > 0.05
+
+
 def test_an_open_mesh_is_a_thin_sheet_and_z_may_be_up(field, write):
     write("a.stl", exported(FACE, "stl"))
     on, above, below = field(

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from marchline.cache import cached
 
-VERSION = 5  # raise it when a bake's result changes
+VERSION = 8  # raise it when a bake's result changes
 HEADER = """\
 // camera:
 //   position: [DISTANCE * 0.3 * sin(0.3 * t), DISTANCE * 0.16, DISTANCE * 1.05]

@@ -8,6 +8,7 @@ from marchline.bake.contours import Floats
 from marchline.bake.grid import Indices
 
 SHEET = 1.5  # half the thickness of a surface that encloses nothing
+CREASE = 35  # the fewest degrees between faces whose edge is shaded as sharp
 BATCH = 500_000  # points at a time, to bound the memory
 HOLES = 0.1  # a part is solid if its holes are a smaller share of its area than this
 
@@ -29,6 +30,7 @@ class MeshField:
         solids, sheets = closed[is_solid[owners]], faces[~is_solid[parts]]
         self._solids = Surface(vertices, solids, smooth) if len(solids) else None
         self._sheets = Surface(vertices, sheets, smooth) if len(sheets) else None
+        self.creases = _creases(vertices, solids, max(smooth, CREASE))
         self._windings = igl.FastWindingNumberBVH()
         if self._solids:
             self._windings.init(vertices, solids)
@@ -36,6 +38,18 @@ class MeshField:
     def __call__(self, points: Floats) -> Floats:
         batches = np.array_split(points, len(points) // BATCH + 1)
         return np.concatenate([self._distances(np.ascontiguousarray(b, float)) for b in batches])
+
+    def planes(self, points: Floats) -> Floats:
+        """The outward normal of the nearest face, and the height above that.
+
+        They are zeros where the face is inside another part, or belongs to a sheet.
+        """
+        if not self._solids or not len(points):
+            return np.zeros((len(points), 4))
+        offsets, normals = self._solids.nearest(np.ascontiguousarray(points, float))
+        before, behind = (self(points - offsets + side * normals) > 0 for side in (0.3, -0.3))
+        normals *= (1.0 * before - behind)[:, np.newaxis]
+        return np.c_[normals, (offsets * normals).sum(axis=1)]
 
     def _distances(self, points: Floats) -> Floats:
         distances = np.full(len(points), np.inf)
@@ -58,19 +72,43 @@ class Surface:
 
     def distances(self, points: Floats) -> Floats:
         """Negative between a flat triangle and its curved self."""
-        squares, nearest, closest = self._tree.squared_distance(self.vertices, self.faces, points)
-        corners = self.vertices[self.faces[nearest]] - closest[:, np.newaxis]
-        normals = self._normals.reshape(-1, 3, 3)[nearest]
-        areas = np.linalg.norm(np.cross(corners[:, [1, 2, 0]], corners[:, [2, 0, 1]]), axis=2)
-        shares = areas / (areas.sum(axis=1, keepdims=True) + 1e-30)
+        offsets, corners, normals, shares = self._closest(points)
         # Halfway to the corners' tangent planes is where a sphere through the corners would be.
         bulge = 0.5 * np.einsum("pc,pcj->pj", shares * (corners * normals).sum(axis=2), normals)
-        distances = np.sqrt(squares)
-        return distances - ((points - closest) * bulge).sum(axis=1) / (distances + 1e-12)
+        distances = np.linalg.norm(offsets, axis=1)
+        return distances - (offsets * bulge).sum(axis=1) / (distances + 1e-12)
+
+    def nearest(self, points: Floats) -> tuple[Floats, Floats]:
+        """The way from the closest point of the triangles, and their smoothed normal there."""
+        offsets, _, normals, shares = self._closest(points)
+        normal = np.einsum("pc,pcj->pj", shares, normals)
+        return offsets, normal / (np.linalg.norm(normal, axis=1, keepdims=True) + 1e-30)
+
+    def _closest(self, points: Floats) -> tuple[Floats, Floats, Floats, Floats]:
+        """From each closest point: the point, and its triangle's corners, normals and weights."""
+        _, nearest, closest = self._tree.squared_distance(self.vertices, self.faces, points)
+        corners = self.vertices[self.faces[nearest]] - closest[:, np.newaxis]
+        areas = np.linalg.norm(np.cross(corners[:, [1, 2, 0]], corners[:, [2, 0, 1]]), axis=2)
+        shares = areas / (areas.sum(axis=1, keepdims=True) + 1e-30)
+        return points - closest, corners, self._normals.reshape(-1, 3, 3)[nearest], shares
 
 
 def _edges(faces: Indices) -> Indices:
     return np.stack([faces, np.roll(faces, -1, axis=1)], axis=2).reshape(-1, 2)
+
+
+def _creases(vertices: Floats, faces: Indices, degrees: float) -> Floats:
+    """Points at most a voxel apart along the edges where faces meet at more than an angle."""
+    if not len(faces):
+        return np.zeros((0, 3))
+    normals = igl.per_face_normals(vertices, faces)
+    neighbours = igl.triangle_triangle_adjacency(faces)[0]
+    cosines = np.einsum("fj,fej->fe", normals, normals[neighbours])
+    start, end = vertices[_edges(faces)[cosines.ravel() < np.cos(np.radians(degrees))].T]
+    counts = np.linalg.norm(end - start, axis=1).astype(int) + 1
+    edge = np.repeat(np.arange(len(counts)), counts)
+    shares = (np.arange(len(edge)) - np.searchsorted(edge, edge)) / counts[edge]
+    return start[edge] + shares[:, np.newaxis] * (end - start)[edge]
 
 
 def _is_tangled(faces: Indices) -> bool:

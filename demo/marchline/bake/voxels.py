@@ -15,13 +15,15 @@ COARSEST = 8  # between the samples that are taken everywhere
 MARGIN = 12  # round the mesh
 MAX_SIDE = 1024
 BLUR = 0.7
+HIGHEST = 3  # above a plane; effects/mesh.glsl has the same
 SPREAD = np.array(list(itertools.product((-0.25, 0.25), repeat=3)))
 
 
 def voxelise(vertices: Floats, faces: Indices, resolution: int, smooth: float) -> NDArray[np.void]:
     """A record of about `resolution` cubed `distances` round a centred mesh, by z, y and x.
 
-    It also has `voxel`, their spacing, and `margin`, the least room between the mesh and the sides.
+    It also has `voxel`, their spacing, and `margin`, the least room between the mesh and the sides;
+    and `planes`, a normal and a height in bytes for the voxels near edges, and 0 for the others.
     Faces that meet at less than `smooth` degrees are taken for one curved surface.
     """
     extent = np.ptp(vertices, axis=0)
@@ -43,6 +45,14 @@ def voxelise(vertices: Floats, faces: Indices, resolution: int, smooth: float) -
         is_unsure[::2, ::2, ::2] = False
         distances[is_unsure] = field(points(is_unsure, step))
 
+    # Voxels round off an edge, so those near one also hold a face's plane, to shade it as sharp.
+    is_near, planes = np.zeros(distances.shape, bool), np.zeros((*distances.shape, 4), np.uint8)
+    places = field.creases[:, ::-1] + (np.array(distances.shape) - 1) / 2
+    is_near[tuple(np.rint(places).astype(int).T)] = True
+    is_near = ndimage.maximum_filter(is_near, 7) & (np.abs(distances) < 2.5)
+    found = field.planes(points(is_near, 1)) / [1, 1, 1, HIGHEST]
+    planes[is_near] = np.rint(127 * found.clip(-1, 1) + 128) * found.any(axis=1, keepdims=True)
+
     # One sample a voxel would make a saw of each sharp edge, so take the mean of several there.
     is_edge = (np.abs(distances) < 3) & (np.abs(ndimage.laplace(distances)) > 0.35)
     is_edge = ndimage.binary_dilation(is_edge)
@@ -53,8 +63,9 @@ def voxelise(vertices: Floats, faces: Indices, resolution: int, smooth: float) -
     distances = np.where(depth > 0, np.minimum(distances, -depth), distances)
     distances = voxel * ndimage.gaussian_filter(distances, BLUR, mode="nearest")
     fields = [("distances", np.float16, distances.shape), ("voxel", float), ("margin", float)]
+    fields += [("planes", np.uint8, planes.shape)]
     margin = min(distances.take([0, -1], axis).min() for axis in range(3))
-    return np.array((distances, voxel, max(margin, 0)), fields)
+    return np.array((distances, voxel, max(margin, 0), planes), fields)
 
 
 def _doubled(samples: Floats, outer: float) -> Floats:
