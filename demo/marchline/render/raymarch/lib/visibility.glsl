@@ -101,18 +101,6 @@ vec2 ambientVisibility(Hit hit) {
     return vec2(clamp(1.0 - occlusion_strength * occlusion, 0.0, 1.0), ball);
 }
 
-// A guess at how much nearby surfaces darken bounced light. The light grid is divided by it before
-// denoising and multiplied after, so that creases and contact shadows stay sharp.
-float contactShade(Hit hit) {
-    float shade = 1.0, height = 3.0 * hit.size;
-    int taps = 0;
-    do {
-        shade *= 1.0 - 0.18 * clamp(1.0 - fieldBound(hit.position + hit.normal * height, height) / height, 0.0, 1.0);
-        height *= 3.0;
-    } while (++taps < 3);
-    return shade;
-}
-
 // The sun's ray goes as far as `reach`. A miss, a surface that faces away and one given no reach
 // each cost it a single step.
 Visibility visibilityAt(Hit hit, float reach) {
