@@ -209,7 +209,11 @@ def test_each_copy_has_its_own_material_and_the_fast_path_agrees(scene, draw, ps
     x, y, z = each["position"].T
     column, row = (60 + np.array([x, -y]) / (5 - z) * 60 / np.tan(np.radians(20))).astype(int)
     assert light[row, column] == pytest.approx(each["emission"], abs=0.1)
-    assert psnr(draw(timeline, 1, (120, 120)), draw(timeline, 1, (120, 120), reference=True)) > 30
+    fast = draw(timeline, 1, (120, 120))  # whose edges are smoother than reference mode's
+    with marchline.Renderer(timeline, (120, 120), reference=True) as renderer:
+        plain, renderer.samples = renderer.frame(1).astype(float), 8
+        truth = renderer.frame(1).astype(float)
+    assert psnr(fast, truth) > psnr(plain, truth)
 
 
 def test_a_table_is_made_again_only_when_it_changes(scene):
