@@ -1,6 +1,6 @@
 // Denoises the light on surfaces. It spreads only over like surfaces, and only as far as noise can
 // explain the differences (after Schied et al., Spatiotemporal Variance-Guided Filtering). Alpha is the
-// light's variance. The constants were fitted by least squares to converged pictures of six scenes.
+// light's variance. Most constants are a least-squares fit to converged pictures of six scenes.
 #include "atrous.glsl"
 
 uniform sampler2D rays;
@@ -50,7 +50,8 @@ vec4 runPass(ivec2 cell) {
     }
     // A glossy reflection is blurred by about its lobe's angle, and should be by no more.
     float blur = 0.5 * own.roughness * own.roughness / (upscale * footprint * float(GRID_BLOCK));
-    float reach = mix(1.0, 1.25 * pow(float(gap), 0.4), own.roughness) * clamp(0.5 * blur / float(gap) - 0.25, 0.0, 1.0);
+    float reach = clamp(0.5 * blur / float(gap) - 0.25, 0.0, 1.0);
+    reach *= mix(1.0, 1.25 * pow(float(gap), 0.4), own.roughness);  // matte light takes a flatter kernel
 
     vec4 sum = centre;
     float total = 1.0, squares = 1.0, noise = 6.0 * centre.a + 2.0 * around.a;

@@ -24,7 +24,7 @@ vec3 lightBeyond(Vertex v, int turns) {
         Hit hit = v.hit;
         Path path = goOnAtRandom(v, hit, stratified(turns + depth));
         v = vertexAt(nextHit(hit, path), Visibility(1.0, 1.0, 1.0), path, false);
-        light += v.light;
+        if (strength(path.throughput) > 0.0) light += v.light;  // a miss's material, and its way on, may be NaN
         goesOn = strength(v.path.throughput + v.medium.scattered) > 0.0
               && (v.path.bounces > 0 || v.material.transmission > 0.0);
     } while (goesOn && ++depth < MAX_SEGMENTS);
