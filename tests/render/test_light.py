@@ -294,3 +294,13 @@ def test_a_window_averages_its_frames_but_keeps_no_ghost_after_a_cut_or_a_flash(
     gl.release()
     assert np.abs(last - before).mean() < 0.3 * np.abs(second - first).mean()
     assert min(last.mean(), lit.mean()) > 40 and max(cut.max(), dark.max()) <= 1
+
+
+def test_a_shadow_does_not_jump_as_a_solid_starts_to_clear(scene):
+    glsl = """uniform float clear = 0.0;
+    float sdf(vec3 p) { return min(p.z + 2.0, length(p - vec3(1, 0, 0)) - 0.5); }
+    void surface(vec3 p, inout Material m) { if (p.z > -1.0) m.transmission = clear; }"""
+    look = {"sun": {"direction": [1, 0, 1]}, "shadows": {"softness": 0.3}}
+    with marchline.Renderer(scene(glsl, params={"clear": "t"}, look=look), (64, 36)) as renderer:
+        solid, clearing = (renderer.frame(t)[:, :32].astype(int) for t in (0, 0.005))
+    assert np.ptp(solid[..., 0]) > 60 and np.abs(clearing - solid).max() < 12

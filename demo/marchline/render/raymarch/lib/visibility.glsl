@@ -29,18 +29,18 @@ vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach, float sof
     bool searches = false, goesOn = true;
     do {
 #if GLASS
-        // Glass has no penumbra: transmittance() finds what it lets through.
+        // Glass has no penumbra: transmittance() finds what it lets through. That of a solid fades
+        // away as it starts to clear.
         Surface surface = surfaceNear(p + toLight * probe, toLight, size, 1.2 * softness * probe);
-        bool isClear = surface.material.transmission > 0.0;
-        float next = isClear ? abs(surface.distance) : surface.distance;
+        float clear = min(2.0 * surface.material.transmission, 1.0);
+        float next = clear > 0.0 ? abs(surface.distance) : surface.distance;
 #else
-        bool isClear = false;
-        float next = safeDistance(p + toLight * probe, 1.2 * softness * probe);
+        float clear = 0.0, next = safeDistance(p + toLight * probe, 1.2 * softness * probe);
 #endif
 #if BOUNCES
         next -= max(0.5 * (size + footprint * probe - softness * probe), 0.0);  // as a path's shadow ray does
 #endif
-        float penumbra = softness * probe, angle = isClear ? HUGE : next / penumbra;
+        float penumbra = softness * probe, angle = clear == 1.0 ? HUGE : mix(next / penumbra, 1.0, clear);
         visibility = min(visibility, vec2(angle, probe > border - size ? angle : 1.0));
         bool narrows = searches ? angle < dip.y : next * t < d * probe;
         if (narrows) dip = vec2(probe, angle);
