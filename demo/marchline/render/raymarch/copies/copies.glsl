@@ -23,7 +23,7 @@ Nearest OWN_nearest(vec3 p) {
         if (row >= 0 && !(field >= nearest.fields.x)) nearest = Nearest(vec4(field), ivec4(row), 0.0);
 #endif
         float least = nearest.fields.x;
-        enough = min(least + blend, max(exactWithin + 1.5 * blend, 0.5 * least));
+        enough = min(least + blend, max(exactWithin + 1.5 * blend, 0.3 * least));
 
         dropFirst(cell);
         float bound = firstBound(copies, cell);
