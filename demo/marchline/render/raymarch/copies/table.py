@@ -105,6 +105,7 @@ def table_of(columns: Columns, steady: bytes | None = None) -> Table:
     places[:, places[3] == 0] = np.nan
     starts = np.arange(0, len(rows), CLUMP)
     low, high = (each.reduceat(places, starts, axis=1).T for each in (np.fmin, np.fmax))
+    low[:, 3] = high[:, 3]  # a baked plan may round the least scale to 0, which would hide it
     corners = np.nan_to_num(np.hstack([low, high])).reshape(-1, 4)
     low, high = np.fmin.reduce(low), np.fmax.reduce(high)
     box, unmeasured = np.array([low[:3], high[:3]]), 0 if is_all else len(rows)
