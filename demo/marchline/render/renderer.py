@@ -122,13 +122,13 @@ class Renderer:
             self._replay(frame, filters=False)
             light = self._draw(
                 lambda options: compose.linear(frame, options, nearby),
-                replace(self._options, bits=32),
+                replace(self._options, full_floats=True),
             )
             return executor.read(light, 3).astype(np.float32, copy=False)
 
     def depth(self, seconds: float) -> NDArray[np.float32]:
         """The distance along each pixel's ray, top row first; infinity for a miss."""
-        options = Options(self.size, Mode.of(None, self.reference), bits=32)
+        options = Options(self.size, Mode.of(None, self.reference), full_floats=True)
         frame = self.timeline.at(seconds)
         picture, (plan,) = compose.accumulate(frame, 0, options)
         with self._current() as executor, np.errstate(divide="ignore"):
@@ -191,7 +191,10 @@ class Renderer:
 
     @property
     def _options(self) -> Options:
-        return Options(self.size, Mode.of(self.view, self.reference), self.samples, self.shutter)
+        """Several samples are always summed in full floats, so that what `prepare` compiles serves
+        frames of any depth, and `linear` too. A driver compiles again for another format."""
+        mode = Mode.of(self.view, self.reference)
+        return Options(self.size, mode, self.samples, self.shutter, full_floats=self.samples > 1)
 
     @contextlib.contextmanager
     def _current(self) -> Iterator[Executor]:

@@ -56,6 +56,7 @@ class Options:
     samples: int = 1
     shutter: float = 0.0  # seconds
     bits: int = 8  # of each channel of the result
+    full_floats: bool = False  # whether light is summed in them, even where halves would do
     bake: bool = True  # without it, no change of a value changes a program
     packets: bool = True  # whether samples may be marched four at a time
     is_live: bool = False  # whether bounced light may be averaged with that of earlier frames
