@@ -26,7 +26,7 @@ vec4 runPass(ivec2 cell) {
     float light = max(middle.r + middle.g + middle.b - 0.5 * change, 0.0) + 0.003;  // the dimmer side
     float contrast = change * inversesqrt(light * (1.0 + light * light));
     bool fine = texelFetch(coarseSurfaces, cell, 0).z > 0.9 * FINE_DETAIL;
-    bool uneven = fine || contrast > (isExact ? 0.05 : 0.2) || bend.a > 0.03 * middle.a;
+    bool uneven = fine || contrast > (isExact ? 0.05 : 0.25) || bend.a > 0.03 * middle.a;
     bool isFlat = !fine && bend.a < 0.7 * upscale * footprint * middle.a;
     return vec4(middle.rgb, uneven ? isFlat ? UNEVEN_LIGHT : UNEVEN_SURFACE : 0.0);
 }

@@ -156,7 +156,7 @@ void march(vec3 from, vec3 ray, float end, inout March m, inout Beam beam) {
     float next = EXACT == 1 ? snappedDepth(m.t) : m.t, size;
     int steps = 0;
     vec2 stretch = vec2(0.0);
-    bool isClear = true, isGentle = false;
+    bool isClear = true;
     do {
         float t = min(next, end), d = safeStep(from, ray, t, beam.radius + 1.2);
         advance(m, t, d);
@@ -173,11 +173,10 @@ void march(vec3 from, vec3 ray, float end, inout March m, inout Beam beam) {
         if (GLOW + COUNTS_STEPS == 0 && beam.radius > 0.0 && isLonger) beam.gap = stretch;
 
         // The field changes gently along a grazing surface, and in a fractal that underestimates.
-        // After two such steps, a leap goes up to a pixel further.
-        float most = LEAPS == 1 && isGentle ? 2.0 * size : 0.0;
-        isGentle = abs(m.last - d) < GENTLE * m.step;
+        // After such a step, a leap goes up to a pixel further.
+        bool leaps = LEAPS == 1 && abs(m.last - d) < GENTLE * m.step;
         float sure = EXACT == 1 ? t - size + d : t + d;
-        next = sure + (isGentle ? clamp((1.0 / GENTLE - 1.0) * d - 0.6 / GENTLE * size, 0.0, most) : 0.0);
+        next = sure + (leaps ? clamp((1.0 / GENTLE - 1.0) * d - 0.6 / GENTLE * size, 0.0, 2.0 * size) : 0.0);
         if (beam.radius == 0.0 && d >= size && pastGap(sure, beam.gap) > sure) {
             next = beam.gap.y;
             m.d = HUGE;  // as at a start, since the slope over the gap means nothing

@@ -2,6 +2,7 @@
 #include "glass.glsl"
 
 const int MAX_SHADOW_STEPS = BOUNCES == 1 ? 192 : 64;  // a ray that runs out counts as lit
+const float LEAST_SHADOW_STEP = BOUNCES == 1 ? 0.7 : LEAPS == 1 ? 3.0 : 2.0;  // in half pixels
 const float UMBRA = 0.1;  // the visibility at which no light arrives
 
 // The start of a shadow ray, in half pixels, which each sample must march for itself. Beyond it,
@@ -52,7 +53,7 @@ vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach, float sof
             bool fresh = step == 0.0 || abs(probe - border) < size;
             float closing = fresh ? 0.0 : (d - next) * (1.0 / step);
             // A field that has never been seen to change at full rate underestimates, by about that much.
-            float scale = LEAPS == 1 ? clamp(stride / steepest, 1.0, 2.5) : 1.0;
+            float scale = LEAPS == 1 ? clamp(stride / steepest, 1.0, 4.0) : 1.0;
             steepest = max(steepest, 1.1 * abs(closing));
             // Expect the field to go on as it has, and leap as far as would skip no penumbra. If
             // it then falls short, come back and take a sure step.
@@ -63,7 +64,7 @@ vec2 shadowRay(vec3 p, vec3 toLight, float size, float t, float reach, float sof
                 d = next;
                 // Closing in on an edge, slow down, so as not to take two dips for one.
                 float brake = clamp(0.8 * closing, 0.0, 0.5) * min(d, penumbra);
-                sure = max((BOUNCES == 1 ? 0.7 : 2.0) * size, scale * (d - brake) + 0.12 * penumbra);
+                sure = max(LEAST_SHADOW_STEP * size, scale * (d - brake) + 0.12 * penumbra);
             }
             step = min((t < border - 2.0 * size ? border : reach) - t, touches ? max(leap, sure) : sure);
             // The rest of the way must be clear of penumbra too, or shadows would end in shards.
