@@ -88,8 +88,8 @@ def accumulate(
     in_packets = source.takes_packets and not (options.shutter or options.samples % 4)
     count = options.samples // 4 if in_packets else options.samples
     samples = sampling.packets(count) if in_packets else sampling.pattern(count)
-    precise = options.full_floats or options.bits > 8 or count > HALF_FLOAT_SUMS
-    precise = (precise or source.is_display_referred) and math.prod(options.size) <= FULL_FLOAT_PIXELS
+    precise = options.full_floats or options.bits > 8 or source.is_display_referred
+    precise = (precise or count > HALF_FLOAT_SUMS) and math.prod(options.size) <= FULL_FLOAT_PIXELS
     target = Buffer(f"{name} {slot}", Format.RGBA32F if precise else Format.RGBA16F)
 
     def source_at(sample: Sample) -> PictureSource:

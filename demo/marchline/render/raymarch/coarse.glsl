@@ -51,6 +51,7 @@ vec4 runPass(ivec2 cell) {
     Beam beam = Beam(radiusOf(2), start, NO_GAP, false);
     march(eye, ray, far, m, beam);
     Hit hit = hitOf(eye, ray, far, m);
+    if (isExact) fieldSlope = 1.0;  // exact rays will borrow this shadow, so it takes no risks
     Visibility seen = visibilityAt(hit);
 
     bool sunward = hit.found && seen.farSun > -1.0 && dot(hit.normal, sun_direction) > 0.0;
