@@ -60,12 +60,11 @@ def hoist(code: str, relay: bool) -> tuple[str, str, str]:
         nonlocal room
         room -= 16 if "mat" in kind else int(kind[-1]) if "vec" in kind else 1
         uniform = f"uniform {kind} {name}{HOISTED}"
-        # The vertex shader cannot see what an initialiser may refer to, and hands on bools as ints.
-        if relay and room >= 0 and not NAME.search(initialiser):
-            sent = kind.replace("bool", "int").replace("bvec", "ivec")
-            declarations.append(f"{uniform}{initialiser}; flat out {sent} {name}Relayed;")
-            copies.append(f"{name}Relayed = {sent}({name}{HOISTED});")
-            return f"flat in {sent} {name}Relayed; {kind} {name} = {kind}({name}Relayed);"
+        # The vertex shader cannot hand on a bool, nor see what an initialiser may refer to.
+        if relay and room >= 0 and not kind.startswith("b") and not NAME.search(initialiser):
+            declarations.append(f"{uniform}{initialiser}; flat out {kind} {name};")
+            copies.append(f"{name} = {name}{HOISTED};")
+            return f"flat in {kind} {name};"
         # A copy of a whole matrix would be folded back into loads.
         columns = (f"{name}{HOISTED}[{i}]" for i in range(int(kind[3]) if "mat" in kind else 0))
         copy = ", ".join(columns) or name + HOISTED
