@@ -43,19 +43,20 @@ vec4 skipSharedSteps(vec3 p) {
     return constant + (linear * p + squares * (p * p) + products * (p * p.yzx));
 }
 
-vec2 squared(vec2 z) {
-    return vec2(z.x * z.x - z.y * z.y, 2.0 * z.x * z.y);
+// The square of x + y k i, given k^2. The result's y too is in units of k.
+vec2 squared(vec2 z, float k2) {
+    return vec2(z.x * z.x - k2 * z.y * z.y, 2.0 * z.x * z.y);
 }
 
 // One step of z^8 + c. Three complex squarings multiply an angle by eight.
 vec4 iterate(vec4 z, vec3 c) {
-    float q2 = dot(z.xz, z.xz) + 1e-30, q = sqrt(q2), r2 = q2 + z.y * z.y;
-    vec2 polar = squared(squared(squared(vec2(z.y, q))));
-    vec2 azimuth = squared(squared(squared(z.zx) / q2));
-    vec3 raised = vec3(polar.y * azimuth.y, polar.x, polar.y * azimuth.x);
+    float q2 = dot(z.xz, z.xz) + 1e-30, r2 = q2 + z.y * z.y;
+    vec2 polar = squared(squared(squared(vec2(z.y, 1.0), q2), q2), q2);
+    vec2 across = polar.y * sqrt(q2) * squared(squared(squared(z.zx, 1.0) / q2, 1.0), 1.0);
+    vec3 raised = vec3(across.y, polar.x, across.x);
     // The usual gain would let rays leap through walls near the axis, where the stretch round it
     // is far greater, and in hollows, where it falls towards 0.
-    float gain = max(8.0 * r2 * r2 * r2 * sqrt(r2), max(4.0 * abs(polar.y) / q, 2.0));
+    float gain = max(8.0 * r2 * r2 * r2 * sqrt(r2), max(4.0 * abs(polar.y), 2.0));
     return vec4(raised + c, gain * z.w + unit);
 }
 
