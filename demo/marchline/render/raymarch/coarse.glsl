@@ -19,12 +19,11 @@ vec4 paintAt(vec3 p, Hit hit) {
          + vec4(BENDS_NORMALS == 1 ? m.normal : vec3(0.0), 0.0);
 }
 
-// Whether the material changes abruptly between two opposite pixels of the block: a painted line,
-// say. It costs nothing where the material is the same everywhere.
+// Whether the material differs between two opposite pixels of the block: by a painted line, say. It
+// costs nothing where the material is the same everywhere.
 bool isPatterned(Hit hit, mat2x3 across) {
-    vec4 bend = -2.0 * paintAt(hit.position, hit);
-    for (float side = -1.0; side < 2.0; side += 2.0) bend += paintAt(hit.position + across * vec2(side), hit);
-    return dot(abs(bend), vec4(1.0)) > 0.1;
+    vec3 aside = across * vec2(1.0);
+    return dot(abs(paintAt(hit.position + aside, hit) - paintAt(hit.position - aside, hit)), vec4(1.0)) > 0.1;
 }
 
 // Whether the surface leaves its plane at any of the block's pixels: a hole or a stud, say. The taps
