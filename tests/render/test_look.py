@@ -142,6 +142,18 @@ def test_a_mirror_floor_shows_the_ball(scene):
     assert dull[85, 80, 0] <= 1 and mirror[85, 80, 0] > 150 and mirror[85, 10, 0] <= 1
 
 
+@pytest.mark.parametrize("samples", [1, 4])
+def test_a_mirror_floor_at_a_grazing_angle_does_not_reflect_itself(scene, samples):
+    glsl = """float sdf(vec3 p) { return p.y; }
+    void surface(vec3 p, inout Material m) {
+        m.color = vec3(1.0); m.roughness = 0.0; m.metallic = 1.0; m.emission.r = 0.25;
+    }"""
+    camera = {"position": [0, 0.05, 5], "fov": 0.25}  # rays leave at half a degree
+    timeline = scene(glsl, look=UNLIT | {"reflections": 1}, camera=camera)
+    with marchline.Renderer(timeline, (32, 18), samples) as renderer:
+        assert renderer.linear(0)[..., 0] == pytest.approx(0.25, abs=0.01)
+
+
 @pytest.mark.parametrize("samples", [1, 16])
 def test_the_lens_blurs_an_edge_by_its_circle_of_confusion_except_in_focus(scene, samples):
     glsl = WALL + "void surface(vec3 p, inout Material m) { m.emission = vec3(p.x > 0.0) * 0.2; }"

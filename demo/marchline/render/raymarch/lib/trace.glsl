@@ -185,22 +185,26 @@ void march(vec3 from, vec3 ray, float end, inout March m, inout Beam beam) {
     } while (m.d >= size && m.t < end && ++steps < MAX_STEPS);
 }
 
-// Sphere tracing for the many rays of a path tracer: it returns where the field falls below `width`
-// half pixels, or `end`. It oversteps, most where the field grows, and comes back if that leaves a gap.
-float marchPlainly(vec3 from, vec3 ray, float t, float end, float width) {
-    // That margin fattens a lamp, and so brightens it. It must not go on growing as pictures shrink.
-    width *= min(footprint, 1.0 / 600.0);
-    float d = 0.0, step = 0.0;
+// Over-relaxed sphere tracing, for rays that leave a surface. It oversteps, most where the field grows,
+// and comes back if that leaves a gap. x: where the field falls below `width` times t; y: the place
+// before that. Both are `end` for a miss.
+vec2 marchRelaxed(vec3 from, vec3 ray, float t, float end, float width) {
+    float d = 0.0, step = 0.0, before;
     int steps = 0;
     do {
         float next = safeDistance(from + ray * (t + step));
         bool touches = step <= d + max(next, 0.0);
+        before = t;
         t += touches ? step : 0.0;
         step = touches ? next * clamp(0.3 + 1.5 * next * (1.0 / max(d, 1e-20)), 1.0, 2.0) : d;
         d = touches ? next : d;
     } while (d >= width * t && t + d < end && ++steps < MAX_STEPS);
-    return d >= width * t && t + d >= end ? end : t;
+    return d >= width * t && t + d >= end ? vec2(end) : vec2(t, before);
 }
+
+// The width of a path tracer's rays. It fattens a lamp, and so brightens it, so it must not go on
+// growing as pictures shrink.
+float pathWidth = min(footprint, 1.0 / 600.0);
 
 // Back along the last step, to where the field is just half a pixel. An exact ray looks again, a
 // pixel back, so that the answer does not depend on the steps that it took.
@@ -276,8 +280,10 @@ Hit traceFrom(Hit last, vec3 ray, bool wanted) {
     March m = marchFrom(before + (BOUNCES == 1 ? 0.0 : 4.0 * last.size));
     m.d = 0.0;  // no glow from the surface that it leaves
 #if PATHS && BOUNCES
-    m.t = marchPlainly(from, ray, m.t, end, 1.0);
+    m.t = marchRelaxed(from, ray, m.t, end, pathWidth).x;
 #else
+    // The last steps are plain ones, which refinedDepth() needs. Glow needs them all.
+    if (GLOW == 0 || glow_intensity == 0.0) m.t = marchRelaxed(from, ray, m.t, end, footprint).y;
     Beam unused = Beam(0.0, vec2(0.0), NO_GAP, false);
     march(from, ray, end, m, unused);
 #endif

@@ -36,7 +36,7 @@ vec3 throughSolids(vec3 p, vec3 toLight, float size, float reach, bool blocks) {
     return blocks && t < reach ? vec3(0.0) : passed;
 #else
     float before = size / footprint;
-    return vec3(marchPlainly(p - before * toLight, toLight, before, before + reach, 0.5) == before + reach);
+    return vec3(marchRelaxed(p - before * toLight, toLight, before, before + reach, 0.5 * pathWidth).x == before + reach);
 #endif
 }
 
