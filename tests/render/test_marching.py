@@ -165,6 +165,19 @@ def test_a_stream_gives_the_same_frames_as_single_reads(scene, times, bits):
         assert np.array_equal(streamed, [renderer.pixels(seconds, bits) for seconds in times])
 
 
+@pytest.mark.parametrize("samples", [1, 4, 8])
+@pytest.mark.parametrize("compute", [False, True])
+@pytest.mark.drivers
+def test_a_frame_is_the_tone_map_of_its_light_whichever_pass_develops_it(scene, samples, compute):
+    timeline = scene(look={"exposure": 4})
+    with marchline.Renderer(timeline, (65, 37), samples, compute=compute) as renderer:
+        light, picture = renderer.linear(0), renderer.frame(0)
+    light += 0.06 * np.maximum(light.max(axis=2, keepdims=True) - 1, 0)
+    shown = light / np.sqrt(light**2 + 1)
+    code = np.where(shown < 0.0031308, 12.92 * shown, 1.055 * shown ** (1 / 2.4) - 0.055)
+    assert light.max() > 2 and np.abs(picture - 255 * code).max() < 1.1
+
+
 def test_frames_do_not_depend_on_what_was_drawn_before(draw):
     timeline = marchline.load(SCENES / "floor.yaml")
     with marchline.Renderer(timeline, (160, 90)) as renderer:

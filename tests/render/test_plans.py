@@ -2,6 +2,8 @@
 
 import subprocess
 
+import pytest
+
 import marchline
 from marchline.plugin import BUNDLED, discover
 from marchline.render import key_frames
@@ -48,6 +50,17 @@ def test_an_unused_feature_is_not_compiled_and_values_change_no_program(scene):
 def test_a_plan_is_the_same_at_any_size_of_one_aspect(scene):
     frame = scene(post=["bloom"], camera={"aperture": 0.1}).at(0)
     assert plan(frame, (160, 90)) == plan(frame, (3840, 2160))
+
+
+@pytest.mark.parametrize(
+    ("post", "samples", "last"),
+    [([], 1, "detail"), ([], 4, "packet"), ([], 8, "combine"), (["vignette"], 8, "vignette")],
+)
+def test_a_picture_is_developed_by_the_pass_that_finishes_it_unless_that_adds_to_a_sum(
+    scene, post, samples, last
+):
+    draw = plan(scene(post=post).at(0), samples=samples)[-1]
+    assert (draw.program.name, draw.targets) == (last, (output_buffer(8),))
 
 
 def test_no_draw_reads_its_own_target_or_what_an_earlier_frame_left(write):

@@ -36,7 +36,7 @@ def compose(frame: Frame, options: Options, target: Buffer, nearby: Nearby | Non
         picture, steps = accumulate(frame, slot, options, nearby)
         plan += (draw for step in steps for draw in step)
         pictures.append(picture)
-    return plan + present(frame, pictures, options, target)
+    return present(plan, frame, pictures, options, target)
 
 
 def refine(frame: Frame, options: Options) -> Iterator[tuple[Plan, int]]:
@@ -53,7 +53,7 @@ def refine(frame: Frame, options: Options) -> Iterator[tuple[Plan, int]]:
             plan += (draw for step in steps[first:last] for draw in step)
             plan.append(Draw(engine_program("post/scale"), (mean,), values))
             pictures.append(total._replace(buffer=mean, samples=after))
-        yield plan + present(frame, pictures, options, SCREEN), taken
+        yield present(plan, frame, pictures, options, SCREEN), taken
 
 
 def linear(frame: Frame, options: Options, nearby: Nearby | None = None) -> tuple[Plan, Buffer]:
@@ -106,9 +106,10 @@ def accumulate(
     return Picture(target, source, options.samples, source.is_display_referred), steps
 
 
-def present(frame: Frame, pictures: Sequence[Picture], options: Options, target: Buffer) -> Plan:
-    """From each shot's light to the finished frame."""
-    plan: Plan = []
+def present(
+    plan: Plan, frame: Frame, pictures: Sequence[Picture], options: Options, target: Buffer
+) -> Plan:
+    """The plan that draws each shot's light, carried on to the finished frame."""
     scenes = [frame.scene, *([frame.handover.outgoing] if frame.handover else [])]
     pictures = [blur_lens(plan, picture, options) for picture in pictures]
     # The two shots of a morph share one picture, and each has its own filters.
@@ -118,10 +119,10 @@ def present(frame: Frame, pictures: Sequence[Picture], options: Options, target:
     ]
     if target is SCREEN:
         small = Buffer("developed", Format.RGBA8)
-        plan.append(develop(frame, shown, options, small))
+        plan = develop(plan, frame, shown, options, small)
         plan.append(Draw(engine_program("post/upscale"), (target,), {"source": small}))
     else:
-        plan.append(develop(frame, shown, options, target))
+        plan = develop(plan, frame, shown, options, target)
     return plan + _overlays(frame, options, target)
 
 

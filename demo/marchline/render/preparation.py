@@ -24,8 +24,8 @@ def key_frames(
     """Frames that between them use every program and overlay of the shots in a range: each shot,
     and its transition.
 
-    With `fewest`, a transition stands for its shot too, unless it is a morph: that has programs
-    of its own instead of the shot's.
+    With `fewest`, they are enough to find every mistake: a transition stands for its shot too,
+    unless it is a morph, which has programs of its own instead of the shot's.
     """
     for shot in timeline.shots:
         if start < shot.end and shot.start < end:

@@ -153,7 +153,7 @@ class Renderer:
                 compute = choose_compute(self._gl, self.timeline, self.size, self.samples, shots)
                 executor.use(executor.driver._replace(compute=compute))
                 self._is_tuned = True
-        self.compile(key_frames(self.timeline, start, end, fewest=True), alone)
+        self.compile(key_frames(self.timeline, start, end), alone)
 
     def compile(self, frames: Iterable[Frame], alone: bool = False) -> None:
         """As `prepare`, for just these frames and with the present kind of shader."""

@@ -1,24 +1,54 @@
-"""The last draw over the picture: tone map, transition, fade, sRGB and dither."""
+"""The end of the picture: transition, tone map, fade, sRGB and dither."""
 
 import functools
+import itertools
 from collections.abc import Sequence
+from dataclasses import replace
 
 from marchline.glsl import Source, Value
 from marchline.render.engine_text import define, engine
-from marchline.render.plan import Buffer, Draw, Program
+from marchline.render.plan import Blend, Buffer, Draw, Plan, Program
 from marchline.render.post.filters import Picture
 from marchline.render.shaders import Baked, prefixed
 from marchline.render.source import Options
 from marchline.timeline.frame import Frame
 
 
-def develop(frame: Frame, pictures: Sequence[Picture], options: Options, target: Buffer) -> Draw:
-    """`pictures` are the incoming shot's and, during a transition, the outgoing one's."""
-    values: dict[str, Value] = {
-        "aspect": options.aspect,
-        "fade": frame.fade,
-        "dither": 1 / 1023 if options.bits > 8 else 1 / 255,
-    }
+def develop(
+    plan: Plan, frame: Frame, pictures: Sequence[Picture], options: Options, target: Buffer
+) -> Plan:
+    """The plan that draws the pictures, made to end in the target. They are the incoming shot's
+    and, during a transition, the outgoing one's.
+
+    Where its last draws simply write a lone picture, they develop it too, which saves a pass.
+    """
+    picture = pictures[0]
+    last = [*itertools.takewhile(lambda draw: draw.targets == (picture.buffer,), reversed(plan))]
+    is_written = last and all(draw.blend is Blend.REPLACE for draw in last)
+    # A Shadertoy shader's names are not prefixed, and so could clash.
+    if is_written and len(pictures) == 1 and not picture.source.is_display_referred:
+        plan, last, is_final = plan[: -len(last)], last[::-1], picture.is_final
+    else:
+        last, is_final = [_combine(frame, pictures, options, target)], True
+    values = {"fade": frame.fade, "dither": 1 / 1023 if options.bits > 8 else 1 / 255}
+    return plan + [
+        draw._replace(
+            program=_developing(draw.program, is_final),
+            targets=(target,),
+            values={**draw.values, **values},
+        )
+        for draw in last
+    ]
+
+
+@functools.lru_cache(maxsize=256)
+def _developing(program: Program, is_final: bool) -> Program:
+    macros = define({"runPass": "undeveloped", "IS_FINAL": is_final})
+    return replace(program, body=Source.join([macros, program.body, engine("post/develop")]))
+
+
+def _combine(frame: Frame, pictures: Sequence[Picture], options: Options, target: Buffer) -> Draw:
+    values: dict[str, Value] = {"aspect": options.aspect}
     for side, picture in zip(("incoming", "outgoing"), pictures, strict=False):
         values[f"{side}Picture"] = picture.buffer
         values[f"{side}IsFinal"] = picture.is_final
@@ -28,12 +58,12 @@ def develop(frame: Frame, pictures: Sequence[Picture], options: Options, target:
         if "transition" in frame.handover.transition.shader.functions:
             transition = Baked.of(frame.handover.transition, options.bake)
             values |= prefixed(0, frame.handover.transition.values)
-    return Draw(_program(len(pictures), transition), (target,), values)
+    return Draw(_combining(len(pictures), transition), (target,), values)
 
 
 @functools.lru_cache(maxsize=256)
-def _program(pictures: int, transition: Baked | None) -> Program:
+def _combining(pictures: int, transition: Baked | None) -> Program:
     macros = define({"PICTURES": pictures, "HAS_TRANSITION": bool(transition)})
     theirs = [transition.source(0)] if transition else []
-    body = Source.join([engine("post/transition"), *theirs, macros, engine("post/develop")])
-    return Program("develop", body, transition.shader.path if transition else None)
+    body = Source.join([engine("post/transition"), *theirs, macros, engine("post/combine")])
+    return Program("combine", body, transition.shader.path if transition else None)

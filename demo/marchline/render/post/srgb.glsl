@@ -1,4 +1,6 @@
 // The sRGB transfer curve, for values from 0 to 1.
+#ifndef HAS_SRGB
+#define HAS_SRGB
 
 vec3 toSrgb(vec3 light) {
     // Fitted to within 0.03 of an 8-bit step. Roots cost a third of pow() on a software renderer.
@@ -12,3 +14,4 @@ vec3 fromSrgb(vec3 code) {
     vec3 curved = pow((code + 0.055) / 1.055, vec3(2.4));
     return mix(curved, code / 12.92, lessThan(code, vec3(0.04045)));
 }
+#endif
