@@ -165,12 +165,10 @@ def test_a_stream_gives_the_same_frames_as_single_reads(scene, times, bits):
         assert np.array_equal(streamed, [renderer.pixels(seconds, bits) for seconds in times])
 
 
-@pytest.mark.parametrize("samples", [1, 4, 8])
-@pytest.mark.parametrize("compute", [False, True])
+@pytest.mark.parametrize("post", [[], [{"vignette": {"strength": 0}}]])
 @pytest.mark.drivers
-def test_a_frame_is_the_tone_map_of_its_light_whichever_pass_develops_it(scene, samples, compute):
-    timeline = scene(look={"exposure": 4})
-    with marchline.Renderer(timeline, (65, 37), samples, compute=compute) as renderer:
+def test_a_frame_is_the_tone_map_of_its_light_whichever_pass_develops_it(scene, post):
+    with marchline.Renderer(scene(look={"exposure": 4}, post=post), (65, 37)) as renderer:
         light, picture = renderer.linear(0), renderer.frame(0)
     light += 0.06 * np.maximum(light.max(axis=2, keepdims=True) - 1, 0)
     shown = light / np.sqrt(light**2 + 1)

@@ -53,13 +53,10 @@ def test_a_plan_is_the_same_at_any_size_of_one_aspect(scene):
 
 
 @pytest.mark.parametrize(
-    ("post", "samples", "last"),
-    [([], 1, "detail"), ([], 4, "packet"), ([], 8, "combine"), (["vignette"], 8, "vignette")],
+    ("post", "last"), [([], "combine"), (["bloom", "vignette"], "vignette"), (["trails"], "trails")]
 )
-def test_a_picture_is_developed_by_the_pass_that_finishes_it_unless_that_adds_to_a_sum(
-    scene, post, samples, last
-):
-    draw = plan(scene(post=post).at(0), samples=samples)[-1]
+def test_the_last_filter_also_develops_the_picture(scene, post, last):
+    draw = plan(scene(post=post).at(0))[-1]
     assert (draw.program.name, draw.targets) == (last, (output_buffer(8),))
 
 

@@ -1,13 +1,12 @@
 """The end of the picture: transition, tone map, fade, sRGB and dither."""
 
 import functools
-import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
 from marchline.glsl import Source, Value
 from marchline.render.engine_text import define, engine
-from marchline.render.plan import Blend, Buffer, Draw, Plan, Program
+from marchline.render.plan import Buffer, Draw, Plan, Program
 from marchline.render.post.filters import Picture
 from marchline.render.shaders import Baked, prefixed
 from marchline.render.source import Options
@@ -20,25 +19,17 @@ def develop(
     """The plan that draws the pictures, made to end in the target. They are the incoming shot's
     and, during a transition, the outgoing one's.
 
-    Where its last draws simply write a lone picture, they develop it too, which saves a pass.
+    The last filter of a lone picture develops it too, which saves a pass.
     """
-    picture = pictures[0]
-    last = [*itertools.takewhile(lambda draw: draw.targets == (picture.buffer,), reversed(plan))]
-    is_written = last and all(draw.blend is Blend.REPLACE for draw in last)
-    # A Shadertoy shader's names are not prefixed, and so could clash.
-    if is_written and len(pictures) == 1 and not picture.source.is_display_referred:
-        plan, last, is_final = plan[: -len(last)], last[::-1], picture.is_final
+    picture, (*earlier, last) = pictures[0], plan
+    is_filtered = frame.scene.filters and not options.mode.is_view
+    if is_filtered and len(pictures) == 1 and last.targets == (picture.buffer,):
+        program = _developing(last.program, picture.is_final)
     else:
-        last, is_final = [_combine(frame, pictures, options, target)], True
+        earlier, last = plan, _combine(frame, pictures, options, target)
+        program = _developing(last.program, True)
     values = {"fade": frame.fade, "dither": 1 / 1023 if options.bits > 8 else 1 / 255}
-    return plan + [
-        draw._replace(
-            program=_developing(draw.program, is_final),
-            targets=(target,),
-            values={**draw.values, **values},
-        )
-        for draw in last
-    ]
+    return [*earlier, Draw(program, (target,), {**last.values, **values})]
 
 
 @functools.lru_cache(maxsize=256)
