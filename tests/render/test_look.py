@@ -154,6 +154,17 @@ def test_a_mirror_floor_at_a_grazing_angle_does_not_reflect_itself(scene, sample
         assert renderer.linear(0)[..., 0] == pytest.approx(0.25, abs=0.01)
 
 
+@pytest.mark.parametrize("samples", [1, 4, 16])
+def test_a_shape_in_focus_has_no_halo_on_a_blurred_background(scene, samples):
+    glsl = """float sdf(vec3 p) { return max(abs(p.z) - 0.001, p.x + 0.2 * p.y); }
+    void surface(vec3 p, inout Material m) { m.emission.r = 1.0; }"""
+    timeline = scene(glsl, look=UNLIT, camera={"aperture": 0.15})
+    with marchline.Renderer(timeline, (320, 180), samples) as renderer:
+        red, is_shape = renderer.linear(0)[..., 0], np.isfinite(renderer.depth(0))
+    beside = ~np.roll(is_shape, 2, axis=1) & ~is_shape
+    assert red[is_shape].mean() > 0.9 and red[beside].sum() / len(red) < 0.03
+
+
 @pytest.mark.parametrize("samples", [1, 16])
 def test_the_lens_blurs_an_edge_by_its_circle_of_confusion_except_in_focus(scene, samples):
     glsl = WALL + "void surface(vec3 p, inout Material m) { m.emission = vec3(p.x > 0.0) * 0.2; }"

@@ -12,6 +12,12 @@ float confusion(float inverseDepth, float slant) {
     return blur * min(abs(inverseDepth * slant / inverseFocus - 1.0), 2.0);
 }
 
+// At an offset in picture heights. It is not filtered, since that would blend depths.
+vec4 texelAt(ivec2 pixel, vec2 offset) {
+    vec2 place = vec2(pixel) + 0.5 + offset * pictureSize.y;
+    return texelFetch(source, ivec2(clamp(place, vec2(0.0), pictureSize - 0.5)), 0);
+}
+
 vec4 runPass(ivec2 pixel) {
     vec2 uv = (vec2(pixel) + 0.5) / pictureSize;
     // Depth is measured along the ray, but what is in focus is a plane.
@@ -22,9 +28,14 @@ vec4 runPass(ivec2 pixel) {
     for (int i = 0; i < TAPS; i++) {
         float away = reach * sqrt((float(i) + 0.5) / float(TAPS));
         direction = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689) * direction;  // the golden angle
-        vec4 tap = readBuffer(source, sourceExtent, uv + away * direction / vec2(aspect, 1.0));
-        // What is behind cannot spread over what is in front of it.
+        vec4 tap = texelAt(pixel, away * direction);
         float radius = confusion(tap.a, slant);
+#if HAS_MIXED_DEPTHS
+        // Samples blend the depths on an edge, so a sharp one would seem out of focus. Look past it.
+        float past = away + 2.0 / pictureSize.y + 0.1 * reach;
+        radius = min(radius, confusion(texelAt(pixel, past * direction).a, slant));
+#endif
+        // What is behind cannot spread over what is in front of it.
         if (tap.a < centre.a) radius = min(radius, own);
         sum += vec4(tap.rgb, 1.0) * clamp(2.0 * radius / away - 1.0, 0.0, 1.0);
     }
