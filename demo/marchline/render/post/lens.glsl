@@ -28,13 +28,14 @@ vec4 runPass(ivec2 pixel) {
     for (int i = 0; i < TAPS; i++) {
         float away = reach * sqrt((float(i) + 0.5) / float(TAPS));
         direction = mat2(-0.7373689, 0.6754903, -0.6754903, -0.7373689) * direction;  // the golden angle
-        vec4 tap = texelAt(pixel, away * direction);
-        float radius = confusion(tap.a, slant);
 #if HAS_MIXED_DEPTHS
         // Samples blend the depths on an edge, so a sharp one would seem out of focus. Look past it.
-        float past = away + 2.0 / pictureSize.y + 0.1 * reach;
-        radius = min(radius, confusion(texelAt(pixel, past * direction).a, slant));
+        vec4 tap = readBuffer(source, sourceExtent, uv + away * direction / vec2(aspect, 1.0));
+        vec4 past = texelAt(pixel, (away + 2.0 / pictureSize.y) * direction);
+#else
+        vec4 tap = texelAt(pixel, away * direction), past = tap;
 #endif
+        float radius = min(confusion(tap.a, slant), confusion(past.a, slant));
         // What is behind cannot spread over what is in front of it.
         if (tap.a < centre.a) radius = min(radius, own);
         sum += vec4(tap.rgb, 1.0) * clamp(2.0 * radius / away - 1.0, 0.0, 1.0);
