@@ -119,10 +119,10 @@ def present(
     ]
     if target is SCREEN:
         small = Buffer("developed", Format.RGBA8)
-        plan = develop(plan, frame, shown, options, small)
+        develop(plan, frame, shown, options, small)
         plan.append(Draw(engine_program("post/upscale"), (target,), {"source": small}))
     else:
-        plan = develop(plan, frame, shown, options, target)
+        develop(plan, frame, shown, options, target)
     return plan + _overlays(frame, options, target)
 
 

@@ -5,14 +5,14 @@ import re
 from typing import NamedTuple
 
 from marchline.glsl import Shader, Source, Value, Values
-from marchline.render.engine_text import engine
+from marchline.render.engine_text import define, engine
 from marchline.render.plan import OUTPUT, Buffer, Format, Program, Sampled
 from marchline.timeline.frame import BufferRead, Canvas, Instance
 
 
 @functools.cache
-def engine_program(name: str) -> Program:
-    return Program(name.rpartition("/")[2], engine(name))
+def engine_program(name: str, **macros: int) -> Program:
+    return Program(name.rpartition("/")[2], Source.join([define(macros), engine(name)]))
 
 
 def instantiate(name: str, **prefixes: str) -> Source:

@@ -15,21 +15,19 @@ from marchline.timeline.frame import Frame
 
 def develop(
     plan: Plan, frame: Frame, pictures: Sequence[Picture], options: Options, target: Buffer
-) -> Plan:
-    """The plan that draws the pictures, made to end in the target. They are the incoming shot's
-    and, during a transition, the outgoing one's.
+) -> None:
+    """End the plan that draws the pictures in the target. They are the incoming shot's and, during
+    a transition, the outgoing one's.
 
     The last filter of a lone picture develops it too, which saves a pass.
     """
-    picture, (*earlier, last) = pictures[0], plan
     is_filtered = frame.scene.filters and not options.mode.is_view
-    if is_filtered and len(pictures) == 1 and last.targets == (picture.buffer,):
-        program = _developing(last.program, picture.is_final)
+    if is_filtered and len(pictures) == 1 and plan[-1].targets == (pictures[0].buffer,):
+        last, is_final = plan.pop(), pictures[0].is_final
     else:
-        earlier, last = plan, _combine(frame, pictures, options, target)
-        program = _developing(last.program, True)
+        last, is_final = _combine(frame, pictures, options, target), True
     values = {"fade": frame.fade, "dither": 1 / 1023 if options.bits > 8 else 1 / 255}
-    return [*earlier, Draw(program, (target,), {**last.values, **values})]
+    plan.append(Draw(_developing(last.program, is_final), (target,), {**last.values, **values}))
 
 
 @functools.lru_cache(maxsize=256)

@@ -40,7 +40,8 @@ def blur_lens(plan: Plan, picture: Picture, options: Options) -> Picture:
         "inverseFocus": target_distance(camera) / camera.focus,
         "halfHeight": half_height(camera),
     }
-    plan.append(Draw(_lens(picture.samples > 1), (result,), values))
+    program = engine_program("post/lens", HAS_MIXED_DEPTHS=picture.samples > 1)
+    plan.append(Draw(program, (result,), values))
     return picture._replace(buffer=result)
 
 
@@ -78,12 +79,6 @@ def run_filters(plan: Plan, scene: Scene, picture: Picture, side: int, options: 
 def memory_of(state: str, index: int) -> Buffer:
     """A filter's last picture. It keeps its size while a window changes its resolution."""
     return Buffer(f"{state} {index}", Format.RGBA16F, OUTPUT, is_state=True)
-
-
-@functools.cache
-def _lens(has_mixed_depths: bool) -> Program:
-    macros = define({"HAS_MIXED_DEPTHS": has_mixed_depths})
-    return Program("lens", Source.join([macros, engine("post/lens")]))
 
 
 @functools.lru_cache(maxsize=256)
